@@ -27,13 +27,12 @@ Prepared joined_samples(const std::vector<Message>& samples) {
 
 Message conclusion(const Message& question, const std::vector<Message>& samples) {
   const auto ask = std::get<AskSample>(unpacked<Question>(question));
-  const Map map = described_map(ask.description, ask.prototypes.values());
+  Map map = described_map(ask.description, ask.prototypes.values());
   const Prepared rows = joined_samples(samples);
   const Placement placement = place(map, rows, {.runners_up = false, .threads = ask.threads});
-  Conclusion found = {
-      {}, usual_fit(map, placement, ask.hits), skew_notes(skewed_columns(map, rows, placement))};
-  if (ask.clusters != 0) found.clusters = find_clusters(map, rows, placement, ask.clusters);
-  return packed(found);
+  if (ask.clusters != 0) map.clusters = find_clusters(map, rows, placement, ask.clusters);
+  return packed(Conclusion{map.clusters, usual_fit(map, placement, ask.hits),
+                           skew_notes(skewed_columns(map, rows, placement))});
 }
 
 }  // namespace tessom

@@ -196,6 +196,7 @@ def test_groups_in_one_column_are_found_or_the_note_finds_them(tessom, rng):
     rows[:, 0] += 12 * truth
     assert adjusted_rand_score(truth, mapped(tessom, rows[:, :2])["cluster"]) >= 0.9
     assert "try --column-weights x0=10" in tessom("train", tessom.array("d.npy", rows)).stderr
+    assert "try --column-weights x0=10" in tessom("train", "d.npy", "--checkpoint=state").stderr
     found = mapped(tessom, rows, "--column-weights", "x0=10")
     assert adjusted_rand_score(truth, found["cluster"]) >= 0.95
 
