@@ -7,6 +7,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/cell.h"
 #include "tessom/table/chi_square.h"
 #include "tessom/table/measures.h"
 #include "tessom/table/names.h"
@@ -141,10 +142,10 @@ void note_heavy_questions(const Preparation& preparation, std::vector<std::strin
 }
 
 void note_spelled_gaps(const Preparation& preparation, std::vector<std::string>& notes) {
-  static constexpr std::array<std::string_view, 8> words = {"na", "n/a", "nan", "null",
-                                                            "?",  "..",  "-",   "#n/a"};
   const auto at = std::ranges::find_if(preparation.features, [](const Feature& feature) {
-    return std::ranges::count(words, folded(feature.category.value_or(""))) > 0;
+    const std::string answer = feature.category.value_or("");
+    // As an answer, "None" is none of the choices.
+    return answer != "None" && read_cell(answer).spelling == Spelling::gap_word;
   });
   if (at == preparation.features.end()) return;
   notes.push_back(fmt::format("{} is a category; if it means no answer, give --missing={}",

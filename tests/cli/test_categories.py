@@ -359,6 +359,13 @@ def test_years_and_totals_that_come_first_are_not_counts(tessom, rng):
         assert units_of(result, "column") == units_of(plain, "column")
 
 
+@pytest.mark.parametrize(("answer", "is_noted"), [("N/A", True), ("n.a.", True), ("None", False)])
+def test_an_answer_that_looks_like_a_gap_is_noted(tessom, rng, answer, is_noted):
+    answers = {f"q{i}": rng.choice(["a", "b", answer], 60) for i in range(3)}
+    notes = tessom("train", tessom.table("d.csv", answers), "--method=kdisj").stderr
+    assert (f"--missing={answer}" in notes) == is_noted
+
+
 def test_a_question_with_many_answers_is_noted(tessom, rng):
     answers = {f"q{i}": rng.choice(list("abc"), 200) for i in range(4)}
     answers["country"] = rng.choice(list("abcdefghijklmno"), 200)
