@@ -77,10 +77,10 @@ class Compare final : public Command {
 
  private:
   void check_figure_path() const {
-    if (extension_of(output_) != ".svg") fail("the figure is SVG, so -o must name a .svg file");
+    if (output_ == "-") fail("the comparison takes standard output, so -o must name a file");
     std::vector<std::filesystem::path> inputs = lists_.files();
     inputs.push_back(data_.path);
-    check_output(output_, inputs, json_);
+    check_figure_output(output_, inputs, json_);
   }
 
   DataInput data_;

@@ -1,6 +1,7 @@
 #include "inputs.h"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 #include "print.h"
@@ -10,11 +11,28 @@
 #include "tessom/core/memory.h"
 #include "tessom/core/output.h"
 #include "tessom/core/parallel.h"
+#include "tessom/core/text.h"
 #include "tessom/model/model_file.h"
 #include "tessom/stream/footprint.h"
 #include "tessom/table/several.h"
 
 namespace tessom::cli {
+namespace {
+
+// As after `a.csv *.csv`.
+void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
+  std::set<std::filesystem::path> seen;
+  std::vector<std::string> repeated;
+  for (const std::filesystem::path& path : paths) {
+    std::error_code missing;
+    const std::filesystem::path file = std::filesystem::canonical(path, missing);
+    if (!missing && !seen.insert(file).second) repeated.push_back(path.string());
+  }
+  if (repeated.empty()) return;
+  print_notes({"given more than once, so its rows count as often: " + abridged(repeated)});
+}
+
+}  // namespace
 
 Option DataInput::argument() {
   return required(path_option(
@@ -91,6 +109,7 @@ Group DataInput::reading_group() {
 Table DataInput::read() const {
   ReadOptions reading = options;
   reading.memory = reading_memory(memory());
+  note_repeated_files(paths());
   if (team()) return read_tables(paths(), reading, team()->rank(), team()->size());
   Table table = read_tables(paths(), reading);
   print_notes(table.notes);
@@ -129,6 +148,14 @@ void check_output(const std::filesystem::path& output,
   // Opening a pipe twice would end it for its reader.
   std::error_code missing;
   if (!std::filesystem::is_fifo(output, missing)) const Output trial(output);
+}
+
+void check_figure_output(const std::filesystem::path& output,
+                         const std::vector<std::filesystem::path>& inputs, bool json) {
+  if (const std::string format = extension_of(output); format != ".svg" && !format.empty()) {
+    fail("a figure is written as .svg, and not as {}", quote(format));
+  }
+  check_output(output, inputs, json);
 }
 
 bool is_same_output(const std::filesystem::path& a, const std::filesystem::path& b) {

@@ -49,6 +49,10 @@ struct ModelInput {
 void check_output(const std::filesystem::path& output,
                   const std::vector<std::filesystem::path>& inputs, bool json);
 
+// The same for a figure, whose name must not promise another format than SVG.
+void check_figure_output(const std::filesystem::path& output,
+                         const std::vector<std::filesystem::path>& inputs, bool json);
+
 bool is_same_output(const std::filesystem::path& a, const std::filesystem::path& b);
 
 }  // namespace tessom::cli

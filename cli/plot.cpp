@@ -39,7 +39,7 @@ class Plot final : public Command {
 
   void run() override {
     check_request();
-    check_output(output_, {model_.path, data_.path}, json_);
+    check_figure_output(output_, {model_.path, data_.path}, json_);
     Map map = model_.read();
     Output output(output_);
     if (!label_.empty()) data_.options.spelled = {label_};
@@ -62,9 +62,6 @@ class Plot final : public Command {
 
  private:
   void check_request() const {
-    if (const std::string format = extension_of(output_); format != ".svg" && !format.empty()) {
-      fail("a picture is written as .svg, and not as {}", quote(format));
-    }
     check({figure_, features_, label_}, !data_.path.empty());
     if (data_.path.empty() && clusters_) fail("--clusters needs DATA, after the model");
     if (figure_ == Figure::clusters && clusters_ && *clusters_ == no_clusters) {

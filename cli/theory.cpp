@@ -4,7 +4,6 @@
 #include "inputs.h"
 #include "print.h"
 #include "progress_bar.h"
-#include "tessom/core/fail.h"
 #include "tessom/core/file.h"
 #include "tessom/table/names.h"
 
@@ -37,10 +36,7 @@ class Theory final : public Command {
   }
 
   void run() override {
-    if (const std::string format = extension_of(output_); format != ".svg" && !format.empty()) {
-      fail("the figure is SVG, so -o must name a .svg file");
-    }
-    if (!output_.empty()) check_output(output_, {}, json_);
+    if (!output_.empty()) check_figure_output(output_, {}, json_);
     const ExperimentResult result = [&] {
       ProgressBar bar("running");
       return run_experiment(experiment_, options_, bar.callback());

@@ -40,7 +40,8 @@ inline auto fields_of(Guess& guess) {
 
 // Of a table, only its heading travels.
 inline auto fields_of(Column& column) {
-  return std::tie(column.name, column.kind, column.role, column.missing, column.whole);
+  return std::tie(column.name, column.kind, column.role, column.missing, column.whole,
+                  column.marks);
 }
 
 inline auto fields_of(Table& table) {

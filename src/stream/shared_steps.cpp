@@ -43,6 +43,17 @@ std::vector<std::size_t> start_of_shuffle(std::size_t size, std::size_t count, R
   return numbers;
 }
 
+// No share can see these by itself.
+void refuse_joint_problems(const Table& heading, const Preparation& preparation) {
+  for (const Column& column : heading.columns) {
+    if (column.problem.empty()) continue;
+    const bool is_feature = std::ranges::any_of(preparation.features, [&](const Feature& feature) {
+      return feature.column == column.name && !feature.category;
+    });
+    if (is_feature || preparation.weights == column.name) throw Error(column.problem);
+  }
+}
+
 }  // namespace
 
 SharedTable::SharedTable(Shares& shares) : shares_(&shares) {
@@ -70,7 +81,10 @@ Preparation SharedTable::select_columns(const Selection& selection,
     }
     return all;
   };
-  return tessom::select_columns(heading_, {categories, shifts}, selection, notes);
+  Preparation preparation =
+      tessom::select_columns(heading_, {categories, shifts}, selection, notes);
+  refuse_joint_problems(heading_, preparation);
+  return preparation;
 }
 
 void SharedTable::learn_scaling(const ScalingNeeds& needs, Preparation& preparation) const {

@@ -74,10 +74,18 @@ bool is_compact_date(std::string_view text) {
       .ok();
 }
 
+// The century is tried before the month's length and value, which vary from cell to cell.
+bool is_month(std::string_view text, std::size_t point, double value) {
+  if (point + 5 != text.size()) return false;
+  const int century = 10 * (text[point + 1] - '0') + (text[point + 2] - '0');
+  return (century == 19 || century == 20) && point <= 2 && value > 1 && value < 13 &&
+         all_digits(text.substr(point + 1));
+}
+
 // The usual cell: digits, and at most one mark.
 Cell bare_number(std::string_view text, char mark, double value) {
   if (std::isnan(value)) return {Spelling::gap_word};
-  const std::size_t start = text[0] == '-' ? 1 : 0;
+  const auto start = static_cast<std::size_t>(text[0] == '-');
   std::size_t at = start;
   while (at < text.size() && text[at] != mark) ++at;
   if (at == text.size()) {
@@ -86,6 +94,7 @@ Cell bare_number(std::string_view text, char mark, double value) {
         (text.size() > 15 || (text.size() > 1 && text[0] == '0')) && all_digits(text);
     return {is_code ? Spelling::code : Spelling::plain, value};
   }
+  if (mark == '.' && is_month(text, at, value)) return {Spelling::month, value};
   const bool could_group = at + 4 == text.size() && at > start && at - start <= 3 &&
                            text[start] != '0' && all_digits(text.substr(at + 1));
   if (!could_group) return {mark == '.' ? Spelling::point : Spelling::comma, value};
@@ -180,8 +189,11 @@ std::string_view stripped(std::string_view text) {
 // Most of the time in reading a file goes here, and calls would pass each cell through memory.
 [[gnu::flatten]] Cell read_cell(std::string_view text) {
   if (text.empty()) return {};
-  const std::optional<double> value = parsed(text, '.');
-  return value ? bare_number(text, '.', *value) : unusual_cell(text);
+  // The parser would branch on the sign, which in centred data cannot be foreseen.
+  const int minus = static_cast<int>(text[0] == '-');
+  const std::string_view rest = text.substr(static_cast<std::size_t>(minus));
+  const std::optional<double> size = rest.starts_with('-') ? std::nullopt : parsed(rest, '.');
+  return size ? bare_number(text, '.', *size * (1 - 2 * minus)) : unusual_cell(text);
 }
 
 bool is_date(std::string_view text) {

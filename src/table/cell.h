@@ -17,12 +17,13 @@ enum class Spelling : std::uint8_t {
   compact_date,  // 20240131, which is also a plain number.
   code,          // 007, or more digits than a double holds: also a plain number.
   point,         // 1.5, 1,234.5, 1,234,567
+  month,         // 01.2024, which is also a number with a point.
   comma,         // 1,5, 1.234,5, 1.234.567
   either_point,  // 1.234
   either_comma,  // 1,234
 };
 
-inline constexpr std::size_t spellings = 10;
+inline constexpr std::size_t spellings = 11;
 
 struct Cell {
   Spelling spelling = Spelling::blank;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "tessom/core/text.h"
 
@@ -11,13 +12,26 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t most_stray_spellings = 5;
+constexpr std::size_t many_cells = 5;
 
 std::size_t either(const Census& census) {
   return census[Spelling::either_point] + census[Spelling::either_comma];
 }
 
 std::size_t marked(const Census& census) {
-  return census[Spelling::point] + census[Spelling::comma] + either(census);
+  return census[Spelling::point] + census[Spelling::month] + census[Spelling::comma] +
+         either(census);
+}
+
+bool may_be_months(const Census& census) {
+  return census[Spelling::month] > 0 && census[Spelling::month] == census.numbers();
+}
+
+// 10.2024 shows a decimal point only among numbers that cannot be months.
+Census without_months(Census census) {
+  const Spelling taken_as = may_be_months(census) ? Spelling::plain : Spelling::point;
+  census[taken_as] += std::exchange(census[Spelling::month], 0);
+  return census;
 }
 
 bool is_numeric(const Census& census) {
@@ -46,7 +60,15 @@ bool is_ambiguous(const Census& census, char delimiter) {
   const bool has_plain = census[Spelling::plain] > 0;
   if (census[Spelling::either_comma] > 0) return delimiter != ',' || !has_plain;
   const std::size_t cells = census[Spelling::either_point];
-  return delimiter == ';' ? cells > 0 : delimiter == '\t' && has_plain && cells >= 5;
+  return delimiter == ';' ? cells > 0 : delimiter == '\t' && has_plain && cells >= many_cells;
+}
+
+// Many like 1.234 beside many like 987, and none like 1.23. Another column's mark does not outweigh
+// that, since it may be that of a time or a list.
+bool looks_grouped(const Census& census, Decimal mark, char delimiter) {
+  if (census[Spelling::plain] < many_cells) return false;
+  if (mark == Decimal::comma) return census[Spelling::either_comma] >= many_cells;
+  return census[Spelling::either_point] >= many_cells && is_ambiguous(census, delimiter);
 }
 
 std::size_t first_row_with(const Column& column, const std::vector<Spelling>& wanted) {
@@ -72,6 +94,18 @@ bool holds_dates(const Column& column) {
   return any;
 }
 
+// Measurements near 1.2 or 10.2 look like one month, and have no zero in front.
+bool holds_months(const Column& column) {
+  std::set<int> months;
+  for (std::size_t row = 0; row < column.text.size(); ++row) {
+    const Cell cell = read_cell(column.text[row]);
+    if (cell.spelling != Spelling::month) continue;
+    months.insert(static_cast<int>(cell.with_decimal_point));
+    if (column.text[row][0] == '0' || months.size() > 2) return true;
+  }
+  return false;
+}
+
 // Whole numbers among many different words are codes, as tickets and postcodes are.
 bool holds_codes(const Column& column, const Census& census) {
   if (marked(census) > 0) return false;
@@ -93,13 +127,49 @@ std::string problem_of(const Meaning& meaning, const Column& column, const Table
         is_near_top ? ". If the table starts elsewhere, see --skip and --header" : "");
   }
   if (meaning.doubt == Doubt::other_decimal) {
-    const Spelling other = meaning.decimal == Decimal::point ? Spelling::comma : Spelling::point;
+    const auto other = meaning.decimal == Decimal::point
+                           ? std::vector{Spelling::comma}
+                           : std::vector{Spelling::point, Spelling::month};
     return fmt::format("{} is not a number with a decimal {}, as this column's are; see --decimal",
-                       example(table, column, {other}), name_of(meaning.decimal));
+                       example(table, column, other), name_of(meaning.decimal));
   }
   return example(table, column, {Spelling::either_point, Spelling::either_comma}) +
          " is ambiguous: its mark may be decimal or part the thousands. Say which mark is "
          "decimal, with --decimal point or --decimal comma";
+}
+
+// Beyond the cells being read, what can tell a column's decimal mark.
+struct Evidence {
+  char delimiter;
+  std::optional<Decimal> given;
+  std::optional<Decimal> elsewhere;
+};
+
+// `seen` is `own` and, for a later part of a file, the file's first rows.
+Meaning meaning_of(const Census& own, const Census& seen, const Evidence& evidence) {
+  if (!is_numeric(own)) return {own[Spelling::word] > 0 ? ColumnKind::text : ColumnKind::empty};
+  const bool all_dates = own[Spelling::compact_date] == own.numbers();
+  Meaning meaning = {all_dates ? ColumnKind::date : ColumnKind::number};
+  const std::optional<Decimal> sure = evidence.given ? evidence.given : shown_decimal(seen);
+  meaning.decimal = sure.value_or(evidence.elsewhere.value_or(Decimal::point));
+  if (sure) {
+    meaning.ground = Ground::column;
+  } else if (evidence.elsewhere) {
+    meaning.ground = Ground::other_columns;
+  }
+
+  const bool is_unclear = evidence.elsewhere
+                              ? looks_grouped(seen, meaning.decimal, evidence.delimiter)
+                              : is_ambiguous(seen, evidence.delimiter);
+  const Spelling other = meaning.decimal == Decimal::point ? Spelling::comma : Spelling::point;
+  if (own[Spelling::word] > 0) {
+    meaning.doubt = Doubt::words;
+  } else if (own[other] > 0) {
+    meaning.doubt = Doubt::other_decimal;
+  } else if (!sure && is_unclear) {
+    meaning.doubt = Doubt::ambiguous;
+  }
+  return meaning;
 }
 
 }  // namespace
@@ -107,41 +177,38 @@ std::string problem_of(const Meaning& meaning, const Column& column, const Table
 std::vector<Meaning> meanings_of(const std::vector<Census>& census, char delimiter,
                                  std::optional<Decimal> decimal,
                                  const std::vector<Census>& first_rows) {
-  std::vector<Census> evidence = census;
+  std::vector<Census> seen = census;
   for (std::size_t k = 0; k < first_rows.size(); ++k) {
-    for (const Spelling spelling : {Spelling::plain, Spelling::point, Spelling::comma}) {
-      evidence[k][spelling] += first_rows[k][spelling];
+    for (const Spelling spelling :
+         {Spelling::plain, Spelling::point, Spelling::month, Spelling::comma}) {
+      seen[k][spelling] += first_rows[k][spelling];
     }
   }
-  const std::optional<Decimal> elsewhere = file_decimal(evidence);
+  std::ranges::transform(seen, seen.begin(), without_months);
+  const Evidence evidence = {delimiter, decimal, file_decimal(seen)};
   std::vector<Meaning> meanings;
-  for (const Census& column : census) {
-    const Census& seen = evidence[meanings.size()];
-    Meaning& meaning = meanings.emplace_back();
-    if (!is_numeric(column)) {
-      meaning.kind = column[Spelling::word] > 0 ? ColumnKind::text : ColumnKind::empty;
-      continue;
-    }
-    const bool all_dates = column[Spelling::compact_date] == column.numbers();
-    meaning.kind = all_dates ? ColumnKind::date : ColumnKind::number;
-    std::optional<Decimal> known = decimal ? decimal : shown_decimal(seen);
-    if (!known) known = elsewhere;
-    meaning.decimal = known.value_or(Decimal::point);
-    if (column[Spelling::word] > 0) {
-      meaning.doubt = Doubt::words;
-    } else if (column[meaning.decimal == Decimal::point ? Spelling::comma : Spelling::point] > 0) {
-      meaning.doubt = Doubt::other_decimal;
-    } else if (!known && is_ambiguous(seen, delimiter)) {
-      meaning.doubt = Doubt::ambiguous;
-    }
+  meanings.reserve(census.size());
+  for (std::size_t k = 0; k < census.size(); ++k) {
+    meanings.push_back(meaning_of(without_months(census[k]), seen[k], evidence));
   }
   return meanings;
 }
 
+DecimalMarks marks_of(const Meaning& meaning, const Census& census, bool is_whole_file) {
+  const bool is_settled =
+      meaning.ground == Ground::column || (meaning.ground != Ground::none && is_whole_file);
+  DecimalMarks marks;
+  const auto mark = static_cast<std::size_t>(meaning.decimal);
+  marks.shown[mark] = meaning.ground != Ground::none;
+  marks.assumed[mark] = !is_settled && either(census) > 0;
+  return marks;
+}
+
 Plan plan_for(const Meaning& meaning, const Census& census) {
   if (census[Spelling::word] > 0) return {.text = true};
-  return {.numbers = meaning.decimal,
-          .text = meaning.doubt != Doubt::none || census[Spelling::code] > 0};
+  return {
+      .numbers = meaning.decimal,
+      .text = meaning.doubt != Doubt::none || census[Spelling::code] > 0 || may_be_months(census)};
 }
 
 bool satisfies(const Plan& used, const Plan& needed, const Census& census) {
@@ -167,6 +234,9 @@ void settle(const Meaning& meaning, const Census& census, Column& column, Table&
                           "taken as text; if they are gaps, name them in --missing");
   }
   if (is_text && census.numbers() == 0 && holds_dates(column)) column.kind = ColumnKind::date;
+  if (column.kind == ColumnKind::number && may_be_months(census) && holds_months(column)) {
+    column.kind = ColumnKind::date;
+  }
   if (census[Spelling::word] > 0 || !column.problem.empty()) column.slot.reset();
   // In a text column, NA may be Namibia.
   const bool has_gap_words = column.kind != ColumnKind::text;

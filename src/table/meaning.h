@@ -11,9 +11,13 @@ namespace tessom {
 
 enum class Doubt : std::uint8_t { none, words, other_decimal, ambiguous };
 
+// What tells a column's decimal mark. The user's word counts as the column's own.
+enum class Ground : std::uint8_t { none, other_columns, column };
+
 struct Meaning {
   ColumnKind kind = ColumnKind::empty;
   Decimal decimal = Decimal::point;
+  Ground ground = Ground::none;
   Doubt doubt = Doubt::none;
 };
 
@@ -21,6 +25,8 @@ struct Meaning {
 std::vector<Meaning> meanings_of(const std::vector<Census>& census, char delimiter,
                                  std::optional<Decimal> decimal,
                                  const std::vector<Census>& first_rows = {});
+
+DecimalMarks marks_of(const Meaning& meaning, const Census& census, bool is_whole_file);
 
 // A column in doubt keeps its text, so that the doubt can be named, or the column be a label.
 Plan plan_for(const Meaning& meaning, const Census& census);

@@ -54,7 +54,7 @@ RecordReader::~RecordReader() {
 }
 
 // libcsv takes a byte at a time, which a line with no quotes and no padding does not need.
-bool RecordReader::split_plain(std::string_view line) {
+[[gnu::flatten]] bool RecordReader::split_plain(std::string_view line) {
   const bool is_long = line.size() > 16 * most_columns;  // It may have too many fields to keep.
   if (delimiter_ == runs_of_spaces || line.empty() || is_long ||
       line.find('"') != std::string_view::npos) {

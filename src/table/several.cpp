@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
@@ -40,6 +41,28 @@ std::vector<const Column*> columns_as_in(const Table& heading, const Table& part
 struct ColumnVotes {
   std::array<std::size_t, 4> kinds = {};
   bool is_guessed_id = false;
+  std::array<std::string_view, 2> shown_in = {};  // A source for each decimal mark.
+  std::array<std::string_view, 2> assumed_in = {};
+
+  void add_marks(const DecimalMarks& own, std::string_view source, DecimalMarks& all) {
+    for (std::size_t mark = 0; mark < 2; ++mark) {
+      if (own.shown[mark] && !std::exchange(all.shown[mark], true)) shown_in[mark] = source;
+      if (own.assumed[mark] && !std::exchange(all.assumed[mark], true)) assumed_in[mark] = source;
+    }
+  }
+
+  void check_marks(Column& column) const {
+    for (std::size_t mark = 0; mark < 2; ++mark) {
+      if (!column.marks.assumed[mark] || !column.marks.shown[1 - mark]) continue;
+      column.problem = fmt::format(
+          "{}, column {}: numbers like 1.234 or 1,234 are ambiguous, since {} has a decimal {}. "
+          "Say "
+          "which mark is decimal, with --decimal point or --decimal comma",
+          assumed_in[mark], quote(column.name),
+          shown_in[1 - mark] == assumed_in[mark] ? "another rank's share" : shown_in[1 - mark],
+          name_of(static_cast<Decimal>(1 - mark)));
+    }
+  }
 
   void add(const Column& own, std::size_t rows, bool is_first, Column& column) {
     column.missing += own.missing;
@@ -69,6 +92,7 @@ struct ColumnVotes {
       notes.push_back(fmt::format("{} has numbers in only some of the files, so it is taken as {}",
                                   quote(column.name), name_of(column.kind)));
     }
+    check_marks(column);
     if (is_guessed_id || is_running_index(column, rows)) column.role = Role::id;
   }
 };
@@ -114,7 +138,7 @@ void assign_slots(const std::vector<Table>& parts, const ColumnsByPart& columns,
   std::size_t slots = 0;
   for (std::size_t k = 0; k < whole.columns.size(); ++k) {
     Column& column = whole.columns[k];
-    bool has_numbers = true;
+    bool has_numbers = column.problem.empty();
     for (std::size_t i = 0; i < parts.size() && has_numbers; ++i) {
       const Column& own = *columns[i][k];
       has_numbers = own.problem.empty() && (own.slot || own.kind == ColumnKind::empty);
@@ -242,6 +266,7 @@ Table joint_heading(const std::vector<Table>& parts) {
     }
     for (std::size_t k = 0; const Column* own : columns_as_in(whole, part)) {
       votes[k].add(*own, part.rows, whole.rows == part.rows, whole.columns[k]);
+      votes[k].add_marks(own->marks, part.source, whole.columns[k].marks);
       ++k;
     }
   }

@@ -18,7 +18,7 @@ Table read_tables(const std::vector<std::filesystem::path>& paths, ReadOptions o
 
 // What the parts say of their columns together: a table with no numbers or text. A column is of
 // the kind that most of its cells are. It is a running index if it is one in every part, or
-// through them all.
+// through them all. It has a problem if one part assumed a decimal mark that another belies.
 Table joint_heading(const std::vector<Table>& parts);
 
 }  // namespace tessom

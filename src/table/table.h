@@ -38,6 +38,14 @@ struct WholeNumbers {
   bool counts = false;  // Up by one in each row, though it may start again in each file.
 };
 
+// For the point and then the comma: whether the text shows it to be the decimal mark, and whether
+// numbers like 1.234 were read by it without proof. Parts of a table must not contradict each
+// other.
+struct DecimalMarks {
+  std::array<bool, 2> shown = {};
+  std::array<bool, 2> assumed = {};
+};
+
 struct Column {
   std::string name;
   ColumnKind kind = ColumnKind::empty;
@@ -51,6 +59,7 @@ struct Column {
   std::optional<std::size_t> slot = {};  // Its place in a row of the table's numbers.
   Texts text = {};                       // Each cell as spelled, where that was kept.
   std::optional<WholeNumbers> whole = {};
+  DecimalMarks marks = {};
 
   bool is_numeric() const { return kind == ColumnKind::number || kind == ColumnKind::empty; }
 };

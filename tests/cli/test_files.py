@@ -168,6 +168,10 @@ def test_standard_input(tessom):
         ("t,v\na;b,1\nc;d,2\n", [], 't,v\n"a;b",1\n"c;d",2\n'),
         ('a,b\n"1,234",1\n987,2\n', [], "a,b\n1234,1\n987,2\n"),
         ("a;b\n1,234;0,5\n2,345;1\n", [], "a,b\n1.234,0.5\n2.345,1\n"),
+        ("m;a\n01.2020;1,5\n10.2020;1.234\n", [], "m,a\n01.2020,1.5\n10.2020,1234\n"),
+        ("m;a\n01.2020;987\n10.2020;1.234\n", ["--decimal=,"], "m,a\n01.2020,987\n10.2020,1234\n"),
+        ("a;b\n1.2024;1.234\n7.25;2\n", [], "a,b\n1.2024,1.234\n7.25,2\n"),
+        ("a,b\n" + "0.5,1.234\n0.5,987\n" * 5, [], "a,b\n" + "0.5,1.234\n0.5,987\n" * 5),
         ("a;b\n1,234;5\n2,345;1\n", ["--decimal=,"], "a,b\n1.234,5\n2.345,1\n"),
         ("a;b\n1,234;5\n2,345;1\n", ["--decimal=point"], "a,b\n1234,5\n2345,1\n"),
         ("a;b\n-200,0;5\n2,5;n.d.\n", ["--missing=-200,n.d."], "a,b\n,5\n2.5,\n"),
@@ -198,6 +202,11 @@ def test_each_guess_is_shown(tessom):
         ("k,a,b\np,<0.1,<0.5\nq,1,2\nr,3,4\n", ["line 2", "'<0.1'"]),
         ("a;b\n3.000;2\n", ["'3.000' is ambiguous"]),
         ("a;b\n1.234;1\n987;2\n", ["'1.234' is ambiguous", "--decimal"]),
+        ("month;a\n01.2024;1.234\n02.2024;987\n", ["'1.234' is ambiguous"]),
+        ("month;a\n10.2024;1.234\n10.2024;987\n", ["'1.234' is ambiguous"]),
+        ("time;a\n" + "18.30;1.234\n19.45;987\n" * 5, ["'1.234' is ambiguous"]),
+        ("choices\ta\n" + "1,2\t1,234\n3\t987\n" * 5, ["'1,234' is ambiguous"]),
+        ("a;b\n1,5;1\n2,5;2\n1.2024;4\n", ["line 4", "'1.2024'", "--decimal"]),
         ("a;b\n1.5;1\n2,5;2\n3.5;4\n", ["line 3", "'2,5'", "--decimal"]),
         ('k,a\n"x\ny",1\nz,oops\nw,3\n', ["line 4 (row 2)", "'oops'", "--missing"]),
         ("k,a\nx,oops\nz,2\nw,3\n", ["line 2", "'oops'"]),
@@ -223,6 +232,28 @@ def test_a_fault_is_named(tessom, content, parts):
     for command in ["train", "inspect"]:
         message = tessom.error(command, data)
         assert all(part in message for part in ["data.csv", *parts]), message
+
+
+@pytest.mark.parametrize(
+    ("cells", "features"),
+    [
+        (["09.2024", "10.2024", "", "10.2024"], ["x"]),
+        (["1.2024", "2.2024", "12.2023", "1.2024"], ["x"]),
+        (["1.1987", "1.2013", "1.2024", "1.1950"], ["m", "x"]),  # A rate of exchange.
+        (["01.2024", "05.3311", "10.2024", "07.0001"], ["m", "x"]),
+    ],
+)
+def test_months_are_labels_and_numbers_like_them_are_not(tessom, cells, features):
+    data = tessom.table("data.csv", {"m": cells, "x": [5, 3, 8, 1]})
+    assert tessom.json("train", data)["features"] == features
+
+
+def test_a_map_with_a_feature_that_looks_like_months_still_places_them(tessom):
+    data = tessom.table("data.csv", {"m": ["1.2024", "7.5", "12.2024", "3.2024"]})
+    tessom("train", data, "--size=3x2", "-o", "m.som")
+    months = tessom.table("months.csv", {"m": ["01.2024", "12.2024", "03.2024"]})
+    units = tessom.units("m.som", data)
+    assert tessom.units("m.som", months) == [units[0], *units[2:]]
 
 
 def test_a_column_with_a_stray_word_can_be_a_label(tessom):

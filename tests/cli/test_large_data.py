@@ -93,6 +93,39 @@ def test_several_files_are_one_table(tessom, rng):
         assert tessom("map", "expected.som", *parts, *memory).stdout == units
 
 
+def thousands(cells, ending=""):
+    return "".join(f"{i % 9 + 1}.250{ending}\t{i % 7}\n" for i in range(cells))
+
+
+def test_a_file_that_assumes_a_decimal_mark_is_held_to_the_others(tessom):
+    unsure = tessom.write("unsure.tsv", "a\tb\n" + thousands(3000))
+    commas = tessom.write("commas.tsv", "a\tb\n" + thousands(3000, ",5"))
+    for files in ((unsure, commas), (commas, unsure, *SMALL)):
+        message = tessom.error("train", *files)
+        assert "unsure.tsv, column 'a'" in message
+        assert "commas.tsv has a decimal comma" in message
+    assert tessom.json("train", unsure, commas, *MAP, "--ignore=a")["features"] == ["b"]
+
+    whole = tessom.write("whole.tsv", "a\tb\n" + thousands(3000) + thousands(3000, ",5"))
+    expected = tessom.json("train", whole, *MAP, "-o", "expected.som")
+    found = tessom.json("train", unsure, commas, *MAP, "--decimal=comma", "-o", "found.som")
+    assert_same_map(tessom, found, expected)
+
+
+def test_files_that_each_show_their_decimal_mark_may_differ(tessom):
+    english = tessom.write("english.csv", "a,b\n1.234,0.5\n2.345,1\n")
+    german = tessom.write("german.csv", "a;b\n3,456;2,5\n4,567;3\n")
+    clean = tessom.table("clean.csv", {"a": [1.234, 2.345, 3.456, 4.567], "b": [0.5, 1, 2.5, 3]})
+    expected = tessom.json("train", clean, "-o", "expected.som")
+    assert_same_map(tessom, tessom.json("train", english, german, "-o", "found.som"), expected)
+
+
+def test_a_file_given_twice_gets_a_note(tessom):
+    data = tessom.write("data.csv", "a,b\n1,2\n3,5\n")
+    assert "count as often: ./data.csv" in tessom("train", data, f"./{data}").stderr
+    assert "more than once" not in tessom("train", data).stderr
+
+
 def test_errors_name_the_file_and_the_line(tessom):
     rows = "".join(f"{i % 7},{i % 5 + 1}\n" for i in range(3000))
     good = tessom.write("good.csv", "a,b\n" + rows)
@@ -269,6 +302,14 @@ def test_every_rank_takes_the_decimal_mark_from_the_first_rows(tessom, ranks):
     data = tessom.write("data.csv", "\r\n".join(["a;b", *rows]))
     expected = tessom.json("train", data, *MAP, "-o", "expected.som")
     found = ranks(2, data, *MAP, "-o", "found.som", "--json")
+    assert_same_map(tessom, json.loads(found.stdout), expected)
+
+
+def test_ranks_never_read_one_column_by_two_decimal_marks(tessom, ranks):
+    data = tessom.write("data.tsv", "a\tb\n" + thousands(20_000) + thousands(100, ",5"))
+    assert "another rank's share has a decimal comma" in ranks(2, data, *MAP, status=2).stderr
+    expected = tessom.json("train", data, *MAP, "-o", "expected.som")
+    found = ranks(2, data, *MAP, "--decimal=comma", "-o", "found.som", "--json")
     assert_same_map(tessom, json.loads(found.stdout), expected)
 
 

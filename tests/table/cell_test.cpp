@@ -55,6 +55,17 @@ TEST(Cell, OneMarkBeforeThreeDigitsCouldBeEither) {
   EXPECT_EQ(read_cell("12.345").with_decimal_comma, 12345);
 }
 
+TEST(Cell, AMonthAndYearIsAlsoANumber) {
+  for (const std::string_view text : {"01.2024", "1.2024", "12.1999"}) {
+    EXPECT_EQ(read_cell(text).spelling, Spelling::month) << text;
+  }
+  for (const std::string_view text :
+       {"00.2024", "13.2024", "-1.2024", "1.2124", "1.20245", "001.2024", "1.20e0"}) {
+    EXPECT_EQ(read_cell(text).spelling, Spelling::point) << text;
+  }
+  EXPECT_EQ(read_cell("10.2020").with_decimal_point, 10.202);
+}
+
 TEST(Cell, Dates) {
   for (const std::string_view text :
        {"2024-01-31", "2024-01-31T10:00:00Z", "31/01/2024", "1/31/24 3:05 PM", "31.01.2024",
