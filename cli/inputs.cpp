@@ -1,7 +1,7 @@
 #include "inputs.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <thread>
 
 #include "print.h"
@@ -21,12 +21,12 @@ namespace {
 
 // As after `a.csv *.csv`.
 void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
-  std::set<std::filesystem::path> seen;
+  std::map<std::filesystem::path, std::size_t> times;
   std::vector<std::string> repeated;
   for (const std::filesystem::path& path : paths) {
     std::error_code missing;
     const std::filesystem::path file = std::filesystem::canonical(path, missing);
-    if (!missing && !seen.insert(file).second) repeated.push_back(path.string());
+    if (!missing && ++times[file] == 2) repeated.push_back(path.string());
   }
   if (repeated.empty()) return;
   print_notes({"given more than once, so its rows count as often: " + abridged(repeated)});

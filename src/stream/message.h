@@ -40,8 +40,8 @@ inline auto fields_of(Guess& guess) {
 
 // Of a table, only its heading travels.
 inline auto fields_of(Column& column) {
-  return std::tie(column.name, column.kind, column.role, column.missing, column.whole,
-                  column.marks);
+  return std::tie(column.name, column.kind, column.role, column.missing, column.whole, column.marks,
+                  column.months);
 }
 
 inline auto fields_of(Table& table) {

@@ -88,6 +88,7 @@ Body::Cells Body::cells_of(const Record& record) const {
     if (cell.spelling == Spelling::word) cells.words.push_back(record.fields[column]);
     if (!cell.is_number()) continue;
     cells.numbers.push_back(cell.with_decimal_point);
+    cells.are_months = cells.are_months && cells.months.add(record.fields[column]);
     cells.marked += cell.spelling >= Spelling::point ? 1 : 0;
   }
   return cells;
@@ -141,8 +142,18 @@ bool Body::is_far_from_rows(const Record& record) const {
   return rows_below(record).size() >= 2 && 5 * far >= 4 * columns;
 }
 
-// Years, times, wavelengths, or the 0, 1, 2 of pandas, above rows that are nothing like them.
+bool Body::names_months(const Record& record, const Cells& cells) const {
+  const auto has_months = [&](const Record* row) { return cells_of(*row).months.seen != 0; };
+  const auto below = rows_below(record);
+  const bool are_sure = cells.months.are_sure() || std::popcount(cells.months.seen) > 1;
+  return cells.are_months && are_sure && !below.empty() &&
+         4 * static_cast<std::size_t>(std::ranges::count_if(below, has_months)) < below.size();
+}
+
+// Years, months, times, wavelengths, or the 0, 1, 2 of pandas, above rows that are nothing like
+// them.
 bool Body::are_column_numbers(const Record& record, const Cells& cells) const {
+  if (names_months(record, cells)) return true;
   const std::vector<double>& names = cells.numbers;
   const bool years =
       cells.marked == 0 && all_years(names) && (names.size() > 2 || is_monotonic(names));

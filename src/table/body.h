@@ -34,6 +34,8 @@ class Body {
     std::vector<std::string_view> words;
     std::vector<double> numbers;
     std::size_t marked = 0;  // The numbers that have a decimal point or comma.
+    Months months;           // Up to the first number that is none.
+    bool are_months = true;
   };
 
   Cells cells_of(const Record& record) const;
@@ -41,6 +43,7 @@ class Body {
   bool is_wide(const Record& record) const;
   Spelling label_of(const Record& record) const;
   bool has_label(const Record& record) const;
+  bool names_months(const Record& record, const Cells& cells) const;
   bool are_column_numbers(const Record& record, const Cells& cells) const;
   bool is_far_from_rows(const Record& record) const;
   bool recurs(const Record& record) const;

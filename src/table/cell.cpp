@@ -79,7 +79,7 @@ bool is_month(std::string_view text, std::size_t point, double value) {
   if (point + 5 != text.size()) return false;
   const int century = 10 * (text[point + 1] - '0') + (text[point + 2] - '0');
   return (century == 19 || century == 20) && point <= 2 && value > 1 && value < 13 &&
-         all_digits(text.substr(point + 1));
+         is_digit(text[0]) && all_digits(text.substr(point + 1));
 }
 
 // The usual cell: digits, and at most one mark.
@@ -94,6 +94,9 @@ Cell bare_number(std::string_view text, char mark, double value) {
         (text.size() > 15 || (text.size() > 1 && text[0] == '0')) && all_digits(text);
     return {is_code ? Spelling::code : Spelling::plain, value};
   }
+  // One test, since each half by itself cannot be foreseen.
+  const int signs_of_padding = static_cast<int>(text[0] == '0') + static_cast<int>(at > 1);
+  if (mark == '.' && signs_of_padding == 2) return {Spelling::padded, value};
   if (mark == '.' && is_month(text, at, value)) return {Spelling::month, value};
   const bool could_group = at + 4 == text.size() && at > start && at - start <= 3 &&
                            text[start] != '0' && all_digits(text.substr(at + 1));
@@ -194,6 +197,14 @@ std::string_view stripped(std::string_view text) {
   const std::string_view rest = text.substr(static_cast<std::size_t>(minus));
   const std::optional<double> size = rest.starts_with('-') ? std::nullopt : parsed(rest, '.');
   return size ? bare_number(text, '.', *size * (1 - 2 * minus)) : unusual_cell(text);
+}
+
+bool Months::add(std::string_view text) {
+  const double value = read_cell(text).with_decimal_point;
+  if (!is_month(text, std::min(text.find('.'), text.size()), value)) return false;
+  seen |= 1U << static_cast<unsigned>(value);
+  is_padded |= text[0] == '0';
+  return true;
 }
 
 bool is_date(std::string_view text) {

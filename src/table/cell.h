@@ -1,6 +1,7 @@
 // What one cell's text can mean. Whether 1,234 is above or below 2 is for its column to settle.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -17,13 +18,14 @@ enum class Spelling : std::uint8_t {
   compact_date,  // 20240131, which is also a plain number.
   code,          // 007, or more digits than a double holds: also a plain number.
   point,         // 1.5, 1,234.5, 1,234,567
-  month,         // 01.2024, which is also a number with a point.
+  month,         // 10.2024, which is also a number with a point.
+  padded,        // 01.2024, 09.30: a number with a point too, but more often a date or a time.
   comma,         // 1,5, 1.234,5, 1.234.567
   either_point,  // 1.234
   either_comma,  // 1,234
 };
 
-inline constexpr std::size_t spellings = 11;
+inline constexpr std::size_t spellings = 12;
 
 struct Cell {
   Spelling spelling = Spelling::blank;
@@ -40,6 +42,18 @@ Cell read_cell(std::string_view text);
 
 // A date, a time of day, or both, in one of the common spellings.
 bool is_date(std::string_view text);
+
+// The months of some cells like 01.2024.
+struct Months {
+  std::uint16_t seen = 0;  // A bit for each. None, unless all the numbers are such.
+  bool is_padded = false;
+
+  // False, and nothing is added, if the text is no month.
+  bool add(std::string_view text);
+
+  // Measurements near 1.2 or 10.2 look like one month, and have no zero in front.
+  bool are_sure() const { return is_padded || std::popcount(seen) > 2; }
+};
 
 // Without the spaces around it, no-break spaces included.
 std::string_view stripped(std::string_view text);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "tessom/core/text.h"
 
@@ -18,20 +17,21 @@ std::size_t either(const Census& census) {
   return census[Spelling::either_point] + census[Spelling::either_comma];
 }
 
+std::size_t like_dates(const Census& census) {
+  return census[Spelling::month] + census[Spelling::padded];
+}
+
 std::size_t marked(const Census& census) {
-  return census[Spelling::point] + census[Spelling::month] + census[Spelling::comma] +
-         either(census);
+  return census[Spelling::point] + census[Spelling::comma] + like_dates(census) + either(census);
 }
 
 bool may_be_months(const Census& census) {
-  return census[Spelling::month] > 0 && census[Spelling::month] == census.numbers();
+  return like_dates(census) > 0 && like_dates(census) == census.numbers();
 }
 
 // 10.2024 shows a decimal point only among numbers that cannot be months.
-Census without_months(Census census) {
-  const Spelling taken_as = may_be_months(census) ? Spelling::plain : Spelling::point;
-  census[taken_as] += std::exchange(census[Spelling::month], 0);
-  return census;
+std::size_t points_in(const Census& census) {
+  return census[Spelling::point] + (may_be_months(census) ? 0 : like_dates(census));
 }
 
 bool is_numeric(const Census& census) {
@@ -39,17 +39,18 @@ bool is_numeric(const Census& census) {
 }
 
 std::optional<Decimal> shown_decimal(const Census& census) {
-  const std::size_t points = census[Spelling::point];
+  const std::size_t points = points_in(census);
   const std::size_t commas = census[Spelling::comma];
   if (points + commas == 0) return std::nullopt;
   return commas > points ? Decimal::comma : Decimal::point;
 }
 
-// What every column that shows a decimal mark agrees on.
+// What every column that shows a decimal mark agrees on. Weeks and times have no say.
 std::optional<Decimal> file_decimal(const std::vector<Census>& census) {
   std::set<Decimal> shown;
   for (const Census& column : census) {
-    if (is_numeric(column) && shown_decimal(column)) shown.insert(shown_decimal(column).value());
+    if (!is_numeric(column) || column[Spelling::padded] > 0) continue;
+    if (const std::optional<Decimal> mark = shown_decimal(column)) shown.insert(*mark);
   }
   return shown.size() == 1 ? std::optional(*shown.begin()) : std::nullopt;
 }
@@ -63,12 +64,11 @@ bool is_ambiguous(const Census& census, char delimiter) {
   return delimiter == ';' ? cells > 0 : delimiter == '\t' && has_plain && cells >= many_cells;
 }
 
-// Many like 1.234 beside many like 987, and none like 1.23. Another column's mark does not outweigh
-// that, since it may be that of a time or a list.
+// Among semicolons, many like 1.234 beside many like 987 outweigh another column's point, which may
+// be that of a time.
 bool looks_grouped(const Census& census, Decimal mark, char delimiter) {
-  if (census[Spelling::plain] < many_cells) return false;
-  if (mark == Decimal::comma) return census[Spelling::either_comma] >= many_cells;
-  return census[Spelling::either_point] >= many_cells && is_ambiguous(census, delimiter);
+  return delimiter == ';' && mark == Decimal::point &&
+         std::min(census[Spelling::plain], census[Spelling::either_point]) >= many_cells;
 }
 
 std::size_t first_row_with(const Column& column, const std::vector<Spelling>& wanted) {
@@ -94,16 +94,12 @@ bool holds_dates(const Column& column) {
   return any;
 }
 
-// Measurements near 1.2 or 10.2 look like one month, and have no zero in front.
-bool holds_months(const Column& column) {
-  std::set<int> months;
+Months months_in(const Column& column) {
+  Months months;
   for (std::size_t row = 0; row < column.text.size(); ++row) {
-    const Cell cell = read_cell(column.text[row]);
-    if (cell.spelling != Spelling::month) continue;
-    months.insert(static_cast<int>(cell.with_decimal_point));
-    if (column.text[row][0] == '0' || months.size() > 2) return true;
+    if (!months.add(column.text[row]) && read_cell(column.text[row]).is_number()) return {};
   }
-  return false;
+  return months;
 }
 
 // Whole numbers among many different words are codes, as tickets and postcodes are.
@@ -129,7 +125,7 @@ std::string problem_of(const Meaning& meaning, const Column& column, const Table
   if (meaning.doubt == Doubt::other_decimal) {
     const auto other = meaning.decimal == Decimal::point
                            ? std::vector{Spelling::comma}
-                           : std::vector{Spelling::point, Spelling::month};
+                           : std::vector{Spelling::point, Spelling::month, Spelling::padded};
     return fmt::format("{} is not a number with a decimal {}, as this column's are; see --decimal",
                        example(table, column, other), name_of(meaning.decimal));
   }
@@ -161,10 +157,10 @@ Meaning meaning_of(const Census& own, const Census& seen, const Evidence& eviden
   const bool is_unclear = evidence.elsewhere
                               ? looks_grouped(seen, meaning.decimal, evidence.delimiter)
                               : is_ambiguous(seen, evidence.delimiter);
-  const Spelling other = meaning.decimal == Decimal::point ? Spelling::comma : Spelling::point;
+  const bool by_point = meaning.decimal == Decimal::point;
   if (own[Spelling::word] > 0) {
     meaning.doubt = Doubt::words;
-  } else if (own[other] > 0) {
+  } else if ((by_point ? own[Spelling::comma] : points_in(own)) > 0) {
     meaning.doubt = Doubt::other_decimal;
   } else if (!sure && is_unclear) {
     meaning.doubt = Doubt::ambiguous;
@@ -180,23 +176,23 @@ std::vector<Meaning> meanings_of(const std::vector<Census>& census, char delimit
   std::vector<Census> seen = census;
   for (std::size_t k = 0; k < first_rows.size(); ++k) {
     for (const Spelling spelling :
-         {Spelling::plain, Spelling::point, Spelling::month, Spelling::comma}) {
+         {Spelling::plain, Spelling::point, Spelling::month, Spelling::padded, Spelling::comma}) {
       seen[k][spelling] += first_rows[k][spelling];
     }
   }
-  std::ranges::transform(seen, seen.begin(), without_months);
   const Evidence evidence = {delimiter, decimal, file_decimal(seen)};
   std::vector<Meaning> meanings;
   meanings.reserve(census.size());
   for (std::size_t k = 0; k < census.size(); ++k) {
-    meanings.push_back(meaning_of(without_months(census[k]), seen[k], evidence));
+    meanings.push_back(meaning_of(census[k], seen[k], evidence));
   }
   return meanings;
 }
 
-DecimalMarks marks_of(const Meaning& meaning, const Census& census, bool is_whole_file) {
-  const bool is_settled =
-      meaning.ground == Ground::column || (meaning.ground != Ground::none && is_whole_file);
+DecimalMarks marks_of(const Meaning& meaning, const Census& census, char delimiter,
+                      bool is_whole_file) {
+  const bool file_tells = meaning.ground == Ground::other_columns || delimiter == ',';
+  const bool is_settled = meaning.ground == Ground::column || (file_tells && is_whole_file);
   DecimalMarks marks;
   const auto mark = static_cast<std::size_t>(meaning.decimal);
   marks.shown[mark] = meaning.ground != Ground::none;
@@ -234,9 +230,8 @@ void settle(const Meaning& meaning, const Census& census, Column& column, Table&
                           "taken as text; if they are gaps, name them in --missing");
   }
   if (is_text && census.numbers() == 0 && holds_dates(column)) column.kind = ColumnKind::date;
-  if (column.kind == ColumnKind::number && may_be_months(census) && holds_months(column)) {
-    column.kind = ColumnKind::date;
-  }
+  if (meaning.doubt == Doubt::none && may_be_months(census)) column.months = months_in(column);
+  if (column.months.are_sure()) column.kind = ColumnKind::date;
   if (census[Spelling::word] > 0 || !column.problem.empty()) column.slot.reset();
   // In a text column, NA may be Namibia.
   const bool has_gap_words = column.kind != ColumnKind::text;

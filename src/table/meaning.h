@@ -26,7 +26,8 @@ std::vector<Meaning> meanings_of(const std::vector<Census>& census, char delimit
                                  std::optional<Decimal> decimal,
                                  const std::vector<Census>& first_rows = {});
 
-DecimalMarks marks_of(const Meaning& meaning, const Census& census, bool is_whole_file);
+DecimalMarks marks_of(const Meaning& meaning, const Census& census, char delimiter,
+                      bool is_whole_file);
 
 // A column in doubt keeps its text, so that the doubt can be named, or the column be a label.
 Plan plan_for(const Meaning& meaning, const Census& census);

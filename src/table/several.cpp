@@ -41,6 +41,7 @@ std::vector<const Column*> columns_as_in(const Table& heading, const Table& part
 struct ColumnVotes {
   std::array<std::size_t, 4> kinds = {};
   bool is_guessed_id = false;
+  bool has_only_months = true;
   std::array<std::string_view, 2> shown_in = {};  // A source for each decimal mark.
   std::array<std::string_view, 2> assumed_in = {};
 
@@ -56,8 +57,7 @@ struct ColumnVotes {
       if (!column.marks.assumed[mark] || !column.marks.shown[1 - mark]) continue;
       column.problem = fmt::format(
           "{}, column {}: numbers like 1.234 or 1,234 are ambiguous, since {} has a decimal {}. "
-          "Say "
-          "which mark is decimal, with --decimal point or --decimal comma",
+          "Give --decimal or, if the files differ in that, put each through `tessom convert`",
           assumed_in[mark], quote(column.name),
           shown_in[1 - mark] == assumed_in[mark] ? "another rank's share" : shown_in[1 - mark],
           name_of(static_cast<Decimal>(1 - mark)));
@@ -67,7 +67,11 @@ struct ColumnVotes {
   void add(const Column& own, std::size_t rows, bool is_first, Column& column) {
     column.missing += own.missing;
     if (own.kind != ColumnKind::empty) {
-      kinds[static_cast<std::size_t>(own.kind)] += rows - own.missing;
+      const ColumnKind kind = own.months.seen != 0 ? ColumnKind::number : own.kind;
+      kinds[static_cast<std::size_t>(kind)] += rows - own.missing;
+      has_only_months &= own.months.seen != 0;
+      column.months.seen |= own.months.seen;
+      column.months.is_padded |= own.months.is_padded;
     }
     is_guessed_id = (is_first || is_guessed_id) && own.whole && own.role == Role::id;
     if (is_first) {
@@ -92,6 +96,8 @@ struct ColumnVotes {
       notes.push_back(fmt::format("{} has numbers in only some of the files, so it is taken as {}",
                                   quote(column.name), name_of(column.kind)));
     }
+    if (!has_only_months) column.months = {};
+    if (column.months.are_sure()) column.kind = ColumnKind::date;
     check_marks(column);
     if (is_guessed_id || is_running_index(column, rows)) column.role = Role::id;
   }

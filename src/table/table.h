@@ -13,6 +13,7 @@
 
 #include "tessom/core/choice.h"
 #include "tessom/core/samples.h"
+#include "tessom/table/cell.h"
 #include "tessom/table/numbers.h"
 #include "tessom/table/texts.h"
 
@@ -60,6 +61,7 @@ struct Column {
   Texts text = {};                       // Each cell as spelled, where that was kept.
   std::optional<WholeNumbers> whole = {};
   DecimalMarks marks = {};
+  Months months = {};
 
   bool is_numeric() const { return kind == ColumnKind::number || kind == ColumnKind::empty; }
 };

@@ -212,7 +212,7 @@ class TextTable {
       const bool is_unnamed_index = i == 0 && !layout_.header.empty() && layout_.names[0].empty() &&
                                     rows.census[0].numbers() == rows.census[0][Spelling::plain];
       if (is_unnamed_index) column.role = Role::id;
-      column.marks = marks_of(meanings[i], rows.census[i], !part_);
+      column.marks = marks_of(meanings[i], rows.census[i], layout_.delimiter, !part_);
       settle(meanings[i], rows.census[i], column, table);
       if (!is_padding(i, rows.census[i], rows.count)) table.columns.push_back(std::move(column));
     }

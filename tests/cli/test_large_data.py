@@ -112,8 +112,19 @@ def test_a_file_that_assumes_a_decimal_mark_is_held_to_the_others(tessom):
     assert_same_map(tessom, found, expected)
 
 
-def test_files_that_each_show_their_decimal_mark_may_differ(tessom):
-    english = tessom.write("english.csv", "a,b\n1.234,0.5\n2.345,1\n")
+@pytest.mark.parametrize("months", [("09", "10", "11"), ("1", "2", "3")])
+def test_months_are_judged_over_all_the_files(tessom, months):
+    files = [tessom.write(f"{m}.csv", f"m,a\n{m}.2020,{m}\n{m}.2020,5\n") for m in months]
+    trained = tessom("train", *files, "--json")
+    assert json.loads(trained.stdout)["features"] == ["a"]
+    assert "only some of the files" not in trained.stderr
+    rates = tessom.write("rates.csv", "m,a\n4.5,1\n")
+    assert tessom.json("train", *files, rates)["features"] == ["m", "a"]
+
+
+@pytest.mark.parametrize("half", ["0.5", "5e-1"])
+def test_files_of_two_styles_may_differ_in_their_decimal_mark(tessom, half):
+    english = tessom.write("english.csv", f"a,b\n1.234,{half}\n2.345,1\n")
     german = tessom.write("german.csv", "a;b\n3,456;2,5\n4,567;3\n")
     clean = tessom.table("clean.csv", {"a": [1.234, 2.345, 3.456, 4.567], "b": [0.5, 1, 2.5, 3]})
     expected = tessom.json("train", clean, "-o", "expected.som")
@@ -311,6 +322,12 @@ def test_ranks_never_read_one_column_by_two_decimal_marks(tessom, ranks):
     expected = tessom.json("train", data, *MAP, "-o", "expected.som")
     found = ranks(2, data, *MAP, "--decimal=comma", "-o", "found.som", "--json")
     assert_same_map(tessom, json.loads(found.stdout), expected)
+
+
+def test_ranks_agree_on_a_column_of_months(tessom, ranks):
+    rows = [f"{m:02}.2024,{i % 7}\n" for m in (9, 10, 11) for i in range(9000)]
+    data = tessom.write("data.csv", "m,a\n" + "".join(rows))
+    assert json.loads(ranks(2, data, *MAP, "--json").stdout)["features"] == ["a"]
 
 
 def test_uneven_and_empty_shares(tessom, ranks, rng):

@@ -57,13 +57,15 @@ TEST(Cell, OneMarkBeforeThreeDigitsCouldBeEither) {
 
 TEST(Cell, AMonthAndYearIsAlsoANumber) {
   for (const std::string_view text : {"01.2024", "1.2024", "12.1999"}) {
-    EXPECT_EQ(read_cell(text).spelling, Spelling::month) << text;
+    EXPECT_TRUE(Months().add(text)) << text;
   }
-  for (const std::string_view text :
-       {"00.2024", "13.2024", "-1.2024", "1.2124", "1.20245", "001.2024", "1.20e0"}) {
-    EXPECT_EQ(read_cell(text).spelling, Spelling::point) << text;
+  for (const std::string_view text : {"00.2024", "13.2024", "-1.2024", "1.2124", "1.20245",
+                                      "001.2024", "1.20e0", "7", "$1.2024", ""}) {
+    EXPECT_FALSE(Months().add(text)) << text;
   }
   EXPECT_EQ(read_cell("10.2020").with_decimal_point, 10.202);
+  EXPECT_EQ(read_cell("09.30").spelling, Spelling::padded);
+  EXPECT_EQ(read_cell("0.30").spelling, Spelling::point);
 }
 
 TEST(Cell, Dates) {
