@@ -150,10 +150,9 @@ bool Body::names_months(const Record& record, const Cells& cells) const {
          4 * static_cast<std::size_t>(std::ranges::count_if(below, has_months)) < below.size();
 }
 
-// Years, months, times, wavelengths, or the 0, 1, 2 of pandas, above rows that are nothing like
+// Years, times, wavelengths, or the 0, 1, 2 of pandas, above rows that are nothing like
 // them.
 bool Body::are_column_numbers(const Record& record, const Cells& cells) const {
-  if (names_months(record, cells)) return true;
   const std::vector<double>& names = cells.numbers;
   const bool years =
       cells.marked == 0 && all_years(names) && (names.size() > 2 || is_monotonic(names));
@@ -202,6 +201,7 @@ bool Body::is_header(const Record& record) const {
   if (!is_wide(record) && !starts_with_row_names(record)) return false;
   if (!has_numbers()) return !recurs(record);
   const Cells cells = cells_of(record);
+  if (names_months(record, cells)) return true;
   if (cells.words.empty()) {
     const bool is_shifted = cells.numbers.empty() && starts_with_row_names(record);
     return is_shifted || are_column_numbers(record, cells);
@@ -220,6 +220,7 @@ bool Body::continues_header(const Record& record, bool follows_another) const {
   const Spelling label = label_of(record);
   const bool lacks_label =
       std::ranges::all_of(rows_below(record), [&](auto* row) { return label_of(*row) > label; });
+  if (lacks_label && names_months(record, cells)) return true;
   if (!cells.numbers.empty()) {
     const std::set distinct(cells.numbers.begin(), cells.numbers.end());
     const bool is_one_unit = distinct.size() == 1 && cells.numbers.size() > 1 && cells.marked == 0;
