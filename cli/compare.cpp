@@ -8,7 +8,6 @@
 #include "progress_bar.h"
 #include "score_options.h"
 #include "tessom/core/fail.h"
-#include "tessom/core/file.h"
 #include "tessom/figure/tradeoff_figure.h"
 
 namespace tessom::cli {

@@ -27,7 +27,7 @@ nb::tuple report_of(const Map& map, const Table& table, std::size_t threads) {
 
 // Each unit's centre and corners, with links about 1 long, and the radius of a graph's discs.
 nb::tuple outlines_of(const Map& map) {
-  constexpr double link = 40;  // At this, a chain is not widened.
+  constexpr double link = 40;
   const LatticeView view(map.lattice, {0, 0}, {HUGE_VAL, HUGE_VAL}, link);
   const std::size_t units = map.lattice.units();
   Matrix<double> centres(units, 2);

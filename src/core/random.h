@@ -10,6 +10,13 @@
 
 namespace tessom {
 
+// SplitMix64's finish (Steele, Lea and Flood 2014).
+constexpr std::uint64_t scrambled(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9U;
+  bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBU;
+  return bits ^ bits >> 31U;
+}
+
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}

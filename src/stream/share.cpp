@@ -4,6 +4,7 @@
 #include "tessom/core/memory.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/principal_axes.h"
+#include "tessom/core/random.h"
 #include "tessom/model/description.h"
 #include "tessom/stream/chunks.h"
 #include "tessom/stream/error_sums.h"
@@ -16,13 +17,6 @@
 
 namespace tessom {
 namespace {
-
-// SplitMix64's finish (Steele, Lea and Flood 2014).
-std::uint64_t scrambled(std::uint64_t bits) {
-  bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9U;
-  bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBU;
-  return bits ^ bits >> 31U;
-}
 
 std::uint64_t row_hash(std::size_t number, std::span<const double> values, double weight) {
   std::uint64_t hash = scrambled(number) + std::bit_cast<std::uint64_t>(weight);

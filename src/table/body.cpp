@@ -150,8 +150,7 @@ bool Body::names_months(const Record& record, const Cells& cells) const {
          4 * static_cast<std::size_t>(std::ranges::count_if(below, has_months)) < below.size();
 }
 
-// Years, times, wavelengths, or the 0, 1, 2 of pandas, above rows that are nothing like
-// them.
+// Years, times, wavelengths, or the 0, 1, 2 of pandas, above rows that are nothing like them.
 bool Body::are_column_numbers(const Record& record, const Cells& cells) const {
   const std::vector<double>& names = cells.numbers;
   const bool years =

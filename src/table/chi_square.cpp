@@ -16,17 +16,13 @@ std::vector<double> feature_totals(const Table& table, Preparation preparation) 
   const Measures measures(table, preparation);
   const std::vector<double> weights = row_weights(table, preparation);
   std::vector<double> totals(measures.width());
-  for (std::size_t first = 0; first < table.rows; first += measures.block_rows()) {
-    const Matrix<double> block =
-        measures.block(first, std::min(measures.block_rows(), table.rows - first));
-    for (std::size_t i = 0; i < block.rows(); ++i) {
-      const double weight = weights.empty() ? 1 : weights[first + i];
-      for (std::size_t k = 0; k < totals.size(); ++k) {
-        if (block(i, k) < 0) refuse_negative_count(measures.place(first + i, k), block(i, k));
-        if (block(i, k) > 0) totals[k] += weight * block(i, k);
-      }
+  for_each_row(measures, 0, table.rows, [&](std::size_t row, std::span<const double> counts) {
+    const double weight = weights.empty() ? 1 : weights[row];
+    for (std::size_t k = 0; k < totals.size(); ++k) {
+      if (counts[k] < 0) refuse_negative_count(measures.place(row, k), counts[k]);
+      if (counts[k] > 0) totals[k] += weight * counts[k];
     }
-  }
+  });
   return totals;
 }
 

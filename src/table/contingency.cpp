@@ -47,22 +47,18 @@ Margins margins_of(const Table& table, Preparation preparation) {
   std::vector<double> of_columns(measures.width());
   std::vector<std::size_t> totals;
   if (measures.width() > 2) totals = {measures.width() - 1, 0};
-  for (std::size_t first = 0; first < table.rows; first += measures.block_rows()) {
-    const Matrix<double> block =
-        measures.block(first, std::min(measures.block_rows(), table.rows - first));
-    for (std::size_t i = 0; i < block.rows(); ++i) {
-      double& of_row = margins.of_rows[first + i];
-      for (std::size_t k = 0; k < block.columns(); ++k) {
-        margins.empty_cells += std::isnan(block(i, k)) ? 1 : 0;
-        const double count = std::fmax(block(i, k), 0);
-        margins.has_fractions |= count != std::floor(count);
-        of_row += count;
-        of_columns[k] += count;
-      }
-      std::erase_if(totals,
-                    [&](std::size_t k) { return !is_half_of(std::fmax(block(i, k), 0), of_row); });
+  for_each_row(measures, 0, table.rows, [&](std::size_t row, std::span<const double> cells) {
+    double& of_row = margins.of_rows[row];
+    for (std::size_t k = 0; k < cells.size(); ++k) {
+      margins.empty_cells += std::isnan(cells[k]) ? 1 : 0;
+      const double count = std::fmax(cells[k], 0);
+      margins.has_fractions |= count != std::floor(count);
+      of_row += count;
+      of_columns[k] += count;
     }
-  }
+    std::erase_if(totals,
+                  [&](std::size_t k) { return !is_half_of(std::fmax(cells[k], 0), of_row); });
+  });
   margins.row_of_totals = row_of_totals(measures, of_columns);
   if (!totals.empty()) margins.column_of_totals = totals[0];
   return margins;

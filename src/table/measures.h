@@ -1,6 +1,7 @@
 // A table's features before they are scaled: numbers, logarithms, roots of shares and categories.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -46,6 +47,17 @@ class Measures {
   std::vector<std::vector<std::int32_t>> codes_;  // For each row, its category or -1.
   std::vector<std::string> notes_;
 };
+
+// Calls `visit(row, values)` for each row from `first` up to `last`, in order.
+template <class Visit>
+void for_each_row(const Measures& measures, std::size_t first, std::size_t last,
+                  const Visit& visit) {
+  for (; first < last; first += measures.block_rows()) {
+    const Matrix<double> block =
+        measures.block(first, std::min(measures.block_rows(), last - first));
+    for (std::size_t i = 0; i < block.rows(); ++i) visit(first + i, block.row(i));
+  }
+}
 
 [[noreturn]] void refuse_negative_count(const std::string& place, double value);
 

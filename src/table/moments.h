@@ -45,14 +45,10 @@ using Quartiles = std::array<double, 3>;  // About the origin.
 template <class Visit>
 void for_each_weighted(const Measures& measures, const std::vector<double>& weights,
                        std::size_t first, std::size_t last, const Visit& visit) {
-  for (; first < last; first += measures.block_rows()) {
-    const Matrix<double> block =
-        measures.block(first, std::min(measures.block_rows(), last - first));
-    for (std::size_t i = 0; i < block.rows(); ++i) {
-      const double weight = weights.empty() ? 1 : weights[first + i];
-      if (weight > 0) visit(block.row(i), weight);
-    }
-  }
+  for_each_row(measures, first, last, [&](std::size_t row, std::span<const double> values) {
+    const double weight = weights.empty() ? 1 : weights[row];
+    if (weight > 0) visit(values, weight);
+  });
 }
 
 // A feature's origin is its median in a few rows from all over the table. These are those rows,

@@ -58,6 +58,15 @@ double quantile(Density density, double share, double power) {
   }
 }
 
+std::vector<double> even_quantiles(Density density, std::size_t count, double power) {
+  std::vector<double> values(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(count);
+    values[i] = quantile(density, share, power);
+  }
+  return values;
+}
+
 double draw(Density density, Random& random) {
   return quantile(density, std::max(random.uniform(), 0x1p-54));
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "tessom/core/choice.h"
 #include "tessom/core/matrix.h"
@@ -35,6 +36,9 @@ double cumulative(Density density, double x);
 
 // The quantile of the density that is proportional to f^power, for a share above 0 and below 1.
 double quantile(Density density, double share, double power = 1);
+
+// The quantiles in the middle of `count` equal shares.
+std::vector<double> even_quantiles(Density density, std::size_t count, double power = 1);
 
 double draw(Density density, Random& random);
 

@@ -10,10 +10,7 @@ namespace {
 
 // SplitMix64's step, so that the runs of one seed are not those of the next.
 std::uint64_t branch_of(std::uint64_t seed, std::uint64_t index) {
-  seed += (index + 1) * 0x9e3779b97f4a7c15U;
-  seed = (seed ^ (seed >> 30U)) * 0xbf58476d1ce4e5b9U;
-  seed = (seed ^ (seed >> 27U)) * 0x94d049bb133111ebU;
-  return seed ^ (seed >> 31U);
+  return scrambled(seed + (index + 1) * 0x9e3779b97f4a7c15U);
 }
 
 double share_of_parts(std::size_t index, double share, std::size_t count) {

@@ -53,11 +53,7 @@ Estimate simulated_exponent(const Chain& chain, std::size_t runs, std::size_t st
                                  .rate = {0.2, 5e-4},
                                  .steps = steps,
                                  .watch_every = divide_up(steps, looks)};
-  Prototypes start(chain.units, 1);
-  for (std::size_t i = 0; i < chain.units; ++i) {
-    const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(chain.units);
-    start(i, 0) = static_cast<float>(quantile(chain.density, share));
-  }
+  const Prototypes start = even_start(chain.density, chain.units);
   const Lattice lattice = tessom::chain(chain.units);
   std::vector<double> exponents(runs);
   for_each_run(runs, effort, [&](Run& run) {

@@ -122,11 +122,7 @@ Reach reach_of(const Chain& chain, std::size_t unit) {
 std::vector<double> equilibrium(const Chain& chain) {
   constexpr int most_iterations = 200;
   constexpr double close_enough = 1e-8;  // The step that follows squares it.
-  std::vector<double> weights(chain.units);
-  for (std::size_t i = 0; i < chain.units; ++i) {
-    const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(chain.units);
-    weights[i] = quantile(chain.density, share, 0.5);
-  }
+  std::vector<double> weights = even_quantiles(chain.density, chain.units, 0.5);
   for (int iteration = 0; iteration < most_iterations; ++iteration) {
     Flow flow = flow_at(chain, weights, true);
     const std::vector<double> step = std::move(flow.slopes).solve(flow.pulls);

@@ -35,11 +35,6 @@ std::vector<double> without_nan(std::vector<double> times) {
   return times;
 }
 
-float middle_of_share(const Chain& chain, std::size_t unit) {
-  const double share = (static_cast<double>(unit) + 0.5) / static_cast<double>(chain.units);
-  return static_cast<float>(quantile(chain.density, share));
-}
-
 }  // namespace
 
 bool is_monotone(const Prototypes& weights) {
@@ -103,8 +98,7 @@ std::vector<double> chain_exit_times(const Chain& chain, const Trials& trials,
   const auto has_left = [](const Prototypes& now) { return !std::ranges::is_sorted(now.values()); };
   std::vector<double> times(trials.runs);
   for_each_run(trials.runs, effort, [&](Run& run) {
-    Prototypes weights(chain.units, 1);
-    for (std::size_t i = 0; i < chain.units; ++i) weights(i, 0) = middle_of_share(chain, i);
+    Prototypes weights = even_start(chain.density, chain.units);
     times[run.index] = steps_until(has_left, simulation, lattice, weights, run);
   });
   return without_nan(times);
@@ -113,10 +107,11 @@ std::vector<double> chain_exit_times(const Chain& chain, const Trials& trials,
 GridExits grid_exits(const Chain& side, const Trials& trials, const Effort& effort) {
   const Simulation simulation = at_constant_rate(side, trials);
   const Lattice lattice = square(side.units, side.units);
+  const Prototypes along = even_start(side.density, side.units);
   Prototypes start(lattice.units(), 2);
   for (std::size_t unit = 0; unit < lattice.units(); ++unit) {
-    start(unit, 0) = middle_of_share(side, unit % side.units);
-    start(unit, 1) = middle_of_share(side, unit / side.units);
+    start(unit, 0) = along(unit % side.units, 0);
+    start(unit, 1) = along(unit / side.units, 0);
   }
   const auto has_left = [&](const auto& now) { return reversed_link(now, side.units).has_value(); };
   std::vector<double> times(trials.runs);

@@ -77,6 +77,15 @@ Prototypes random_start(const Source& source, std::size_t units, std::size_t dim
   return start;
 }
 
+Prototypes even_start(Density density, std::size_t units) {
+  const std::vector<double> values = even_quantiles(density, units);
+  Prototypes start(units, 1);
+  for (std::size_t unit = 0; unit < units; ++unit) {
+    start(unit, 0) = static_cast<float>(values[unit]);
+  }
+  return start;
+}
+
 std::vector<double> first_coordinates(const Prototypes& weights) {
   std::vector<double> values(weights.rows());
   for (std::size_t unit = 0; unit < values.size(); ++unit) values[unit] = weights(unit, 0);

@@ -39,6 +39,9 @@ Prototypes simulate(const Simulation& simulation, const Lattice& lattice, const 
 Prototypes random_start(const Source& source, std::size_t units, std::size_t dimensions,
                         Random& random);
 
+// A chain on a line, at the density's even_quantiles().
+Prototypes even_start(Density density, std::size_t units);
+
 // The first coordinate of each weight.
 std::vector<double> first_coordinates(const Prototypes& weights);
 
