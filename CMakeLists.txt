@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tessom VERSION 0.1.1 DESCRIPTION "Self-organizing maps on any lattice" LANGUAGES C CXX)
+project(tessom VERSION 0.2.0 DESCRIPTION "Self-organizing maps on any lattice" LANGUAGES C CXX)
 
 include(GNUInstallDirs)
 option(BUILD_TESTING "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})

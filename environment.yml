@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python>=3.11
   - pip
+  - narwhals>=2.16
   - numpy>=1.26
   - scikit-learn>=1.6
   - scipy>=1.12

@@ -52,7 +52,14 @@ def plain_batch(rows: Rows) -> tuple[float, float]:
 def default_map(tessom: str, rows: Rows) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         np.save(path := Path(folder) / "rows.npy", rows)
-        command = [tessom, "train", str(path), f"--size={SIDE}x{SIDE}", "--json"]
+        command = [
+            tessom,
+            "train",
+            str(path),
+            f"--size={SIDE}x{SIDE}",
+            "--scale=standard",
+            "--json",
+        ]
         result = json.loads(subprocess.check_output(command, stderr=subprocess.DEVNULL))
     return result["mse"], result["topographic_error"]
 

@@ -59,6 +59,7 @@ class Compare final : public Command {
     const std::vector<std::string>& labels = candidates[0].options.columns.labels;
     if (!labels.empty()) options_.scoring.label = labels[0];
 
+    data_.options.spelled = candidates[0].options.columns.spelled();
     const Table table = data_.read();
     const Comparison comparison = [&] {
       ProgressBar bar("comparing");

@@ -28,7 +28,7 @@ class Convert final : public Command {
   }
 
   void run() override {
-    check_output(output_, {data_.path}, json_);
+    check_output(output_, FileKind::table, {data_.path}, json_);
     Table table = data_.read();
     for (const std::size_t column :
          ColumnFinder(table).find_all(data_.options.spelled, "--label")) {

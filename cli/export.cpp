@@ -26,7 +26,7 @@ class Export final : public Command {
   }
 
   void run() override {
-    check_output(output_, {model_.path}, json_);
+    check_output(output_, FileKind::results, {model_.path}, json_);
     print_notes(export_map(model_.read(), output_));
     print_written(output_, json_);
   }

@@ -80,7 +80,14 @@ Group FitArguments::columns_group() {
            {"--weights", "NAME", "The column of each row's weight",
             [&columns](auto& text) { columns.weights = text; }},
            list_option("--log", "Columns to put on a log scale first", columns.log),
-           choice_option<Scaling>("--scale", "Default: standard", columns.scaling),
+           list_option("--asinh", "The same for columns with negative values: asinh(x / cofactor)",
+                       columns.asinh),
+           {"--cofactor", "X", "For --asinh, which is nearly linear within it. Default: 1",
+            [&columns](auto& text) { columns.cofactor = number_for("--cofactor", text); }},
+           choice_option<Scaling>(
+               "--scale",
+               "Default: auto, which is standard after softening wild values and heavy tails",
+               columns.scaling),
            weights}};
 }
 

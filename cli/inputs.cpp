@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <thread>
 
 #include "print.h"
 #include "team.h"
@@ -36,7 +35,8 @@ void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
 
 Option DataInput::argument() {
   return required(path_option(
-      "DATA", "A table: delimited text (gzipped or not), .npy, .dat or .lrn. - is standard input",
+      "DATA",
+      "A table: delimited text (gzipped or not), .npy, .arff, .dat or .lrn. - is standard input",
       path));
 }
 
@@ -71,7 +71,7 @@ std::size_t DataInput::memory() const {
 
 void DataInput::share_cores() {
   if (!team() || options.threads > 0) return;
-  const std::size_t each = std::thread::hardware_concurrency() / team()->size_on_this_machine();
+  const std::size_t each = allowed_cores() / team()->size_on_this_machine();
   options.threads = std::clamp<std::size_t>(each, 1, usable_cores());
 }
 
@@ -110,7 +110,10 @@ Table DataInput::read() const {
   ReadOptions reading = options;
   reading.memory = reading_memory(memory());
   note_repeated_files(paths());
-  if (team()) return read_tables(paths(), reading, team()->rank(), team()->size());
+  if (team()) {
+    const auto gather = [](const std::string& own) { return team()->gather(own); };
+    return read_tables(paths(), reading, {team()->rank(), team()->size(), gather});
+  }
   Table table = read_tables(paths(), reading);
   print_notes(table.notes);
   return table;
@@ -118,14 +121,7 @@ Table DataInput::read() const {
 
 Table DataInput::read_for(const Map& map) const {
   DataInput input = *this;
-  std::vector<std::string>& spelled = input.options.spelled;
-  spelled.insert(spelled.end(), map.preparation.ids.begin(), map.preparation.ids.end());
-  spelled.insert(spelled.end(), map.preparation.labels.begin(), map.preparation.labels.end());
-  for (const Feature& feature : map.preparation.features) {
-    if (feature.category && (spelled.empty() || spelled.back() != feature.column)) {
-      spelled.push_back(feature.column);
-    }
-  }
+  for (const std::string& name : map.preparation.spelled()) input.options.spelled.push_back(name);
   return input.read();
 }
 
@@ -140,14 +136,14 @@ Map ModelInput::read() const {
   return map;
 }
 
-void check_output(const std::filesystem::path& output,
+void check_output(const std::filesystem::path& output, FileKind kind,
                   const std::vector<std::filesystem::path>& inputs, bool json) {
   if (output == "-" && json) fail("--json takes standard output, so -o must name a file");
   if (!leads()) return;
   require_separate(output, inputs);
   // Opening a pipe twice would end it for its reader.
   std::error_code missing;
-  if (!std::filesystem::is_fifo(output, missing)) const Output trial(output);
+  if (!std::filesystem::is_fifo(output, missing)) const Output trial(output, kind);
 }
 
 void check_figure_output(const std::filesystem::path& output,
@@ -155,7 +151,7 @@ void check_figure_output(const std::filesystem::path& output,
   if (const std::string format = extension_of(output); format != ".svg" && !format.empty()) {
     fail("a figure is written as .svg, and not as {}", quote(format));
   }
-  check_output(output, inputs, json);
+  check_output(output, FileKind::figure, inputs, json);
 }
 
 bool is_same_output(const std::filesystem::path& a, const std::filesystem::path& b) {

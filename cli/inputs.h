@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "command.h"
+#include "tessom/core/file_kind.h"
 #include "tessom/model/map.h"
 #include "tessom/table/read.h"
 
@@ -45,8 +46,9 @@ struct ModelInput {
   Map read() const;
 };
 
-// Fails now, and not after the work, if `output` cannot be written or is one of the inputs.
-void check_output(const std::filesystem::path& output,
+// Fails now, and not after the work, if `output` cannot be written, is of another kind, or is
+// one of the inputs.
+void check_output(const std::filesystem::path& output, FileKind kind,
                   const std::vector<std::filesystem::path>& inputs, bool json);
 
 // The same for a figure, whose name must not promise another format than SVG.

@@ -1,11 +1,14 @@
 // Parses the command line, runs a command, and turns its errors into a message and a status.
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <cstdio>
 
 #include "command.h"
+#include "print.h"
 #include "team.h"
 #include "tessom/core/error.h"
 #include "tessom/core/version.h"
@@ -69,22 +72,29 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     const auto given = app.get_subcommands();
-    fmt::print(stderr, "tessom: {}\nSee `tessom {}--help`.\n", error.what(),
-               given.empty() ? "" : given[0]->get_name() + " ");
+    print_message(fmt::format("tessom: {}\nSee `tessom {}--help`.\n", error.what(),
+                              given.empty() ? "" : given[0]->get_name() + " "));
     return bad_input;
   }
   if (!app.get_subcommands().empty()) return 0;
-  fmt::print(stderr, "{}", app.help());
+  print_message(app.help());
   return bad_input;
 }
 
-int failed(const char* message, int status) {
+int failed(const std::string& message, int status) {
   if (team()) {
-    team()->fail(message, status);
+    team()->fail(with_controls_escaped(message).c_str(), status);
   } else {
-    std::fprintf(stderr, "tessom: %s\n", message);
+    print_message("tessom: " + message + "\n");
   }
   return status;
+}
+
+// Otherwise an output file could get the number of a closed stream, and its messages with it.
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
 }
 
 }  // namespace
@@ -92,6 +102,7 @@ int failed(const char* message, int status) {
 
 int main(int argc, char** argv) {
   using namespace tessom::cli;
+  fill_closed_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like any other.
   try {
     if (team()) team()->join();

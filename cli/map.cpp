@@ -72,7 +72,7 @@ class MapRows final : public Command {
     const bool prints_rows = output_ == "-" && json_;
     std::vector<std::filesystem::path> inputs = data_.paths();
     inputs.push_back(model_.path);
-    if (!prints_rows) check_output(output_, inputs, json_);
+    if (!prints_rows) check_output(output_, FileKind::results, inputs, json_);
     Map map = model_.read();
     data_.options.spelled = labels_;
     const Table table = data_.read_for(map);

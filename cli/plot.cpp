@@ -41,7 +41,7 @@ class Plot final : public Command {
     check_request();
     check_figure_output(output_, {model_.path, data_.path}, json_);
     Map map = model_.read();
-    Output output(output_);
+    Output output(output_, FileKind::figure);
     if (!label_.empty()) data_.options.spelled = {label_};
     const std::optional<Table> table =
         data_.path.empty() ? std::nullopt : std::optional(data_.read_for(map));
@@ -55,8 +55,8 @@ class Plot final : public Command {
     std::vector<std::string> notes;
     output.write(figure_svg(map, table ? &*table : nullptr,
                             {figure_, features_, label_, data_.options.threads}, notes));
-    print_notes(notes);
     output.commit();
+    print_notes(notes);
     print_written(output_, json_);
   }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
+#include <cstdio>
+
 #include "json_output.h"
 #include "tessom/core/output.h"
 
@@ -12,13 +15,19 @@ Option json_option(bool& json) {
 }
 
 void print_result(std::string_view text) {
-  Output output("-");
-  output.write(text);
+  Output output("-", FileKind::other);
+  output.write(with_controls_escaped(text));
   output.commit();
 }
 
+void print_message(std::string_view text) {
+  const auto on_closed_pipe = std::signal(SIGPIPE, SIG_IGN);
+  std::fputs(with_controls_escaped(text).c_str(), stderr);
+  std::signal(SIGPIPE, on_closed_pipe);
+}
+
 void print_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", note);
+  for (const std::string& note : notes) print_message("note: " + note + "\n");
 }
 
 std::string summary_line(std::string_view subject, std::string_view text) {
@@ -39,7 +48,7 @@ std::string guesses_text(const Table& table) {
 }
 
 void print_written(const std::filesystem::path& path, bool json) {
-  if (path != "-") fmt::print(stderr, "wrote {}\n", path.string());
+  if (path != "-") print_message("wrote " + path.string() + "\n");
   if (json) print_json({{"output", path.string()}});
 }
 
@@ -54,7 +63,7 @@ void add_errors(const Errors& errors, JsonObject& json) {
 }
 
 void write_figure(const std::filesystem::path& path, std::string_view svg) {
-  Output figure(path);
+  Output figure(path, FileKind::figure);
   figure.write(svg);
   figure.commit();
   print_written(path, false);

@@ -14,7 +14,9 @@ namespace tessom::cli {
 
 Option json_option(bool& json);
 
+// Control characters in either are spelled out. A message that cannot be printed stops no job.
 void print_result(std::string_view text);
+void print_message(std::string_view text);
 void print_notes(const std::vector<std::string>& notes);
 
 // One line of a summary: a subject, and what there is to say of it.

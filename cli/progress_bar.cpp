@@ -28,9 +28,11 @@ void ProgressBar::draw(double share) {
   is_drawn_ = true;
   const double taken = std::chrono::duration<double>(now - started_).count();
   const bool can_tell = taken > 1 && share > 0;
-  fmt::print(stderr, "\r{} [{:.<{}}] {:3.0f}%{}\x1b[K", label_,
-             std::string(static_cast<std::size_t>(share * width), '#'), width, 100 * share,
-             can_tell ? fmt::format(", {:.0f} s left", taken / share - taken) : "");
+  const std::string bar =
+      fmt::format("\r{} [{:.<{}}] {:3.0f}%{}\x1b[K", label_,
+                  std::string(static_cast<std::size_t>(share * width), '#'), width, 100 * share,
+                  can_tell ? fmt::format(", {:.0f} s left", taken / share - taken) : "");
+  std::fputs(bar.c_str(), stderr);
 }
 
 }  // namespace tessom::cli

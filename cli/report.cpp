@@ -28,8 +28,9 @@ class ReportOnRows final : public Command {
 
   void run() override {
     check_report_path(output_);
-    check_output(output_, {model_.path, data_.path}, json_);
+    check_output(output_, FileKind::report, {model_.path, data_.path}, json_);
     Map map = model_.read();
+    check_report_size(map.lattice.units());
     const Table table = data_.read_for(map);
     std::vector<std::string> notes;
     if (clusters_ || map.clusters.empty()) {
@@ -37,7 +38,9 @@ class ReportOnRows final : public Command {
       if (!clusters_) notes.emplace_back("the model has no clusters, so they are from these rows");
     }
     print_notes(notes);
-    const Report made = write_and_announce(map, table, output_, notes, data_.options.threads);
+    const Report made =
+        write_report(map, table, output_, report_options(notes, data_.options.threads));
+    announce(made, output_);
     print_notes(made.notes);
     if (!json_) return;
     JsonObject json = {{"output", output_.string()}, {"clusters", cluster_count(map.clusters)}};
@@ -57,14 +60,18 @@ const Listed<ReportOnRows> report_command(15);
 
 }  // namespace
 
-Report write_and_announce(const Map& map, const Table& table, const std::filesystem::path& path,
-                          std::vector<std::string> notes, std::size_t threads) {
+ReportOptions report_options(std::vector<std::string> notes, std::size_t threads) {
   ReportOptions options = {typed_arguments(), std::move(notes), threads};
   options.command.insert(options.command.begin(), "tessom");
-  Report made = write_report(map, table, path, options);
-  fmt::print(stderr, "{}", summary_line("finding", made.headline));
-  if (path != "-") fmt::print(stderr, "{}", summary_line("report", path.string()));
-  return made;
+  return options;
+}
+
+void announce(const Report& made, const std::filesystem::path& path) {
+  print_message(summary_line("finding", made.headline));
+  const std::string holds =
+      "holds the features" +
+      (made.labels.empty() ? " and no label" : " and " + abridged(made.labels, 40));
+  print_message(summary_line("report", path == "-" ? holds : path.string() + "; " + holds));
 }
 
 void add_stability(const Report& made, JsonObject& json) {

@@ -10,9 +10,10 @@
 
 namespace tessom::cli {
 
-// Writes the report, with the command as it was typed, and prints its headline.
-Report write_and_announce(const Map& map, const Table& table, const std::filesystem::path& path,
-                          std::vector<std::string> notes, std::size_t threads);
+// With the command as it was typed.
+ReportOptions report_options(std::vector<std::string> notes, std::size_t threads);
+// Prints its headline, and which of the table's columns it holds.
+void announce(const Report& made, const std::filesystem::path& path);
 
 void add_stability(const Report& made, JsonObject& json);
 

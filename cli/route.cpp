@@ -68,7 +68,7 @@ class Route final : public Command {
 
   void run() override {
     if (files_.empty()) fail("a route needs regions, from --forbid or --within");
-    if (!output_.empty()) check_output(output_, region_paths(files_), true);
+    if (!output_.empty()) check_output(output_, FileKind::json, region_paths(files_), true);
     const Barriers barriers(read_regions(files_));
     check(from_, barriers.coordinates(), "--from");
     check(to_, barriers.coordinates(), "--to");
@@ -80,7 +80,7 @@ class Route final : public Command {
            "--coordinates lonlat"});
     }
     if (!output_.empty()) {
-      Output output(output_);
+      Output output(output_, FileKind::json);
       write_geojson(path, barriers.coordinates(), output);
       output.commit();
     }

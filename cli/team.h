@@ -23,6 +23,9 @@ class Team {
   virtual std::size_t size() const = 0;
   virtual std::size_t size_on_this_machine() const = 0;
 
+  // Every process's message, in the order of their ranks.
+  virtual std::vector<Message> gather(const Message& own) = 0;
+
   // `own` is this process's share of the rows.
   virtual std::unique_ptr<Shares> shares(const Table& own, const ShareOptions& options) = 0;
 };

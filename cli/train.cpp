@@ -16,7 +16,7 @@ namespace tessom::cli {
 namespace {
 
 void say(std::string_view subject, std::string_view text) {
-  if (!text.empty()) fmt::print(stderr, "{}", summary_line(subject, text));
+  if (!text.empty()) print_message(summary_line(subject, text));
 }
 
 // As the options that would repeat it.
@@ -41,6 +41,7 @@ void say_choices(const Fit& fit) {
   say("features",
       fmt::format("{}, scale {}: {}", preparation.features.size(), name_of(preparation.scaling),
                   abridged(preparation.feature_names(), 5)));
+  say("softened", abridged(preparation.softened_columns(), 40));
   if (fit.map.categories) say("method", name_of(fit.map.categories->method));
   say("ids", abridged(preparation.ids));
   say("labels", abridged(preparation.labels));
@@ -106,19 +107,16 @@ class Train final : public Command {
     if (output_ == "-") fail("a model is not text, so -o must name a file");
     std::vector<std::filesystem::path> inputs = fit_.files();
     for (const std::filesystem::path& path : data_.paths()) inputs.push_back(path);
-    if (!output_.empty()) check_output(output_, inputs, json_);
     if (!report_.empty()) check_report(inputs);
+    if (!output_.empty()) check_output(output_, FileKind::model, inputs, json_);
     FitOptions options = fit_.options();
+    if (!report_.empty()) check_report_size(options.units_asked_for());
     job_.check(options, inputs, output_, report_);
     data_.share_cores();
     options.training.threads = data_.options.threads;
     options.clusters = clusters_;
 
-    if (!report_.empty()) {
-      std::vector<std::string>& spelled = data_.options.spelled;
-      spelled = options.columns.labels;
-      spelled.insert(spelled.end(), options.columns.ids.begin(), options.columns.ids.end());
-    }
+    data_.options.spelled = options.columns.spelled(!report_.empty());
     const Table& table = job_.read(data_);
     say("read", read_text(table));
     say("as", guesses_text(table));
@@ -128,15 +126,17 @@ class Train final : public Command {
       return job_.fit(options);
     }();
     if (!leads()) return;
+    if (!output_.empty()) save(fit.map, output_);
     say_choices(fit);
     print_notes(fit.notes);
-    if (!output_.empty()) save(fit.map, output_);
     say("model", output_.empty() ? "not saved; give -o FILE to keep it" : output_.string());
     JsonObject json = json_of(table, fit);
     if (!report_.empty()) {
       const Table& rows = job_.rows_to_report(fit.map, fit.notes);
-      add_stability(write_and_announce(fit.map, rows, report_, fit.notes, data_.options.threads),
-                    json);
+      const Report made =
+          write_report(fit.map, rows, report_, report_options(fit.notes, data_.options.threads));
+      announce(made, report_);
+      add_stability(made, json);
     }
     json_ ? print_json(json) : print_result(error_lines(fit.errors) + item_lines(fit.map));
   }
@@ -145,7 +145,7 @@ class Train final : public Command {
   void check_report(const std::vector<std::filesystem::path>& inputs) const {
     if (report_ == "-") fail("the errors take standard output, so --report must name a file");
     check_report_path(report_);
-    check_output(report_, inputs, json_);
+    check_output(report_, FileKind::report, inputs, json_);
     if (is_same_output(output_, report_)) fail("-o and --report name the same file");
   }
 
@@ -156,6 +156,7 @@ class Train final : public Command {
                        {"units", fit.map.lattice.units()},
                        {"lattice", name_of(shape.kind)},
                        {"size", size_text(shape)}};
+    json["softened"] = fit.map.preparation.softened_columns();
     add_errors(fit.errors, json);
     json["train_seconds"] = fit.train_seconds;
     json["clusters"] = cluster_count(fit.map.clusters);

@@ -27,7 +27,7 @@ void TrainingJob::check(const FitOptions& options, const std::vector<std::filesy
   if (is_same_output(checkpoint, model) || is_same_output(checkpoint, report)) {
     fail("--checkpoint needs a file of its own, but {} is also an output", checkpoint.string());
   }
-  check_output(checkpoint, inputs, false);
+  check_output(checkpoint, FileKind::checkpoint, inputs, false);
 }
 
 const Table& TrainingJob::read(const DataInput& data) {

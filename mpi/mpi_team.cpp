@@ -30,26 +30,27 @@ std::size_t size_of(MPI_Comm ranks) {
 }
 
 // MPI's own errors end the job, so no call's result is checked.
+std::vector<Message> from_every_rank(const Message& own) {
+  const int length = as_count(own.size());
+  std::vector<int> lengths(size_of(MPI_COMM_WORLD));
+  MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  Message all(as_count(std::accumulate(lengths.begin(), lengths.end(), std::size_t{0})), '\0');
+  std::vector<int> starts(lengths.size());
+  std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
+  MPI_Allgatherv(own.data(), length, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE,
+                 MPI_COMM_WORLD);
+  std::vector<Message> messages;
+  for (std::size_t i = 0; i < starts.size(); ++i) messages.emplace_back(all, starts[i], lengths[i]);
+  return messages;
+}
+
 class RankShares final : public Shares {
  public:
   RankShares(const Table& own, const ShareOptions& options)
       : share_(own, options), leads_(options.index == 0) {}
 
   std::vector<Message> gather(const Message& question) override {
-    const Message own = share_.answer(question);
-    const int length = as_count(own.size());
-    std::vector<int> lengths(size_of(MPI_COMM_WORLD));
-    MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, MPI_COMM_WORLD);
-    Message all(as_count(std::accumulate(lengths.begin(), lengths.end(), std::size_t{0})), '\0');
-    std::vector<int> starts(lengths.size());
-    std::exclusive_scan(lengths.begin(), lengths.end(), starts.begin(), 0);
-    MPI_Allgatherv(own.data(), length, MPI_BYTE, all.data(), lengths.data(), starts.data(),
-                   MPI_BYTE, MPI_COMM_WORLD);
-    std::vector<Message> answers;
-    for (std::size_t i = 0; i < starts.size(); ++i) {
-      answers.emplace_back(all, starts[i], lengths[i]);
-    }
-    return answers;
+    return from_every_rank(share_.answer(question));
   }
 
   std::vector<double> sum(const Message& question) override {
@@ -110,6 +111,8 @@ class MpiTeam final : public Team {
   std::size_t rank() const override { return static_cast<std::size_t>(rank_); }
   std::size_t size() const override { return size_of(MPI_COMM_WORLD); }
   std::size_t size_on_this_machine() const override { return size_of(machine_); }
+
+  std::vector<Message> gather(const Message& own) override { return from_every_rank(own); }
 
   std::unique_ptr<Shares> shares(const Table& own, const ShareOptions& options) override {
     return std::make_unique<RankShares>(own, options);

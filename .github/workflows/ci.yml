@@ -37,6 +37,8 @@ jobs:
           fetch-depth: 0 # pip cannot clone a shallow checkout.
       - run: git config --global --add safe.directory '*'
       - run: scripts/test-installs.sh
+      - run: scripts/test-floors.sh
+        if: matrix.python == '3.11'
       - uses: actions/upload-artifact@v4
         with:
           name: dist-${{ matrix.python }}

@@ -47,12 +47,15 @@ Resources resources_from(const Settings& limits);
 // Shows the library's notes as Python's warnings.
 void warn(const std::vector<std::string>& notes);
 
-// Lets Ctrl-C stop a job that runs without the GIL, and calls `show(share)` unless that is None.
-// It borrows `show`.
-Progress interruptible(nb::handle show);
+// Calls `show(share)` now and then, unless that is None. It borrows `show`.
+Progress progress_to(nb::handle show);
+
+// Whether no Ctrl-C has come. It is for a job that runs without the GIL.
+std::function<bool()> signal_watch();
 
 template <class Job>
 auto without_gil(const Job& job) {
+  const Interruption interruption(signal_watch());
   const nb::gil_scoped_release release;
   return job();
 }

@@ -22,30 +22,28 @@ std::string figure_of(std::string_view kind, const Map& map, const Table* table,
 nb::tuple report_of(const Map& map, const Table& table, std::size_t threads) {
   const Report made = without_gil([&] { return make_report(map, table, {.threads = threads}); });
   warn(made.notes);
-  return nb::make_tuple(made.html, made.headline, made.stable_clusters, made.agreement);
+  return nb::make_tuple(made.html, made.headline, made.stable_clusters, made.agreement,
+                        made.labels);
 }
 
-// Each unit's centre and corners, with links about 1 long, and the radius of a graph's discs.
+// Each unit's centre and corners, and the radius of a graph's discs. The centres are the units'
+// positions, wherever those lie in a plane.
 nb::tuple outlines_of(const Map& map) {
-  constexpr double link = 40;
-  const LatticeView view(map.lattice, {0, 0}, {HUGE_VAL, HUGE_VAL}, link);
+  const LatticeView view = LatticeView::at_positions(map.lattice);
   const std::size_t units = map.lattice.units();
   Matrix<double> centres(units, 2);
   Matrix<double> corners(units, 2 * view.corners(0).size());
-  const auto shrunk = [](double pixels) { return pixels / link; };
   for (std::size_t unit = 0; unit < units; ++unit) {
-    std::ranges::transform(view.centre(unit), centres.row(unit).begin(), shrunk);
+    std::ranges::copy(view.centre(unit), centres.row(unit).begin());
     double* next = corners.row(unit).data();
-    for (const Pixel& corner : view.corners(unit)) {
-      next = std::ranges::transform(corner, next, shrunk).out;
-    }
+    for (const Pixel& corner : view.corners(unit)) next = std::ranges::copy(corner, next).out;
   }
-  return nb::make_tuple(to_array(std::move(centres)), to_array(std::move(corners)),
-                        shrunk(view.radius()));
+  return nb::make_tuple(to_array(std::move(centres)), to_array(std::move(corners)), view.radius());
 }
 
+template <FileKind kind>
 void write_text(const std::filesystem::path& path, std::string_view text) {
-  Output output(path);
+  Output output(path, kind);
   output.write(text);
   output.commit();
 }
@@ -59,7 +57,8 @@ void bind_figures(nb::module_& module) {
   module.def("check_report_path", check_report_path);
   module.def("outlines", outlines_of);
   module.def("group_colour", group_colour);
-  module.def("write_text", write_text);
+  module.def("write_figure", write_text<FileKind::figure>);
+  module.def("write_report", write_text<FileKind::report>);
 }
 
 }  // namespace tessom::python

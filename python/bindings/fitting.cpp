@@ -40,7 +40,7 @@ void supply_winners(const Table& table, const FitOptions& options, Fit& fit) {
 
 Fit fitted(const Table& table, FitOptions options, const Settings& limits, nb::handle show) {
   const Resources resources = resources_from(limits);
-  options.progress = interruptible(show);
+  options.progress = progress_to(show);
   return without_gil([&] {
     Fit fit = fit_within(table, options, resources);
     supply_winners(table, options, fit);
@@ -68,7 +68,7 @@ nb::tuple digested_hits(const Map& map, std::vector<double> hits, std::size_t th
 nb::tuple fitted_more(const Map& map, const Rows<float>& means, std::vector<double> weights,
                       const Table& table, FitOptions options, nb::handle show) {
   const Digest earlier = {to_matrix(means), std::move(weights)};
-  options.progress = interruptible(show);
+  options.progress = progress_to(show);
   FitMore more = without_gil([&] { return fit_more(map, earlier, table, options); });
   return nb::make_tuple(std::move(more.fit), as_arrays(std::move(more.digest)),
                         to_indices(more.heirs));

@@ -3,6 +3,7 @@
 
 #include "bindings.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/text.h"
 #include "tessom/core/version.h"
 
 namespace tessom::python {
@@ -13,15 +14,20 @@ nb::module_ messages() {
 }
 
 // A message may quote a path, whose bytes need not be text.
-nb::object as_text(std::string_view message) {
+nb::object as_text(std::string_view raw) {
+  const std::string message = with_controls_escaped(raw);
   return nb::bytes(message.data(), message.size()).attr("decode")("utf-8", "replace");
 }
+
+using Clock = std::chrono::steady_clock;
+// Taking the GIL from a busy thread costs 5 ms, so it is seldom asked for.
+constexpr std::chrono::milliseconds gil_pause(100);
 
 void raise_as_python(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    if (PyErr_Occurred()) return;  // It is what made interruptible() cancel the job.
+    if (PyErr_Occurred()) return;  // It is what cancelled the job.
     const nb::object raised = messages().attr("error")(as_text(error.what()));
     PyErr_SetObject(raised.type().ptr(), raised.ptr());
   }
@@ -45,21 +51,28 @@ void warn(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) messages().attr("warn")(as_text(note));
 }
 
-Progress interruptible(nb::handle show) {
-  using Clock = std::chrono::steady_clock;
-  // Taking the GIL from a busy thread costs 5 ms, so it is seldom asked for.
-  static constexpr std::chrono::milliseconds pause(100);
-  return [show, due = show.is_none() ? Clock::now() + pause : Clock::now()](double share) mutable {
+std::function<bool()> signal_watch() {
+  return [due = Clock::now() + gil_pause]() mutable {
     if (Clock::now() < due) return true;
     const nb::gil_scoped_acquire acquire;
     if (PyErr_Occurred() || PyErr_CheckSignals() != 0) return false;
+    due = Clock::now() + gil_pause;
+    return true;
+  };
+}
+
+Progress progress_to(nb::handle show) {
+  return [show, due = Clock::now()](double share) mutable {
+    if (show.is_none() || Clock::now() < due) return true;
+    const nb::gil_scoped_acquire acquire;
+    if (PyErr_Occurred()) return false;
     try {
-      if (!show.is_none()) show(share);
+      show(share);
     } catch (nb::python_error& error) {
       error.restore();
       return false;
     }
-    due = Clock::now() + pause;
+    due = Clock::now() + gil_pause;
     return true;
   };
 }
@@ -77,6 +90,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::set_leak_warnings(false);  // Other packages keep estimators until after the interpreter ends.
   nb::register_exception_translator(raise_as_python);
   module.attr("version") = std::string(tessom::version());
+  module.def("printable", [](std::string_view text) { return tessom::printable(text, SIZE_MAX); });
   bind_tables(module);
   bind_maps(module);
   bind_fitting(module);

@@ -75,7 +75,7 @@ class PythonShares final : public Shares {
 nb::tuple fitted_on_shares(nb::handle parts, FitOptions options, const Settings& limits,
                            nb::handle show) {
   const Resources resources = resources_from(limits);
-  options.progress = interruptible(show);
+  options.progress = progress_to(show);
   PythonShares shares(parts);
   Fit fit = without_gil([&] { return fit_shares(shares, options, resources); });
   const nb::object hits = to_array(std::move(fit.hits));

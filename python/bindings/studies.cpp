@@ -14,7 +14,7 @@ namespace {
 // The JSON of `tessom compare`, its figure, and the settings that it recommends.
 nb::tuple compared(const Table& table, const Settings& settings, nb::handle show) {
   cli::ListedArguments lists;
-  CompareOptions options = {.progress = interruptible(show)};
+  CompareOptions options = {.progress = progress_to(show)};
   std::optional<TuningGoal> goal;
   std::optional<std::size_t> evaluations;
   std::vector<cli::Group> groups = lists.groups();
@@ -62,7 +62,7 @@ nb::object routed(std::array<double, 2> start, std::array<double, 2> end,
 nb::tuple experimented(std::string_view experiment, const Settings& settings, nb::handle show) {
   ExperimentOptions options;
   for (const auto& setting : settings) options[setting.first.substr(2)] = setting.second;
-  const Progress progress = interruptible(show);
+  const Progress progress = progress_to(show);
   const ExperimentResult result =
       without_gil([&] { return run_experiment(experiment, options, progress); });
   warn(result.notes);

@@ -28,10 +28,9 @@ NumberArray borrowed(nb::handle part, std::size_t rows) {
   return numbers;
 }
 
-// A pair of the column's kind and a list of its cells.
-TextArray copied_text(nb::handle part) {
-  TextArray text = {{}, choice_named<ColumnKind>(nb::cast<std::string_view>(part[0]), "kind")};
-  for (const nb::handle cell : nb::cast<nb::list>(part[1])) {
+TextArray copied_text(const nb::list& cells, ColumnKind kind) {
+  TextArray text = {{}, kind};
+  for (const nb::handle cell : cells) {
     Py_ssize_t size = 0;
     const char* const bytes = PyUnicode_AsUTF8AndSize(cell.ptr(), &size);
     if (!bytes) throw nb::python_error();
@@ -40,6 +39,7 @@ TextArray copied_text(nb::handle part) {
   return text;
 }
 
+// A part is a pair: its kind, and an array of numbers or a list of text.
 Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::string> names,
                  bool find_ids, nb::handle weights, std::size_t threads, std::string source) {
   Arrays arrays = {.source = std::move(source),
@@ -48,10 +48,13 @@ Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::strin
                    .find_ids = find_ids,
                    .threads = threads};
   for (const nb::handle part : parts) {
-    if (nb::isinstance<nb::tuple>(part)) {
-      arrays.parts.emplace_back(copied_text(part));
+    const auto kind = choice_named<ColumnKind>(nb::cast<std::string_view>(part[0]), "kind");
+    if (nb::isinstance<nb::list>(part[1])) {
+      arrays.parts.emplace_back(copied_text(nb::cast<nb::list>(part[1]), kind));
     } else {
-      arrays.parts.emplace_back(borrowed(part, rows));
+      NumberArray numbers = borrowed(part[1], rows);
+      numbers.kind = kind;
+      arrays.parts.emplace_back(std::move(numbers));
     }
   }
   if (!weights.is_none()) arrays.weights = borrowed(weights, rows);

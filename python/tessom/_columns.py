@@ -1,7 +1,6 @@
 """Arrays and data frames as the parts of a table. Numbers stay where they are."""
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +9,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from . import _core
+from ._cells import Part, part_of_vector, readable, unread
+from ._frames import Frame, is_frame, name_of, part_of_column
 from ._messages import Error
-
-# Columns of numbers, or one column's kind and its cells.
-Part = NDArray[Any] | tuple[str, list[str]]
 
 
 @dataclass
@@ -24,69 +22,81 @@ class Columns:
 
     @property
     def width(self) -> int:
-        return sum(1 if isinstance(part, tuple) else part.shape[1] for part in self.parts)
+        return sum(part.width for part in self.parts)
 
     def table(
         self, weights: NDArray[np.float64] | None = None, threads: int = 0, source: str = "X"
     ) -> _core.Table:
-        column = None if weights is None else _readable(weights)[:, None]
+        column = None if weights is None else readable(weights)[:, None]
         names = self.names or []
         return _core.table_over(self.rows, self.parts, names, bool(names), column, threads, source)
-
-
-def library_of(X: Any) -> str | None:
-    """Which library's data frame this is, if any's."""
-    for name in ("pandas", "polars"):
-        if name in sys.modules and isinstance(X, sys.modules[name].DataFrame):
-            return name
-    return None
 
 
 def is_dask(X: Any) -> bool:
     return type(X).__module__.startswith(("dask.", "dask_expr."))
 
 
-def names_of(X: Any) -> list[str] | None:
-    """As in scikit-learn, a frame whose columns are only numbered has no names."""
-    if library_of(X):
-        names = list(X.columns)
-        return [str(name) for name in names] if any(isinstance(n, str) for n in names) else None
-    return list(X.dtype.names) if isinstance(X, np.ndarray) and X.dtype.names else None
+def is_structured(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and X.dtype.names is not None
 
 
-def columns_of(X: Any, only: Sequence[str] | None = None) -> Columns:
-    """If X has all the columns `only`, its others are passed over."""
+def opened(X: Any) -> Any:
+    """A frame of any library as a Frame, and anything else as it is. It reads a stream."""
     if is_dask(X):
         raise TypeError("only fit, predict and transform take a Dask collection; give X.compute()")
-    library, names = library_of(X), names_of(X)
-    if library is None and names is None:
-        array = _as_array(X)
-        _require_cells(array.shape)
-        return Columns(len(array), _parts_of_array(array))
-    if library is None and X.ndim != 1:
-        raise Error(f"a structured array must have one dimension, and X has {X.ndim}")
-    _require_cells(X.shape if library else (len(X), len(X.dtype.names)))
-    if library == "pandas" and _is_uniform(X):
-        return Columns(len(X), [_readable(X.to_numpy())], names)
-    places = list(range(len(names) if names else X.shape[1]))
-    if names and only and set(only) <= set(names):
-        places = [names.index(name) for name in only] if len(only) < len(names) else places
-        names = [names[place] for place in places]
-    if library == "pandas":
-        parts = [_part_of_pandas(X.iloc[:, place]) for place in places]
-    elif library == "polars":
-        parts = [_part_of_polars(X.to_series(place)) for place in places]
+    return Frame(X) if is_frame(X) else X
+
+
+def names_for(keys: Sequence[Any]) -> list[str] | None:
+    """Columns that are only numbered 0, 1, 2, ... have no names."""
+    is_numbered = all(not isinstance(key, str) and key == k for k, key in enumerate(keys))
+    return None if is_numbered else [name_of(key) for key in keys]
+
+
+def columns_of(
+    X: Any, only: Sequence[str] | None = None, ignored: Collection[str | int] = ()
+) -> Columns:
+    """If X has all the columns `only`, its others are passed over. So are the `ignored`."""
+    X = opened(X)
+    if isinstance(X, Frame):
+        rows, keys = X.rows, X.keys
+    elif is_structured(X):
+        if X.ndim != 1:
+            raise Error(f"a structured array must have one dimension, and X has {X.ndim}")
+        rows, keys = len(X), X.dtype.names
     else:
-        parts = [_part_of_vector(X[X.dtype.names[place]]) for place in places]
-    return Columns(len(X), parts, names)
+        return _columns_of_array(_as_array(X), ignored)
+    _require_cells((rows, len(keys)))
+
+    names = names_for(keys)
+    if only and names is None and set(only) <= set(map(str, keys)):
+        names = list(map(str, keys))
+    if isinstance(X, Frame) and (block := X.block()):
+        return Columns(rows, [block], names)
+    places = list(range(len(keys)))
+    if names and only and set(only) < set(names):
+        places = [names.index(name) for name in only]
+
+    def part(place: int) -> Part:
+        if place in ignored or (names and names[place] in ignored):
+            return unread(rows)
+        if isinstance(X, Frame):
+            return part_of_column(X.column(place))
+        return part_of_vector(X[keys[place]], is_typed=False)
+
+    return Columns(rows, [part(k) for k in places], names and [names[k] for k in places])
 
 
-def row_names_of(X: Any) -> tuple[str, Part] | None:
-    """A pandas index that is more than row numbers, as a column."""
-    if library_of(X) != "pandas" or (X.index.name is None and X.index.dtype.kind in "iu"):
-        return None
-    cells = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in X.index]
-    return str(X.index.name or "index"), ("text", cells)
+def _columns_of_array(array: NDArray[Any], ignored: Collection[str | int]) -> Columns:
+    _require_cells(array.shape)
+    rows = len(array)
+    if array.dtype.kind in "biuf":
+        return Columns(rows, [Part("number", readable(array))])
+    parts = [
+        unread(rows) if k in ignored or f"x{k}" in ignored else part_of_vector(cells, False)
+        for k, cells in enumerate(array.T)
+    ]
+    return Columns(rows, parts)
 
 
 def _require_cells(shape: tuple[int, ...]) -> None:
@@ -115,88 +125,6 @@ def _as_array(X: Any) -> NDArray[Any]:
         raise TypeError(f"X must be an array, a data frame or a path, and not {type(X).__name__}")
     # In lists of numbers and words, NumPy would turn NaN into a word.
     return np.asarray(X, dtype=object) if array.dtype.kind == "U" else array
-
-
-def _is_uniform(frame: Any) -> bool:
-    dtypes = set(frame.dtypes.tolist())
-    return len(dtypes) == 1 and all(isinstance(d, np.dtype) and d.kind in "biuf" for d in dtypes)
-
-
-def _readable(numbers: NDArray[Any]) -> NDArray[Any]:
-    """Copies only what the library cannot read: half and long floats, swapped or stray bytes."""
-    dtype = numbers.dtype
-    if dtype.kind == "b":
-        return numbers.view(np.uint8)
-    if dtype.kind == "f" and dtype.itemsize not in (4, 8):
-        return numbers.astype(np.float32 if dtype.itemsize < 4 else np.float64)
-    if not dtype.isnative or not numbers.flags.aligned:
-        return numbers.astype(dtype.newbyteorder("="))
-    if any(stride % dtype.itemsize for stride in numbers.strides):
-        return numbers.copy()
-    return numbers
-
-
-def _parts_of_array(array: NDArray[Any]) -> list[Part]:
-    if array.dtype.kind in "biuf":
-        return [_readable(array)]
-    return [_part_of_vector(column) for column in array.T]
-
-
-def _part_of_vector(cells: NDArray[Any]) -> Part:
-    kind = cells.dtype.kind
-    if cells.ndim != 1:
-        raise Error("each field of a structured array must be one value")
-    if kind == "c":
-        raise Error("Complex data not supported; give the real and imaginary parts as columns")
-    if kind in "biuf":
-        return _readable(cells)[:, None]
-    if kind == "m":
-        return np.asarray(cells / np.timedelta64(1, "s"))[:, None]
-    if kind == "M":
-        return "date", np.where(np.isnat(cells), "", cells.astype(str)).tolist()
-    return _part_of_objects(cells.astype(str).tolist() if kind == "S" else cells.tolist())
-
-
-def is_gap(cell: Any) -> bool:
-    if isinstance(cell, str):
-        return not cell
-    pandas = sys.modules.get("pandas")
-    return cell is None or (pandas is not None and cell is pandas.NA) or bool(cell != cell)
-
-
-def _part_of_objects(cells: list[Any], reads_text: bool = True) -> Part:
-    """Numbers if every cell is one. In a frame, text such as "007" was made text on purpose."""
-    known = [None if is_gap(cell) else cell for cell in cells]
-    is_date = any(hasattr(cell, "isoformat") for cell in known)
-    if not is_date and (reads_text or not all(isinstance(cell, str | None) for cell in known)):
-        try:
-            return np.array([np.nan if cell is None else float(cell) for cell in known])[:, None]
-        except ValueError:
-            pass
-    return "date" if is_date else "text", ["" if cell is None else str(cell) for cell in known]
-
-
-def _part_of_pandas(column: Any) -> Part:
-    dtype = column.dtype
-    if isinstance(dtype, np.dtype) and dtype.kind == "O":
-        return _part_of_objects(column.tolist(), reads_text=False)
-    if isinstance(dtype, np.dtype) and dtype.kind != "M":
-        return _part_of_vector(column.to_numpy())
-    if dtype.kind in "biuf":
-        return _part_of_vector(column.to_numpy(dtype=float, na_value=np.nan))
-    return "date" if dtype.kind == "M" else "text", column.astype("string").fillna("").tolist()
-
-
-def _part_of_polars(column: Any) -> Part:
-    polars, dtype = sys.modules["polars"], column.dtype
-    if dtype.is_nested() or dtype == polars.Object:
-        raise TypeError(f"the column {column.name!r} holds {dtype}, and not numbers or text")
-    if dtype in (polars.Float32, polars.Float64, polars.Duration):
-        return _part_of_vector(column.to_numpy())
-    if dtype.is_numeric() or dtype == polars.Boolean:
-        return _part_of_vector(column.cast(polars.Float64).to_numpy())
-    cells = column.cast(polars.String).fill_null("").to_list()
-    return "date" if dtype.is_temporal() else "text", cells
 
 
 def checked_weights(sample_weight: Any, rows: int) -> NDArray[np.float64] | None:

@@ -85,8 +85,8 @@ def compare(
         raise TypeError(f"compare() got an unexpected keyword argument {unknown[0]!r}")
     if evaluations is not None and not tune:
         raise Error("`evaluations` needs `tune`")
-    named = [column for name in COLUMN_LISTS for column in listed(parameters.get(name))]
-    table, names = training_table(X, named=named, threads=threads_for(n_jobs))
+    ignored, spelled = listed(parameters.get("ignore")), listed(parameters.get("categorical"))
+    table, names = training_table(X, None, ignored, spelled, threads_for(n_jobs))
     with Settings(names) as settings, progress_for(verbose, "comparing") as progress:
         for name, value in parameters.items():
             for each in value if isinstance(value, list) and name not in _GATHERED else [value]:

@@ -7,12 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 import dask
+import dask.array
 import numpy as np
 from dask.sizeof import sizeof
 from numpy.typing import NDArray
 
 from . import _core
-from ._columns import columns_of
+from ._columns import columns_of, names_for
 from ._messages import Error
 from ._settings import threads_for
 
@@ -22,8 +23,10 @@ _ADDED_AT_ONCE = 8
 class Partition:
     """What it works out from its rows is only a cache, so Dask may spill, move or remake it."""
 
-    def __init__(self, rows: Any, weights: Any, index: int, threads: int) -> None:
-        self._arguments = rows, weights, index, threads
+    def __init__(
+        self, rows: Any, weights: Any, index: int, ignored: list[Any], threads: int
+    ) -> None:
+        self._arguments = rows, weights, index, ignored, threads
         self._share: _core.Share | None = None
         self._lock = threading.Lock()
 
@@ -44,13 +47,14 @@ class Partition:
 
     def _opened(self) -> _core.Share:
         if self._share is None:
-            rows, weights, index, threads = self._arguments
+            rows, weights, index, ignored, threads = self._arguments
             if weights is not None:
                 weights = np.asarray(weights, dtype=np.float64)
                 if weights.shape != (len(rows),):
                     raise Error(f"sample_weight and X differ in the length of partition {index}")
             name = f"partition {index} of X"
-            table = columns_of(rows).table(weights, threads, name) if len(rows) else None
+            columns = columns_of(rows, ignored=ignored) if len(rows) else None
+            table = columns.table(weights, threads, name) if columns else None
             self._share = _core.Share(table, name, index, threads)
         return self._share
 
@@ -65,7 +69,7 @@ def _jobs_in_a_task(n_jobs: int | None) -> int:
 
 
 def _is_array(X: Any) -> bool:
-    return hasattr(X, "chunks")
+    return isinstance(X, dask.array.Array)
 
 
 def _whole_rows(X: Any) -> Any:
@@ -75,38 +79,41 @@ def _whole_rows(X: Any) -> Any:
 
 
 def _blocks(collection: Any) -> list[Any]:
-    blocks = collection.to_delayed()
-    return list(blocks.ravel() if _is_array(collection) else blocks)
+    """One for each of its partitions. A frame's last optimisations would fuse some of them."""
+    if _is_array(collection):
+        return list(collection.to_delayed().ravel())
+    return list(collection.simplify().to_delayed(optimize_graph=False))
 
 
-def _weight_blocks(sample_weight: Any, X: Any) -> list[Any]:
+def _weight_blocks(sample_weight: Any, X: Any, count: int) -> list[Any]:
     if sample_weight is None:
-        return [None] * X.npartitions
+        return [None] * count
     if _is_array(X) and not np.isnan(X.shape[0]):
-        from dask import array
-
-        weights = array.asarray(sample_weight)
+        weights = dask.array.asarray(sample_weight)
         if weights.shape == X.shape[:1]:
             return _blocks(weights.rechunk(X.chunks[:1]))
-    elif getattr(sample_weight, "npartitions", None) == X.npartitions:
-        return _blocks(sample_weight)
+    elif hasattr(sample_weight, "to_delayed") and len(blocks := _blocks(sample_weight)) == count:
+        return blocks
     raise Error("sample_weight must have a weight for each row, in the same partitions as X")
 
 
 def column_names(X: Any) -> list[str]:
     X = _whole_rows(X)
-    if not _is_array(X) and any(isinstance(name, str) for name in X.columns):
-        return [str(name) for name in X.columns]
-    return [f"x{place}" for place in range(X.shape[1] if _is_array(X) else len(X.columns))]
+    keys = list(range(X.shape[1]) if _is_array(X) else X.columns)
+    return names_for(keys) or [f"x{key}" for key in keys]
 
 
 class Partitions:
     """The library's `Shares`, on whichever scheduler Dask is set to use."""
 
-    def __init__(self, X: Any, sample_weight: Any, n_jobs: int | None) -> None:
+    def __init__(self, X: Any, sample_weight: Any, ignored: list[Any], n_jobs: int | None) -> None:
         X, threads = _whole_rows(X), threads_for(_jobs_in_a_task(n_jobs))
-        pairs = enumerate(zip(_blocks(X), _weight_blocks(sample_weight, X), strict=True))
-        self._lazy = [dask.delayed(Partition)(*pair, index, threads) for index, pair in pairs]
+        blocks = _blocks(X)
+        pairs = zip(blocks, _weight_blocks(sample_weight, X, len(blocks)), strict=True)
+        self._lazy = [
+            dask.delayed(Partition)(*pair, index, ignored, threads)
+            for index, pair in enumerate(pairs)
+        ]
 
     @functools.cached_property
     def _held(self) -> tuple[Any, ...]:
@@ -156,11 +163,10 @@ def mapped(X: Any, som: Any, method: str) -> Any:
     lean = copy.copy(som)  # Without what may be large, or may not pickle.
     lean.labels_ = lean.init = lean.verbose = None
     lean.n_jobs = _jobs_in_a_task(som.n_jobs)
-    once = dask.delayed(lean, traverse=False)
     if _is_array(X):
         shape = {"drop_axis": 1} if names is None else {"chunks": (X.chunks[0], (len(names),))}
         job = functools.partial(_applied, method=method, empty=empty)
-        return X.map_blocks(job, once, meta=empty, **shape)
+        return X.map_blocks(job, dask.delayed(lean, traverse=False), meta=empty, **shape)
     import pandas
 
     index = X._meta.index
@@ -169,5 +175,5 @@ def mapped(X: Any, som: Any, method: str) -> Any:
         if names is None
         else pandas.DataFrame(empty, index, names)
     )
-    job = functools.partial(_applied_to_frame, method=method, empty=meta)
-    return X.map_partitions(job, once, meta=meta)
+    job = functools.partial(_applied_to_frame, som=lean, method=method, empty=meta)
+    return X.map_partitions(job, meta=meta)

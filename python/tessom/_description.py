@@ -35,6 +35,8 @@ def _of_preparation(preparation: dict[str, Any]) -> dict[str, Any]:
         "columns": list(dict.fromkeys(each["column"] for each in features)),
         "categorical": list(dict.fromkeys(f["column"] for f in features if "category" in f)),
         "log": [each["column"] for each in features if "log_shift" in each],
+        "asinh": [each["column"] for each in features if "cofactor" in each],
+        "cofactor": next((each["cofactor"] for each in features if "cofactor" in each), None),
         "column_weights": {f["column"]: f["weight"] for f in features if f["weight"] != 1},
         "label": preparation["labels"],
         "id": preparation["ids"],

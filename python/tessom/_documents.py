@@ -21,7 +21,7 @@ class Figure:
                 f"a figure is written as .svg, and not as {suffix!r}; "
                 "tessom.draw gives Matplotlib's formats"
             )
-        _core.write_text(path, self.svg)
+        _core.write_figure(path, self.svg)
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -32,16 +32,18 @@ class Report:
     """One HTML page that explains a map.
 
     `resample_agreement` is the mean adjusted Rand index of the clusters on resampled rows.
+    `labels` are the columns that the page holds besides the features.
     """
 
     html: str = field(repr=False)
     headline: str
     stable_clusters: int
     resample_agreement: float
+    labels: list[str]
 
     def save(self, path: FilePath) -> None:
         _core.check_report_path(path)
-        _core.write_text(path, self.html)
+        _core.write_report(path, self.html)
 
     def _repr_html_(self) -> str:
         return (

@@ -35,6 +35,9 @@ def draw(
 ) -> "PolyCollection":
     """Draws each unit as its true tile, and returns the tiles, which `colorbar` takes.
 
+    The tiles lie at `positions_`, so points can be plotted over them. The further layers of a cubic
+    lattice lie beside the first.
+
     `values` is "umatrix", "hits", "clusters", a feature's name, a number for each unit, or a
     colour for each. `text` is a label for each unit. `style` goes to `PolyCollection`.
     """

@@ -66,7 +66,7 @@ class Table:
         for name, kind, missing, mean, problem in self.columns:
             remark = problem or ("" if np.isnan(mean) else f"mean {mean:.6g}")
             lines.append(f"  {name:{width}}  {kind:6} {missing:8} missing  {remark}".rstrip())
-        return "\n".join(lines)
+        return "\n".join(map(_core.printable, lines))
 
 
 def read_table(
@@ -80,7 +80,7 @@ def read_table(
     missing: Sequence[str | float] | str | float = (),
     spelled: Sequence[str] = (),
 ) -> Table:
-    """Reads delimited text, .npy, .dat or .lrn. What is left as None is worked out from the file.
+    """Reads delimited text, .npy, .arff, .dat or .lrn. What is None is worked out from the file.
 
     `missing` are further words or numbers that mean a gap. `spelled` are numeric columns whose
     text is kept for labels, as 007's would be.

@@ -1,7 +1,6 @@
 """Whatever is given as X, as a table to train on or to place on a map."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._columns import Columns, Part, checked_weights, columns_of, is_gap, row_names_of
+from ._cells import Part, as_text
+from ._columns import Columns, checked_weights, columns_of, opened
 from ._files import Table, read_table
+from ._frames import Frame
 from ._messages import Error, warn
 
 CLASSES = "(label)"
-_NUMBER = re.compile(r"\s*[-+$€£]*[.,]?\d[\d.,' ]*([eE][-+]?\d+)?[%€]?\s*")
 
 
 @dataclass(frozen=True)
@@ -46,31 +46,20 @@ def _table_in_file(X: Any, sample_weight: Any, spelled: Sequence[str] = ()) -> _
     return (X if isinstance(X, Table) else read_table(X, spelled=spelled))._table
 
 
-def _warn_of_stray_words(columns: Columns, named: Sequence[Any]) -> None:
-    """One word makes a whole column of numbers text, and so no feature."""
-    if len(columns.parts) != columns.width:
-        return
-    for place, part in enumerate(columns.parts):
-        name = columns.names[place] if columns.names else f"x{place}"
-        if not isinstance(part, tuple) or name in named or place in named:
-            continue
-        known = [cell for cell in part[1][:100] if cell]
-        if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in known) > len(known):
-            warn(
-                f"'{name}' looks like numbers but is held as text, so it is not taken as numbers; "
-                "given a file's path, tessom reads separators, percentages and words for gaps"
-            )
-
-
 def training_table(
-    X: Any, sample_weight: Any = None, named: Sequence[Any] = (), threads: int = 0
+    X: Any,
+    sample_weight: Any = None,
+    ignored: Sequence[Any] = (),
+    spelled: Sequence[Any] = (),
+    threads: int = 0,
 ) -> tuple[_core.Table, list[str]]:
-    """Also gives X's own columns. `named` are those whose use the caller has chosen."""
+    """Also gives X's own columns. A file keeps the text of the columns `spelled`."""
     if is_file(X):
-        table = _table_in_file(X, sample_weight)
+        table = _table_in_file(
+            X, sample_weight, [each for each in spelled if isinstance(each, str)]
+        )
         return table, table.names()
-    columns = columns_of(X)
-    _warn_of_stray_words(columns, named)
+    columns = columns_of(X, ignored=ignored)
     table = columns.table(checked_weights(sample_weight, columns.rows), threads)
     for note in table.notes:
         warn(note)
@@ -116,19 +105,24 @@ def placed_table(
     if is_file(X):
         if classes is not None:
             raise Error("with a file, `label` must name one of its columns")
-        return _table_in_file(X, sample_weight, trained.ids() + trained.labels())
-    columns = columns_of(X, layout.features if layout.has_names and not labels else None)
-    if columns.names is None or (not layout.has_names and columns.width == len(layout.names)):
+        return _table_in_file(X, sample_weight, trained.spelled())
+    X = opened(X)
+    only = layout.features if layout.has_names and not labels else None
+    columns = columns_of(X, only, trained.ignored())
+    numbered = [] if layout.has_names else [f"x{name}" for name in columns.names or ()]
+    if numbered and sorted(numbered) == sorted(layout.names):  # Perhaps in another order.
+        columns.names = numbered
+    elif columns.names is None or (not layout.has_names and columns.width == len(layout.names)):
         is_named = columns.names is not None
         _name_by_place(columns, layout)
         if layout.has_names:
             warn(f"X has no column names, so they are taken to be {_abridged(columns.names or [])}")
         elif is_named:
             warn("the map was fitted without column names, so X's columns are taken in order")
-    if labels and (index := row_names_of(X)):
+    if labels and isinstance(X, Frame) and (index := X.row_names()):
         _add_label(columns, *index)
     if classes is not None:
         if np.shape(classes) != (columns.rows,):
             raise Error(f"`label` must name a column, or label each of X's {columns.rows} rows")
-        _add_label(columns, CLASSES, ("text", ["" if is_gap(c) else str(c) for c in classes]))
+        _add_label(columns, CLASSES, Part("text", as_text(list(classes))))
     return columns.table(checked_weights(sample_weight, columns.rows), threads)

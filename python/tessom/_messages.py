@@ -26,12 +26,12 @@ _RENAMED = {"seed": "random_state", "threads": "n_jobs", "no-header": "header=Fa
 _REWORDED = {
     "DATA, after the model": "rows, as X",
     "make it a gap with --missing": "make it a gap",
-    "give it to --missing": "make it a gap",
+    "give --missing=": "make it a gap: NaN in an array or a frame, or for read_table missing=",
     "`tessom inspect` shows how it was read, and --columns": "--columns",
     "a file from `tessom train -o`": "a file from SOM.save or `tessom train -o`",
 }
 _VALUES = (
-    "batch|online|growing|standard|robust|hellinger|none|linear-residual|lonlat|planar|"
+    "batch|online|growing|auto|standard|robust|hellinger|none|linear-residual|lonlat|planar|"
     "korresp|kacm1?|kdisj"
 )
 # Quoted text is the user's own.

@@ -30,9 +30,11 @@ PARAMETERS = """
     init : "pca", "samples", "uniform", an array with a row for each unit, a fitted SOM, or a file.
     metric : "euclidean", "manhattan", "chebyshev" or "cosine".
     spread : how readily a growing map adds units, between 0 and 1.
-    scale : "standard" (default), "range", "robust", "hellinger" or "none".
-    columns, categorical, ignore, label, id, log : columns, by name or by place. By default the
-        numeric columns are the features, and the others are labels.
+    scale : "auto" (default), "standard", "range", "robust", "hellinger" or "none". "auto" is
+        "standard" after softening wild values and heavy tails.
+    columns, categorical, ignore, label, id, log, asinh : columns, by name or by place. By default
+        the numeric columns are the features, but for ids and a class, and the others are labels.
+    cofactor : for `asinh`, which takes asinh(x / cofactor). Default: 1.
     weights : the column that holds each row's weight.
     column_weights : {column: weight}, or a weight for each column.
     forbid, within : polygons to stay out of, or inside: a path, GeoJSON as a dict, anything with
@@ -73,6 +75,8 @@ class Options(BaseEstimator):  # type: ignore[misc]
     label: ColumnList = None
     id: ColumnList = None
     log: ColumnList = None
+    asinh: ColumnList = None
+    cofactor: float | None = None
     weights: str | int | None = None
     column_weights: Mapping[Any, float] | Sequence[float] | str | None = None
     forbid: Any = None

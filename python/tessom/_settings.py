@@ -12,10 +12,12 @@ import numpy as np
 from joblib import cpu_count
 from sklearn.utils import check_random_state
 
-from ._columns import columns_of, names_of
+from . import _core
+from ._columns import columns_of
+from ._frames import name_of
 from ._messages import Error
 
-COLUMN_LISTS = ("columns", "categorical", "ignore", "label", "id", "log")
+COLUMN_LISTS = ("columns", "categorical", "ignore", "label", "id", "log", "asinh")
 REGIONS = ("forbid", "within")
 _SEPARATORS = {"size": "x", "sigma": ":", "rate": ":"}
 
@@ -122,7 +124,7 @@ class Settings:
         if isinstance(column, bool | np.bool_):
             raise Error(f"`{name}` takes columns' names or places, and not {column}")
         if not isinstance(column, numbers.Integral):
-            return str(column)
+            return name_of(column)
         if not -len(self._names) <= int(column) < len(self._names):
             raise Error(f"`{name}` names column {column}, but X has {len(self._names)} columns")
         return self._names[int(column)]
@@ -145,8 +147,12 @@ class Settings:
             return str(path)
         if np.ndim(start) == 3:  # Rows x columns x features.
             start = np.reshape(start, (-1, np.shape(start)[2]))
-        path = self._new_file("start", ".csv" if names_of(start) else ".npy")
-        columns_of(start).table().write(path)
+        columns = columns_of(start)
+        path = self._new_file("start", ".csv" if columns.names else ".npy")
+        table = _core.table_over(
+            columns.rows, columns.parts, columns.names or [], False, None, 0, "init"
+        )
+        table.write(path)
         return str(path)
 
     def _new_file(self, stem: str, suffix: str) -> Path:
@@ -163,6 +169,6 @@ class Settings:
 def value_of(name: str, text: str) -> Any:
     """The parameter that an option's text stands for."""
     if name not in _SEPARATORS:
-        return text
+        return float(text) if name == "cofactor" else text
     parts = tuple(map(int if name == "size" else float, text.split(_SEPARATORS[name])))
     return parts if len(parts) > 1 else parts[0]

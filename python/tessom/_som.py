@@ -14,7 +14,7 @@ from sklearn.neighbors import KDTree
 from sklearn.utils import check_array
 
 from . import _core
-from ._columns import is_dask
+from ._columns import is_dask, opened
 from ._description import parameters_of
 from ._documents import Figure, Report
 from ._files import FilePath
@@ -22,7 +22,7 @@ from ._filling import filled
 from ._inputs import CLASSES, is_file, layout_of, placed_table, training_table
 from ._messages import Error, Progress, in_python_terms, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
-from ._settings import COLUMN_LISTS, REGIONS, Settings, listed, threads_for
+from ._settings import REGIONS, Settings, listed, threads_for
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -48,7 +48,7 @@ def rows_at(values: NDArray[Any], units: Indices, gap: float) -> NDArray[Any]:
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
-    X is an array, a pandas or Polars frame, a path, or a table from `read_table`. NaN is a gap.
+    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is a gap.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -59,6 +59,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     ----------
     prototypes_ : units x features, in the data's own units.
     features_ : the names of its columns. A category is "column=value".
+    softened_ : those whose wild values or heavy tails were softened.
     labels_ : each training row's unit, or -1.
     hits_ : the weight of the rows on each unit.
     positions_, links_ : each unit's place on the lattice, and the pairs of linked units.
@@ -190,6 +191,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         """A copy of X with each gap in a feature filled from the row's winner."""
         if is_file(X):
             raise TypeError("impute takes an array or a frame, such as DataFrame(table.to_dict())")
+        X = opened(X)
         table = self._table(X, labels=True)
         imputed = self._map.impute(table, self._threads())
         return filled(X, self._map.places_in(table), imputed)
@@ -321,14 +323,11 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
         self._gives_positions()
-        named = [column for name in COLUMN_LISTS for column in listed(getattr(self, name))]
-        table, names = training_table(X, sample_weight, named, self._threads())
+        ignored, spelled = listed(self.ignore), listed(self.categorical)
+        table, names = training_table(X, sample_weight, ignored, spelled, self._threads())
         with self._training(names, sample_weight is not None) as (options, limits, progress):
             fit = _core.fit(table, options, limits, progress)
         self._adopt(fit.map(), names)
-        for name in self._map.ids():
-            if not is_file(X) and name not in named and names.index(name) not in named:
-                warn(f"'{name}' looks like an id, so it is no feature unless --columns names it")
         self.hits_ = fit.hits(table)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
@@ -340,7 +339,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
         self._gives_positions()
         names = _dask.column_names(X)
-        partitions = _dask.Partitions(X, sample_weight, self.n_jobs)
+        partitions = _dask.Partitions(X, sample_weight, listed(self.ignore), self.n_jobs)
         with self._training(names, sample_weight is not None) as (options, limits, progress):
             fit, self.hits_ = _core.fit_shares(partitions, options, limits, progress)
         self._adopt(fit.map(), names)
@@ -387,6 +386,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if self._layout.has_names:
             self.feature_names_in_ = np.array(self._layout.names, dtype=object)
         self.features_ = np.array(trained.feature_names(), dtype=object)
+        self.softened_ = trained.softened()
         self.positions_ = trained.positions()
         self._hold(trained)
 

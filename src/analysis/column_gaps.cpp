@@ -4,6 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "tessom/analysis/row_sample.h"
+#include "tessom/core/text.h"
+
 namespace tessom {
 namespace {
 
@@ -33,20 +36,22 @@ double share_within_runs(std::span<const double> values) {
   return (within + squares_about_mean(values.subspan(start))) / squares_about_mean(values);
 }
 
-std::vector<std::string> columns_with_missed_gaps(const Map& map, const Prepared& sample,
-                                                  std::span<const Unit> winners) {
+std::vector<std::string> notes_on_missed_gaps(const Map& map, const Prepared& rows,
+                                              const Placement& placement) {
+  if (map.clusters.empty() || map.geography || map.preparation.is_of_counts()) return {};
+  const std::vector<std::size_t> sample =
+      sampled_rows(placement, enough_rows(rows.values.columns()));
   std::vector<std::string> missed;
-  if (map.clusters.empty()) return missed;
   std::size_t dimension = 0;
   for (const Feature& feature : map.preparation.features) {
     if (feature.is_constant) continue;
     const std::size_t k = dimension++;
     std::vector<double> all;
     std::vector<std::vector<double>> by_cluster(cluster_count(map.clusters));
-    for (std::size_t i = 0; i < winners.size(); ++i) {
-      if (std::isnan(sample.values(i, k))) continue;
-      all.push_back(sample.values(i, k));
-      by_cluster[map.clusters[winners[i]]].push_back(all.back());
+    for (const std::size_t row : sample) {
+      if (std::isnan(rows.values(row, k))) continue;
+      all.push_back(rows.values(row, k));
+      by_cluster[map.clusters[placement.winners[row]]].push_back(all.back());
     }
     std::ranges::sort(all);
     const double within_runs = share_within_runs(all);
@@ -57,7 +62,9 @@ std::vector<std::string> columns_with_missed_gaps(const Map& map, const Prepared
       missed.push_back(feature.column);
     }
   }
-  return missed;
+  if (missed.empty()) return {};
+  return {"the clusters do not follow the clear gaps in " + abridged(missed) +
+          "; to make them, try --column-weights " + shell_word(printable(missed[0], 200) + "=10")};
 }
 
 }  // namespace tessom

@@ -14,8 +14,8 @@ namespace tessom {
 // on one number are a floor or a code, and not the edge of a group.
 double share_within_runs(std::span<const double> values);
 
-// Those whose clear gaps the map's clusters do not follow.
-std::vector<std::string> columns_with_missed_gaps(const Map& map, const Prepared& sample,
-                                                  std::span<const Unit> winners);
+// Names the columns whose clear gaps the map's clusters do not follow, if there are any.
+std::vector<std::string> notes_on_missed_gaps(const Map& map, const Prepared& rows,
+                                              const Placement& placement);
 
 }  // namespace tessom

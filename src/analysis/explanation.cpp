@@ -187,14 +187,18 @@ class ClusterSample {
 UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows& placed,
                             std::size_t row) {
   const std::span<const float> values = placed.rows.values.row(row);
+  const Matrix<double> measures = Measures(table, map.preparation).block(row, 1);
   const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {
     return distance(map.training.metric, values, map.prototypes.row(each));
   });
   UnusualRow unusual = {row, placed.placement.misfits[row]};
   double farthest = -1;
   for (std::size_t k = 0, dimension = 0; k < map.preparation.features.size(); ++k) {
-    if (map.preparation.features[k].is_constant) continue;
-    const double off = std::abs(values[dimension] - map.prototypes(unit, dimension));
+    const Feature& feature = map.preparation.features[k];
+    if (feature.is_constant) continue;
+    const double cut_off = std::abs(measures(0, k) - feature.within_limits(measures(0, k)));
+    const double off = std::abs(values[dimension] - map.prototypes(unit, dimension)) +
+                       cut_off / feature.divisor * feature.weight;
     ++dimension;
     if (!(off > farthest)) continue;
     farthest = off;
@@ -202,8 +206,12 @@ UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows
   }
   Prototypes prototype(1, values.size());
   std::ranges::copy(map.prototypes.row(unit), prototype.values().begin());
-  unusual.value = rows_in_data_units(map, table, std::array{row})(0, unusual.feature);
-  unusual.expected = in_data_units(prototype, map.preparation)(0, unusual.feature);
+  const Matrix<double> known = rows_in_data_units(map, table, std::array{row});
+  const Matrix<double> expected = in_data_units(prototype, map.preparation);
+  unusual.value = known(0, unusual.feature);
+  unusual.expected = expected(0, unusual.feature);
+  if (map.preparation.is_of_directions())
+    unusual.expected *= length_ratio(known.row(0), expected.row(0));
   return unusual;
 }
 

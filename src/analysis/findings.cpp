@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "tessom/analysis/agreement.h"
+#include "tessom/analysis/column_gaps.h"
 #include "tessom/analysis/row_sample.h"
 
 namespace tessom {
@@ -53,7 +54,7 @@ std::size_t deserted_clusters(const Map& map, const Placement& placement) {
 
 Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
   PlacedRows placed = prepare_and_place(map, table, {.threads = threads, .misfits = true});
-  Findings findings = {.labels = RowLabels(map, table),
+  Findings findings = {.labels = RowLabels::for_report(map, table),
                        .errors = errors_of(map.lattice, placed.placement)};
   const std::vector<std::size_t> sample =
       sampled_rows(placed.placement, 4 * enough_rows(placed.rows.values.columns()));
@@ -72,7 +73,7 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
   }
   findings.ranking = shaping_columns(map, placed, sample);
   findings.unusual = unusual_rows(map, table, placed, most_unusual_rows);
-  findings.skewed = skewed_columns(map, placed.rows, placed.placement);
+  findings.warnings = notes_on_missed_gaps(map, placed.rows, placed.placement);
   findings.placement = std::move(placed.placement);
   return findings;
 }

@@ -7,7 +7,6 @@
 
 #include "tessom/analysis/explanation.h"
 #include "tessom/analysis/row_labels.h"
-#include "tessom/analysis/skew.h"
 #include "tessom/analysis/stability.h"
 #include "tessom/analysis/variance_shares.h"
 #include "tessom/measure/errors.h"
@@ -32,7 +31,7 @@ struct Findings {
   std::vector<ClassMatch> matches = {};  // One for each of the labels' classes.
   std::vector<ShapingColumn> ranking = {};
   std::vector<UnusualRow> unusual = {};
-  SkewedColumns skewed = {};
+  std::vector<std::string> warnings = {};
   double median_misfit = 1;
   std::size_t far_rows = 0;           // With a misfit over `far_misfit`.
   std::size_t deserted_clusters = 0;  // By these rows, which are then not like the training rows.

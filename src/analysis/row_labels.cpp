@@ -7,6 +7,7 @@
 #include <set>
 
 #include "tessom/core/text.h"
+#include "tessom/table/names.h"
 
 namespace tessom {
 namespace {
@@ -39,9 +40,29 @@ Matrix<double> Classes::shared_with(const Placement& placement, std::size_t part
   return shared;
 }
 
-RowLabels::RowLabels(const Map& map, const Table& table) {
+RowLabels::RowLabels(const Map& map, const Table& table)
+    : RowLabels(table, carried_columns(map.preparation, table)) {}
+
+RowLabels RowLabels::for_report(const Map& map, const Table& table) {
+  std::vector<const Column*> columns = carried_columns(map.preparation, table);
+  std::vector<std::string> shown = map.preparation.named_labels;
+  if (!map.preparation.has_named_features) {
+    const RowLabels all(table, columns);
+    if (all.has_names()) shown.push_back(all.columns_[all.naming_]);
+    for (const Classes& classes : all.classes_) shown.push_back(classes.column);
+  }
+  const ColumnFinder finder(table);
+  std::set<const Column*> kept;
+  for (const std::string& name : shown) {
+    if (const auto index = finder.find(name)) kept.insert(&table.columns[*index]);
+  }
+  std::erase_if(columns, [&](const Column* column) { return !kept.contains(column); });
+  return {table, columns};
+}
+
+RowLabels::RowLabels(const Table& table, const std::vector<const Column*>& columns) {
   bool is_named_in_words = false;
-  for (const Column* column : carried_columns(map.preparation, table)) {
+  for (const Column* column : columns) {
     columns_.push_back(column->name);
     cells_.push_back(text_of(table, *column));
     if (auto classes = classes_in(column->name, cells_.back(), table.rows)) {

@@ -28,6 +28,9 @@ struct Classes {
 class RowLabels {
  public:
   RowLabels(const Map& map, const Table& table);
+  // Only what a page that is passed on may hold: the labels that an option named and, unless the
+  // features were named too, the rows' names and classes.
+  static RowLabels for_report(const Map& map, const Table& table);
 
   const std::vector<std::string>& columns() const { return columns_; }
   std::string_view cell(std::size_t row, std::size_t column) const { return cells_[column][row]; }
@@ -43,6 +46,8 @@ class RowLabels {
   std::string name(std::size_t row) const;
 
  private:
+  RowLabels(const Table& table, const std::vector<const Column*>& columns);
+
   std::vector<std::string> columns_;
   std::vector<Texts> cells_;
   std::vector<Classes> classes_;

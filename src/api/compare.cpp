@@ -7,6 +7,7 @@
 #include "tessom/analysis/folds.h"
 #include "tessom/analysis/intrinsic_dimension.h"
 #include "tessom/api/compare_steps.h"
+#include "tessom/api/fit_steps.h"
 #include "tessom/api/score.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
@@ -35,7 +36,7 @@ WholeTable whole_table(const Arena& arena, const FitOptions& options,
                        std::vector<std::string>& notes) {
   Preparation preparation = arena.ground ? arena.ground->preparation
                                          : select_columns(arena.table, options.columns, notes);
-  if (!arena.ground) learn_scaling(arena.table, {}, preparation);
+  if (!arena.ground) learn_scaling(arena.table, scaling_needs(options), preparation, notes);
   Prepared rows = prepare(arena.table, preparation, arena.scoring.threads);
   return {std::move(preparation), std::move(rows)};
 }

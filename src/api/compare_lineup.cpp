@@ -245,7 +245,8 @@ std::vector<Candidate> line_up(std::vector<Candidate> candidates, const Samples&
 }
 
 std::string train_command_for(const std::string& data, const std::vector<Setting>& settings) {
-  std::string command = "tessom train " + shell_word(data);
+  const bool looks_like_option = data.starts_with('-') && data != "-";
+  std::string command = "tessom train " + shell_word((looks_like_option ? "./" : "") + data);
   for (const auto& [option, value] : settings) {
     command += " " + option;
     if (!value.empty()) command += (value.starts_with('-') ? "=" : " ") + shell_word(value);

@@ -13,7 +13,7 @@ namespace tessom {
 std::vector<std::string> export_map(const Map& map, const std::filesystem::path& path) {
   const std::string format = extension_of(path);
   std::vector<std::string> notes;
-  Output output(path);
+  Output output(path, FileKind::results);
   if (format == ".csv" || format.empty()) {
     write_prototypes_csv(map, output);
   } else if (format == ".npy") {
@@ -38,10 +38,8 @@ std::vector<std::string> export_map(const Map& map, const std::filesystem::path&
 
 bool is_bm_path(const std::filesystem::path& path, bool impute) {
   const std::string format = extension_of(path);
-  for (const char* other : {".npy", ".gz", ".json", ".geojson", ".xlsx", ".parquet", ".tsv"}) {
-    if (format == other) {
-      fail("cannot write the rows' units as {}; choose .csv or .bm", quote(format));
-    }
+  if (is_known_extension(format) && format != ".csv" && format != ".txt" && format != ".bm") {
+    fail("cannot write the rows' units as {}; choose .csv or .bm", quote(format));
   }
   if (format == ".bm" && impute) {
     fail("a .bm file holds only winners, so --impute needs a CSV file");
@@ -52,9 +50,9 @@ bool is_bm_path(const std::filesystem::path& path, bool impute) {
 void export_placement(const Map& map, const Table& table, const Placement& placement,
                       const std::filesystem::path& path, bool impute) {
   const bool is_bm = is_bm_path(path, impute);
-  Output output(path);
+  Output output(path, FileKind::results);
   if (is_bm) {
-    write_bm(map.lattice, placement.winners, output);
+    write_bm(map.lattice, table, placement.winners, output);
   } else {
     write_placement_csv(map, table, placement, output, impute);
   }

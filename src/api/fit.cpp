@@ -1,9 +1,10 @@
 #include "tessom/api/fit.h"
 
 #include <algorithm>
+#include <numeric>
 
+#include "tessom/analysis/column_gaps.h"
 #include "tessom/analysis/misfit.h"
-#include "tessom/analysis/skew.h"
 #include "tessom/api/fit_steps.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
@@ -37,7 +38,7 @@ Lattice lattice_of_start(const Start& start, LatticeRequest request,
 Preparation learn_preparation(const Table& table, const FitOptions& options,
                               std::vector<std::string>& notes) {
   Preparation preparation = select_columns(table, options.columns, notes);
-  learn_scaling(table, scaling_needs(options), preparation);
+  learn_scaling(table, scaling_needs(options), preparation, notes);
   note_constants(preparation, notes);
   return preparation;
 }
@@ -94,7 +95,7 @@ void learn_from_places(const Table& table, const FitOptions& options, Prepared& 
   map.usual = usual_fit(map, placement);
   fit.items = items_of(map, table, placement);
   for (const auto& notes : {placement.notes, set_clusters(map, rows, placement, options.clusters),
-                            skew_notes(skewed_columns(map, rows, placement))}) {
+                            notes_on_missed_gaps(map, rows, placement)}) {
     fit.notes.insert(fit.notes.end(), notes.begin(), notes.end());
   }
   fit.winners = std::move(placement.winners);
@@ -113,8 +114,9 @@ Lattice chosen_lattice(const FitOptions& options, const Samples& samples,
 }
 
 ScalingNeeds scaling_needs(const FitOptions& options) {
-  return {.true_origin = options.training.metric == Metric::cosine,
-          .constant_columns = options.start.has_value()};
+  return {.for_cosine = options.training.metric == Metric::cosine,
+          .constant_columns = options.start.has_value(),
+          .threads = options.training.threads};
 }
 
 void note_constants(const Preparation& preparation, std::vector<std::string>& notes) {
@@ -148,6 +150,16 @@ bool FitOptions::has_regions() const {
     fail("--coordinates lonlat needs regions, from --forbid or --within");
   }
   return !files->empty();
+}
+
+std::size_t FitOptions::units_asked_for() const {
+  if (const auto* const given = std::get_if<Lattice>(&lattice)) return given->units();
+  const std::vector<std::size_t>& size = std::get<LatticeRequest>(lattice).size;
+  if (!size.empty())
+    return std::reduce(size.begin(), size.end(), std::size_t{1}, std::multiplies());
+  if (!start) return 0;
+  const auto* const map = std::get_if<Map>(&*start);
+  return map != nullptr ? map->lattice.units() : std::get<Table>(*start).rows;
 }
 
 Start read_start(const std::filesystem::path& path) {

@@ -35,6 +35,8 @@ struct FitOptions {
   std::optional<Method> method = {};  // For a table of counts, or for a survey.
 
   bool has_regions() const;
+  // 0 if the size is left to the data.
+  std::size_t units_asked_for() const;
 };
 
 Map fit(const Table& table, const FitOptions& options = {});

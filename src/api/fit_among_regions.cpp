@@ -13,11 +13,12 @@ namespace {
 
 Preparation place_preparation(const Table& table, Selection selection,
                               std::vector<std::string>& notes) {
-  if (selection.scaling.value_or(Scaling::none) != Scaling::none || !selection.log.empty() ||
+  const Scaling scaling = selection.scaling.value_or(Scaling::automatic);
+  if ((scaling != Scaling::automatic && scaling != Scaling::none) || selection.has_transforms() ||
       !selection.column_weights.empty()) {
     fail(
-        "regions fix the units of the two columns, so they take no --scale but none, no --log "
-        "and no --column-weights");
+        "regions fix the units of the two columns, so they take no --scale but none, no --log, "
+        "no --asinh and no --column-weights");
   }
   selection.scaling = Scaling::none;
   Preparation preparation = select_columns(table, selection, notes);
@@ -29,7 +30,7 @@ Preparation place_preparation(const Table& table, Selection selection,
         features.size(), abridged(preparation.feature_names()));
   }
   if (is_north_first(preparation)) std::swap(features[0], features[1]);
-  learn_scaling(table, {.constant_columns = true}, preparation);
+  learn_scaling(table, {.constant_columns = true}, preparation, notes);
   return preparation;
 }
 

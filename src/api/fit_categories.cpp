@@ -32,8 +32,10 @@ void check_for_method(Method method, const FitOptions& options) {
   constexpr std::string_view own_distance = "it measures χ² distances";
   const Selection& columns = options.columns;
   const Training& training = options.training;
-  refuse_if(columns.scaling.value_or(Scaling::chi_square) != Scaling::chi_square, "--scale",
+  const Scaling scaling = columns.scaling.value_or(Scaling::automatic);
+  refuse_if(scaling != Scaling::automatic && scaling != Scaling::chi_square, "--scale",
             own_distance);
+  refuse_if(!columns.asinh.empty(), "--asinh", own_distance);
   refuse_if(!columns.log.empty(), "--log", own_distance);
   refuse_if(!columns.column_weights.empty(), "--column-weights", own_distance);
   refuse_if(training.metric != Metric::euclidean, "--metric", own_distance);

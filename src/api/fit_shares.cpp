@@ -36,6 +36,7 @@ std::string options_of_job(Map map, const FitOptions& options) {
   const Matrix<double> start =
       options.start ? start_values(*options.start, map.preparation) : Matrix<double>();
   for (Feature& feature : map.preparation.features) feature.centre = feature.divisor = 1;
+  map.preparation.named_labels.clear();
   return description_of(map) + packed(start);
 }
 
@@ -51,7 +52,7 @@ class SharedFit {
   Fit run() {
     Preparation preparation = table_.select_columns(options_.columns, notes_);
     std::optional<Lattice> lattice = lattice_asked_for(options_, notes_);
-    table_.learn_scaling(scaling_needs(options_), preparation);
+    table_.learn_scaling(scaling_needs(options_), preparation, notes_);
     note_constants(preparation, notes_);
     const double map_bytes = map_bytes_for(table_.heading(), lattice, preparation.dimensions());
     require_room(map_bytes, memory_);
@@ -137,8 +138,8 @@ class SharedFit {
     map.clusters = std::move(found.clusters);
     map.usual = std::move(found.usual);
     if (const std::size_t left = table_.heading().rows - samples.counted_rows(); left > 0) {
-      notes_.push_back(
-          fmt::format("left out {} with no known feature or no weight", counted(left, "row")));
+      notes_.push_back(fmt::format("left out {} with {} or no weight", counted(left, "row"),
+                                   why_no_unit(map.preparation)));
     }
     if (wanted < samples.counted_rows() && !map.clusters.empty()) {
       notes_.push_back(fmt::format("the clusters come from a sample of {} rows", wanted));

@@ -23,6 +23,7 @@ struct Report {
   std::size_t stable_clusters = 0;
   double agreement = gap;          // The mean adjusted Rand index on resamples, if they were tried.
   std::vector<std::string> notes;  // On placing the rows.
+  std::vector<std::string> labels;  // The columns that the page holds besides the features.
 };
 
 // It describes the clusters that the map has: set_clusters() gives it some.
@@ -31,6 +32,9 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
 // Replaces the file all at once, or not at all.
 Report write_report(const Map& map, const Table& table, const std::filesystem::path& path,
                     const ReportOptions& options = {});
+
+// Throws if a map of so many units is beyond the limit for a report.
+void check_report_size(std::size_t units);
 
 // Throws unless the extension is .html or .htm, or there is none.
 void check_report_path(const std::filesystem::path& path);

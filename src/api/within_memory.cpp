@@ -79,7 +79,7 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
     return std::move(placement.notes);
   }
   const bool is_bm = is_bm_path(path, options.impute);
-  Output output(path);
+  Output output(path, FileKind::results);
   if (is_bm) {
     // The header counts the rows that have a unit, which takes a pass of its own.
     std::size_t placed = 0;
@@ -91,7 +91,7 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
   }
   std::vector<std::string> notes = place_slices(
       map, table, placing, options.memory, [&](auto& some, auto& placement, std::size_t first) {
-        is_bm ? write_bm_rows(map.lattice, placement.winners, first, output)
+        is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
               : write_placement_csv(map, some, placement, output, options.impute, first == 0);
       });
   output.commit();

@@ -23,6 +23,11 @@ struct stat status_of(const File& file) {
   return status;
 }
 
+std::array<std::int64_t, 3> stamp_of(const File& file) {
+  const struct stat status = status_of(file);
+  return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
 }  // namespace
 
 File::File(int descriptor, std::string name, std::string_view action)
@@ -31,11 +36,14 @@ File::File(int descriptor, std::string name, std::string_view action)
 }
 
 File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+    : descriptor_(std::exchange(other.descriptor_, -1)),
+      name_(std::move(other.name_)),
+      stamp_(other.stamp_) {}
 
 File& File::operator=(File&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
   std::swap(name_, other.name_);
+  std::swap(stamp_, other.stamp_);
   return *this;
 }
 
@@ -44,9 +52,13 @@ File::~File() {
 }
 
 File File::open(const std::filesystem::path& path) {
-  File file = path == "-" ? File(dup(STDIN_FILENO), "standard input", "read")
-                          : File(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path.string(), "read");
-  if (S_ISREG(status_of(file).st_mode)) return file;
+  File file = path == "-" || path == "/dev/stdin"
+                  ? File(dup(STDIN_FILENO), "standard input", "read")
+                  : File(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path.string(), "read");
+  if (S_ISREG(status_of(file).st_mode) && lseek(file.descriptor_, 0, SEEK_CUR) == 0) {
+    file.stamp_ = stamp_of(file);
+    return file;
+  }
 
   File copy = scratch();
   std::vector<std::byte> buffer(std::size_t{1} << 20U);
@@ -74,12 +86,18 @@ std::uint64_t File::size() const {
   return static_cast<std::uint64_t>(status_of(*this).st_size);
 }
 
+void File::require_unchanged() const {
+  if (!stamp_ || stamp_ == stamp_of(*this)) return;
+  fail("{} was changed while it was being read; run again once it is complete", name_);
+}
+
 void File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
     const ssize_t count =
         pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
     if (count < 0 && errno == EINTR) continue;
     check(count, "read");
+    require_unchanged();
     if (count == 0) fail("{} is cut short", name_);
     offset += static_cast<std::size_t>(count);
     bytes = bytes.subspan(static_cast<std::size_t>(count));

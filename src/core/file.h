@@ -1,9 +1,11 @@
 // An open file, whose every failure is an Error that names it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,7 +27,8 @@ class File {
   File& operator=(const File&) = delete;
   ~File();
 
-  // For reading at any offset. A pipe, or standard input as "-", is first copied to a scratch file.
+  // For reading at any offset. A pipe, or what is left of standard input as "-", is first copied to
+  // a scratch file.
   static File open(const std::filesystem::path& path);
 
   // A file with no name in $TMPDIR, which is gone when it is closed.
@@ -35,7 +38,10 @@ class File {
   const std::string& name() const { return name_; }
   std::uint64_t size() const;
 
-  // Fills `bytes`, or throws if the file ends first. Threads may call it at once.
+  // Throws if the file has been written to since open().
+  void require_unchanged() const;
+
+  // Fills `bytes`, or throws if the file ends first or has changed. Threads may call it at once.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
   // Up to `count` bytes: fewer at the end of the file.
@@ -49,6 +55,7 @@ class File {
  private:
   int descriptor_;
   std::string name_;
+  std::optional<std::array<std::int64_t, 3>> stamp_;  // Its size and its time, when it was opened.
 };
 
 // In lower case and with its dot. That of a file to be read looks past ".gz".

@@ -5,19 +5,26 @@
 #include <algorithm>
 #include <thread>
 
+#include "tessom/core/control_group.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/memory.h"
 
 namespace tessom {
 
+std::size_t allowed_cores() {
+  static const std::size_t cores = std::min<std::size_t>(
+      std::max(1U, std::thread::hardware_concurrency()), control_group_limits().cores);
+  return cores;
+}
+
 std::size_t usable_cores() {
 #ifdef __linux__
   cpu_set_t allowed;  // Narrower than the machine under taskset or a batch scheduler.
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return static_cast<std::size_t>(CPU_COUNT(&allowed));
+    return std::min(static_cast<std::size_t>(CPU_COUNT(&allowed)), allowed_cores());
   }
 #endif
-  return std::max(1U, std::thread::hardware_concurrency());
+  return allowed_cores();
 }
 
 void require_memory(double bytes, std::string_view job) {

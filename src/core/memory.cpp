@@ -4,37 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
+#include "tessom/core/control_group.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 
 namespace tessom {
 
-std::size_t control_group_limit(const std::filesystem::path& membership,
-                                const std::filesystem::path& root) {
-  std::size_t least = SIZE_MAX;
-  std::ifstream groups(membership);
-  for (std::string line; std::getline(groups, line);) {  // "4:memory:/path" or "0::/path"
-    const bool is_unified = line.starts_with("0::");
-    if (!is_unified && line.find(":memory:") == std::string::npos) continue;
-    // Inside a container the path may be the host's, while the root is the container's own group.
-    std::filesystem::path folder = is_unified ? root : root / "memory";
-    const std::filesystem::path group = line.substr(line.find(':', line.find(':') + 1) + 1);
-    for (const auto& step : group) {
-      folder /= step.relative_path();
-      std::string limit;
-      std::ifstream(folder / (is_unified ? "memory.max" : "memory.limit_in_bytes")) >> limit;
-      least = std::min(least, parse_count(limit).value_or(SIZE_MAX));
-    }
-  }
-  return least;
-}
-
 std::size_t usable_memory() {
   static const std::size_t usable = std::min(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
                                                  static_cast<std::size_t>(sysconf(_SC_PAGESIZE)),
-                                             control_group_limit());
+                                             control_group_limits().memory);
   return usable;
 }
 

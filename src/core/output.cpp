@@ -5,9 +5,11 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <optional>
 #include <random>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/text.h"
 
 namespace tessom {
 namespace {
@@ -16,13 +18,29 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t buffer_size = std::size_t{1} << 18U;
 
+// N, for a path such as /dev/fd/N.
+std::optional<std::size_t> descriptor_named(const fs::path& path) {
+  std::error_code error;
+  if (!fs::equivalent(path.parent_path(), "/dev/fd", error)) return std::nullopt;
+  return parse_count(path.filename().string());
+}
+
 // A link stays a link: what it points to is replaced.
 fs::path link_target(fs::path path) {
   std::error_code error;
-  for (int hop = 0; hop < 40 && fs::is_symlink(path, error); ++hop) {
+  for (int hop = 0; hop < 40 && !descriptor_named(path) && fs::is_symlink(path, error); ++hop) {
     path = path.parent_path() / fs::read_symlink(path, error);
   }
   return path;
+}
+
+// A private file stays private. A file system with no owners refuses, which is harmless.
+void copy_access(const struct stat& earlier, int descriptor) {
+  const bool has_group = fchown(descriptor, earlier.st_uid, earlier.st_gid) == 0 ||
+                         fchown(descriptor, static_cast<uid_t>(-1), earlier.st_gid) == 0;
+  // Another group gets no more than everyone had.
+  const mode_t allowed = has_group ? 0777U : 0707U | (earlier.st_mode & 07U) << 3U;
+  fchmod(descriptor, earlier.st_mode & allowed);
 }
 
 std::string path_of_descriptor(int descriptor) {
@@ -42,11 +60,16 @@ int open_nameless([[maybe_unused]] const fs::path& folder) {
 
 }  // namespace
 
-Output::Output(const fs::path& path) : file_(open(path)) {}
+Output::Output(const fs::path& path, FileKind kind)
+    : file_(open(path, kind)), is_terminal_(isatty(file_.descriptor()) != 0) {}
 
-File Output::open(const fs::path& path) {
+File Output::open(const fs::path& path, FileKind kind) {
   if (path.empty()) fail("the name of the output file is empty");
-  if (path == "-" || path == "/dev/stdout") return {dup(STDOUT_FILENO), "standard output", "write"};
+  if (path == "-") return {dup(STDOUT_FILENO), "standard output", "write"};
+  // The shell may have opened it to append, which opening it again would undo.
+  if (const auto descriptor = descriptor_named(link_target(path))) {
+    return {dup(static_cast<int>(*descriptor)), path.string(), "write"};
+  }
   struct stat earlier {};
   const bool exists = stat(path.c_str(), &earlier) == 0;
   if (exists) {
@@ -55,6 +78,7 @@ File Output::open(const fs::path& path) {
     if (!S_ISREG(earlier.st_mode)) return existing;
   }
 
+  require_kind(path, kind);
   target_ = fs::absolute(link_target(path));
   draft_ = target_.parent_path() / fmt::format(".tessom-{:08x}.part", std::random_device()());
   int descriptor = open_nameless(target_.parent_path());
@@ -63,8 +87,7 @@ File Output::open(const fs::path& path) {
     draft_has_name_ = descriptor >= 0;
   }
   File draft(descriptor, path.string(), "write");
-  // A private file stays private. File systems without permissions refuse, which is harmless.
-  if (exists) fchmod(descriptor, earlier.st_mode & 0777U);
+  if (exists) copy_access(earlier, descriptor);
   return draft;
 }
 
@@ -86,6 +109,7 @@ void Output::write(std::span<const std::byte> bytes) {
 }
 
 void Output::flush() {
+  if (is_terminal_) buffer_ = with_controls_escaped(buffer_);
   file_.append(std::as_bytes(std::span(buffer_)));
   buffer_.clear();
 }

@@ -8,14 +8,15 @@
 #include <string_view>
 
 #include "tessom/core/file.h"
+#include "tessom/core/file_kind.h"
 
 namespace tessom {
 
 class Output {
  public:
-  // Fails now if the path cannot be written. "-" is standard output; it, a pipe and a device are
-  // written directly.
-  explicit Output(const std::filesystem::path& path);
+  // Fails now if the path cannot be written, or is of another kind. "-" is standard output; it, an
+  // open descriptor such as /dev/fd/3, a pipe and a device are written directly.
+  Output(const std::filesystem::path& path, FileKind kind);
   Output(const Output&) = delete;
   Output(Output&&) = delete;
   Output& operator=(const Output&) = delete;
@@ -29,7 +30,7 @@ class Output {
   void commit();
 
  private:
-  File open(const std::filesystem::path& path);
+  File open(const std::filesystem::path& path, FileKind kind);
   void flush();
 
   std::filesystem::path target_;  // Empty when writing directly.
@@ -37,6 +38,7 @@ class Output {
   bool draft_has_name_ = false;
   std::string buffer_;
   File file_;
+  bool is_terminal_;
 };
 
 // Refuses an output that is one of the inputs, under any name.

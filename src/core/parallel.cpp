@@ -5,11 +5,13 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "tessom/core/machine.h"
+#include "tessom/core/progress.h"
 
 namespace tessom {
 
@@ -102,17 +104,25 @@ void parallel_for(std::size_t count, std::size_t grain, std::size_t threads,
   std::exception_ptr failure;
   std::size_t failed_run = runs;
 
+  std::atomic<bool> is_cancelled = false;
+  const auto keep_failure = [&](std::size_t run) {
+    next_run = runs;
+    const std::scoped_lock lock(failure_mutex);
+    if (run < failed_run) {
+      failed_run = run;
+      failure = std::current_exception();
+    }
+  };
   const auto take_runs = [&] {
     for (std::size_t run = next_run++; run < runs; run = next_run++) {
       try {
+        Interruption::check();
         work(run * grain, std::min(count, (run + 1) * grain));
+      } catch (const Cancelled&) {
+        is_cancelled = true;
+        keep_failure(run);
       } catch (...) {
-        next_run = runs;
-        const std::scoped_lock lock(failure_mutex);
-        if (run < failed_run) {
-          failed_run = run;
-          failure = std::current_exception();
-        }
+        keep_failure(run);
       }
     }
   };
@@ -123,7 +133,13 @@ void parallel_for(std::size_t count, std::size_t grain, std::size_t threads,
   } else {
     const SharedHelpers helpers;
     Crew* const crew = std::exchange(idle_crew, nullptr);  // A loop inside `work` needs another.
-    crew->run(std::cref(take_runs), std::min(runs, threads) - 1);
+    // Only the caller can hear of a cancellation, so it passes that on to a helper in a long run.
+    const auto join_in = [&, caller = std::this_thread::get_id()] {
+      std::optional<Interruption> passed_on;
+      if (std::this_thread::get_id() != caller) passed_on.emplace([&] { return !is_cancelled; });
+      take_runs();
+    };
+    crew->run(std::cref(join_in), std::min(runs, threads) - 1);
     idle_crew = crew;
   }
   if (failure) std::rethrow_exception(failure);

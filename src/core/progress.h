@@ -15,7 +15,24 @@ class Cancelled : public Error {
   Cancelled() : Error("cancelled") {}
 };
 
+// While this lives, any job on its thread asks `goes_on` now and then, and is cancelled on false.
+class Interruption {
+ public:
+  explicit Interruption(std::function<bool()> goes_on);
+  Interruption(const Interruption&) = delete;
+  Interruption& operator=(const Interruption&) = delete;
+  ~Interruption();
+
+  // Throws Cancelled if this thread's job is to stop.
+  static void check();
+
+ private:
+  std::function<bool()> goes_on_;
+  const Interruption* outer_;
+};
+
 inline void report(const Progress& progress, double share) {
+  Interruption::check();
   if (progress && !progress(share)) throw Cancelled();
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 namespace tessom {
@@ -42,6 +43,12 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return result;
 }
 
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+}
+
 std::string abridged(const std::vector<std::string>& parts, std::size_t most) {
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < std::min(most, parts.size()); ++i) {
@@ -55,16 +62,34 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string with_controls_escaped(std::string_view text) {
+  std::string result;
+  int to_come = 0;  // The bytes that the present character still lacks.
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    // U+0080 to U+009F are controls too, and so are such bytes by themselves.
+    const bool is_high = byte >= 0x80U && byte < 0xA0U && (to_come == 0 || result.back() == '\xC2');
+    if (is_high && to_come > 0) result.pop_back();
+    if (is_high || byte == 0x7FU || (byte < 0x20U && c != '\n' && c != '\t')) {
+      result += fmt::format("\\u{:04x}", byte);
+    } else {
+      result += c;
+    }
+    const int ones = std::countl_one(byte);
+    to_come = std::max(ones == 1 ? to_come - 1 : ones - 1, 0);
+  }
+  return result;
+}
+
 std::string printable(std::string_view text, std::size_t most) {
   std::string result;
   std::size_t characters = 0;
   for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool starts_character = (byte & 0xC0U) != 0x80U;
-    if (starts_character && ++characters > most) return result + "...";
-    result += byte < 0x20U || byte == 0x7FU ? ' ' : c;
+    const bool starts_character = (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
+    if (starts_character && ++characters > most) return with_controls_escaped(result) + "...";
+    result += c == '\n' || c == '\r' || c == '\t' ? ' ' : c;
   }
-  return result;
+  return with_controls_escaped(result);
 }
 
 std::string quote(std::string_view text) {

@@ -17,13 +17,17 @@ std::string folded(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+
 // The first few parts and a count of the rest.
 std::string abridged(const std::vector<std::string>& parts, std::size_t most = 8);
 
 // "1 row", "2 rows".
 std::string counted(std::size_t count, std::string_view noun);
 
-// Users' text made safe for a terminal: no control characters, and at most `most` characters.
+// A terminal obeys control characters, so all but line feeds and tabs are spelled out: \u001b.
+std::string with_controls_escaped(std::string_view text);
+// Users' text on one line, safe for a terminal, and of at most `most` characters.
 std::string printable(std::string_view text, std::size_t most = 60);
 std::string quote(std::string_view text);
 

@@ -16,16 +16,23 @@ std::vector<double> marks_of(const Axis& axis, double pixels) {
   std::vector<double> marks;
   double last = HUGE_VAL;
   const bool is_short = greatest < 100 * least;  // Then 2 and 5 are marked too.
-  for (int step = 1800; step >= 0; step -= is_short ? 1 : 3) {
+  // From the greatest mark down to 0, and on through the negative ones.
+  for (int place = 1803; place >= -1803; place -= is_short ? 1 : 3) {
+    const int step = std::max(std::abs(place) - 3, 0);
     const int power = step / 3 - 300;
-    const double mark =
+    const double size =
         std::array{1, 2, 5}.at(static_cast<std::size_t>(step % 3)) * std::pow(10, power);
+    const double mark = std::abs(place) < 3 ? 0 : std::copysign(size, place);
+    const double from_zero = std::abs(axis.from_marks(mark) - axis.from_marks(0));
+    const bool hides_zero =
+        least <= 0 && mark != 0 && pixels * from_zero < 50 * (axis.greatest - axis.least);
+    if (hides_zero) continue;
     const double at = pixels * share_along(axis.from_marks(mark), axis.least, axis.greatest);
     if (mark < least || mark > greatest || last - at < 50) continue;
     marks.push_back(mark);
     last = at;
   }
-  return marks;
+  return marks.size() > 1 ? marks : round_marks(least, greatest, pixels);
 }
 
 }  // namespace

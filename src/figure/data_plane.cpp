@@ -41,17 +41,15 @@ Axis DataPlane::axis(std::size_t index) const {
   const Feature feature = varying[index];
   const bool is_root = map_->preparation.scaling == Scaling::hellinger;
   const auto to_marks = [feature](double position) {
-    const double measure = feature.centre + position / feature.weight * feature.divisor;
-    return feature.log_shift ? std::exp(measure) - *feature.log_shift : measure;
+    return feature.value(feature.centre + position / feature.weight * feature.divisor);
   };
   const auto from_marks = [feature](double mark) {
-    const double measure = feature.log_shift ? std::log(mark + *feature.log_shift) : mark;
-    return (measure - feature.centre) / feature.divisor * feature.weight;
+    return (feature.measure(mark) - feature.centre) / feature.divisor * feature.weight;
   };
   return {.name = (is_root ? "root of the share of " : "") + printable(feature.name()),
           .to_marks = to_marks,
           .from_marks = from_marks,
-          .is_logarithmic = feature.log_shift.has_value()};
+          .is_logarithmic = feature.is_curved()};
 }
 
 std::array<Axis, 2> DataPlane::axes_around(std::span<const Place> places) const {

@@ -9,6 +9,7 @@
 
 #include "tessom/core/text.h"
 #include "tessom/figure/ground_view.h"
+#include "tessom/model/imputation.h"
 
 namespace tessom {
 namespace {
@@ -25,9 +26,7 @@ struct GroundPaints {
 };
 
 std::vector<Place> rows_on_ground(const Map& map, const GroundMesh& mesh, const Table& table) {
-  Preparation unscaled = map.preparation;
-  unscaled.scaling = Scaling::none;
-  for (Feature& feature : unscaled.features) feature.log_shift.reset();
+  Preparation unscaled = without_scaling(map.preparation);
   if (mesh.is_swapped) std::swap(unscaled.features[0], unscaled.features[1]);
   std::vector<Place> rows = places_of(table, unscaled, mesh.coordinates);
   std::erase_if(rows, has_gap);

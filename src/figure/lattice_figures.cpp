@@ -8,6 +8,7 @@
 #include "tessom/core/text.h"
 #include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/colours.h"
+#include "tessom/figure/feature_scale.h"
 #include "tessom/figure/hit_dots.h"
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/sheet.h"
@@ -52,18 +53,15 @@ std::vector<std::size_t> chosen_features(const Preparation& preparation,
 void draw_plane(Svg& svg, const LatticeView& view, Pixel corner, double width,
                 const Feature& feature, const std::vector<double>& values) {
   const auto [least, greatest] = std::ranges::minmax(values);
-  const auto measure = [&](double value) {
-    return feature.log_shift ? std::log(std::max(value + *feature.log_shift, 1e-300)) : value;
-  };
+  const std::vector<double> shares = shares_along_scale(feature, values);
   const int digits = digits_to_tell(greatest, greatest - least);
   const Lettering heading = {.size = 12, .bold = true};
   const auto letters = static_cast<std::size_t>(width / text_width("x", heading));
   svg.text({corner[0], corner[1] + 10}, printable(feature.name(), letters), heading);
   view.draw_ground(svg);
   for (std::size_t unit = 0; unit < values.size(); ++unit) {
-    const double share = share_along(measure(values[unit]), measure(least), measure(greatest));
     const std::string tip = fmt::format("unit {}: {}", unit, short_number(values[unit], digits));
-    view.draw_tile(svg, unit, {.fill = heat(share), .tip = values.size() > 2000 ? "" : tip});
+    view.draw_tile(svg, unit, {.fill = heat(shares[unit]), .tip = values.size() > 2000 ? "" : tip});
   }
   constexpr int steps = 32;
   const double top = corner[1] + view.size()[1] + 36;
@@ -72,7 +70,8 @@ void draw_plane(Svg& svg, const LatticeView& view, Pixel corner, double width,
     svg.rectangle({corner[0] + x, top}, {width - x, 7}, {heat(step / (steps - 1.0))});
   }
   svg.text({corner[0], top + 20}, short_number(least, digits), {11});
-  if (feature.log_shift) svg.text({corner[0] + width / 2, top + 20}, "log", {11, "middle"});
+  if (feature.is_curved())
+    svg.text({corner[0] + width / 2, top + 20}, scale_name(feature), {11, "middle"});
   svg.text({corner[0] + width, top + 20}, short_number(greatest, digits), {11, "end"});
 }
 

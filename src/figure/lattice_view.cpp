@@ -24,6 +24,20 @@ LatticeView::LatticeView(const Lattice& lattice, Pixel corner, Pixel room, doubl
   fit(corner, room, widest_link);
 }
 
+LatticeView LatticeView::at_positions(const Lattice& lattice) {
+  LatticeView view(lattice);
+  if (lattice.shape().kind != LatticeKind::graph) {
+    view.lay_tiles();
+    return view;
+  }
+  view.lay_graph();
+  for (Pixel& centre : view.centres_) {
+    for (double& coordinate : centre) coordinate *= lattice.link_length();
+  }
+  view.radius_ *= lattice.link_length();
+  return view;
+}
+
 void LatticeView::lay_tiles() {
   const auto [columns, rows, layers] = lattice_->shape().sides;
   const double across = std::ceil(std::sqrt(static_cast<double>(layers)));

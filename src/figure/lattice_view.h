@@ -36,7 +36,11 @@ class LatticeView {
   // Along each side that two tiles of different groups share.
   void draw_borders(Svg& svg, std::span<const std::uint32_t> groups) const;
 
+  // Not fitted to a page: rings and long chains are straight, and a link is as long as it is.
+  static LatticeView at_positions(const Lattice& lattice);
+
  private:
+  explicit LatticeView(const Lattice& lattice) : lattice_(&lattice) {}
   void lay_tiles();
   void lay_ring();
   void lay_folded_chain();

@@ -10,6 +10,7 @@
 #include "tessom/core/json.h"
 #include "tessom/core/text.h"
 #include "tessom/figure/colours.h"
+#include "tessom/figure/feature_scale.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/imputation.h"
@@ -173,9 +174,11 @@ Json planes_json(const Map& map, const Findings& findings, std::vector<std::stri
       const int digits = digits_to_tell(greatest, greatest - least);
       planes.push_back({{"feature", k},
                         {"name", printable(feature.name())},
-                        {"logShift", feature.log_shift ? Json(*feature.log_shift) : Json()},
                         {"digits", digits},
                         {"values", brief_list(plane, digits + 1)}});
+      if (!feature.is_curved()) continue;
+      planes.back()["curve"] = {{"name", scale_name(feature)},
+                                {"shares", brief_list(shares_along_scale(feature, plane), 2)}};
     }
   }
   if (planes.size() < values.columns()) {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "tessom/core/text.h"
@@ -17,6 +16,7 @@
 #include "tessom/figure/report_findings.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/model/imputation.h"
+#include "tessom/table/softening.h"
 
 namespace tessom {
 namespace {
@@ -55,10 +55,16 @@ std::string fact(std::string_view subject, std::string_view text) {
                       : fmt::format("<dt>{}</dt><dd>{}</dd>\n", escaped(subject), escaped(text));
 }
 
-std::string reading_facts(const Map& map, const Table& table) {
+// The reader quotes lines and cells of any column, which the page must not hold.
+std::string without_quotation(const Guess& guess) {
+  return guess.value.substr(0, guess.value.find(", '"));
+}
+
+std::string reading_facts(const Map& map, const Table& table, const RowLabels& labels,
+                          std::string_view source) {
   const Preparation& preparation = map.preparation;
-  std::string html = fact("file", table.source);
-  for (const Guess& guess : table.guesses) html += fact(guess.subject, guess.value);
+  std::string html = fact("file", source);
+  for (const Guess& guess : table.guesses) html += fact(guess.subject, without_quotation(guess));
   std::size_t gaps = 0;
   for (const Column& column : table.columns) {
     gaps += column.kind == ColumnKind::number ? column.missing : 0;
@@ -69,16 +75,26 @@ std::string reading_facts(const Map& map, const Table& table) {
   std::vector<std::string> numbers;
   std::vector<std::string> categories;
   std::vector<std::string> logs;
+  std::vector<std::string> asinh;
   for (const FeatureColumn& column : feature_columns_of(preparation)) {
     (column.is_categorical ? categories : numbers).push_back(column.name);
     if (preparation.features[column.first].log_shift) logs.push_back(column.name);
+    if (preparation.features[column.first].cofactor) asinh.push_back(column.name);
   }
   constexpr std::size_t most = 40;
+  const auto shown = [&](std::vector<std::string> names) {
+    std::erase_if(names, [&](const std::string& name) {
+      return preparation.has_named_features && std::ranges::count(labels.columns(), name) == 0;
+    });
+    return abridged(names, most);
+  };
   return html + fact("numeric features", abridged(numbers, most)) +
          fact("categorical features", abridged(categories, most)) +
          fact("on a log scale", abridged(logs, most)) +
-         fact("ids", abridged(preparation.ids, most)) +
-         fact("labels", abridged(preparation.labels, most)) +
+         fact("on an asinh scale", abridged(asinh, most)) +
+         fact("softened", abridged(preparation.softened_columns(), most)) +
+         fact("ids", shown(preparation.ids)) + fact("labels", shown(preparation.labels)) +
+         fact("ids and labels in this page", abridged(labels.columns(), most)) +
          fact("left out", abridged(preparation.ignored, most)) +
          fact("row weights", preparation.weights.value_or(""));
 }
@@ -104,6 +120,13 @@ std::string map_facts(const Map& map, const Errors& errors) {
                   ", the share of rows whose two nearest units are not linked");
 }
 
+std::string softening_sentence(const Preparation& preparation) {
+  const std::vector<std::string> columns = preparation.softened_columns();
+  if (columns.empty()) return "";
+  return " The extreme values of " + abridged(columns, 5) +
+         " were softened, so that they do not outweigh the rest.";
+}
+
 std::string list_html(std::string_view kind, const std::vector<std::string>& notes) {
   std::string html;
   for (const std::string& note : notes) html += "<li>" + escaped(note) + "</li>";
@@ -113,25 +136,27 @@ std::string list_html(std::string_view kind, const std::vector<std::string>& not
 }  // namespace
 
 std::string report_html(const Map& map, const Table& table, const Findings& findings,
-                        const std::string& command, const std::vector<std::string>& notes) {
-  const std::vector<std::string> warnings = skew_notes(findings.skewed);
+                        const ReportContext& context) {
+  std::vector<std::string> warnings = findings.warnings;
   std::vector<std::string> others;
-  for (const auto& some : {table.notes, notes, findings.placement.notes}) {
-    for (const std::string& note : some) {
-      if (std::ranges::count(others, note) + std::ranges::count(warnings, note) == 0) {
-        others.push_back(note);
-      }
-    }
+  for (const std::string& note : context.notes) {
+    if (std::ranges::count(others, note) + std::ranges::count(warnings, note) > 0) continue;
+    (note.starts_with(far_values_heading) ? warnings : others).push_back(note);
   }
+  if (!table.notes.empty()) {
+    others.push_back(fmt::format("`tessom inspect` prints {} on how the file was read",
+                                 counted(table.notes.size(), "more note")));
+  }
+  const std::string& command = context.command;
   ReportData data = report_data(map, table, findings);
   const std::string ground =
       map.geography ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
   return with_slots_filled(
       page::report_html,
-      {{"source", escaped(std::filesystem::path(table.source).filename().string())},
+      {{"source", escaped(context.source)},
        {"version", std::string(version())},
        {"headline", escaped(headline_of(map, findings))},
-       {"reasons", escaped(reasons_of(map, findings))},
+       {"reasons", escaped(reasons_of(map, findings) + softening_sentence(map.preparation))},
        {"warnings", list_html("warnings", warnings)},
        {"clusters", clusters_html(map, findings)},
        {"items", items_html(map, findings.labels, findings.placement)},
@@ -140,7 +165,7 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
        {"caps", escaped(data.caps)},
        {"ranking", ranking_html(map, findings)},
        {"unusual", unusual_html(map, findings)},
-       {"reading", reading_facts(map, table)},
+       {"reading", reading_facts(map, table, findings.labels, context.source)},
        {"notes", list_html("notes", others)},
        {"map", map_facts(map, findings.errors)},
        {"command", command.empty()

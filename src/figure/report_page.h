@@ -10,9 +10,14 @@ namespace tessom {
 
 inline constexpr std::size_t most_reported_units = 40'000;
 
-// `command` repeats the report, and may be empty. `notes` join those of the table and the rows.
+// How the page came about. It names no folder.
+struct ReportContext {
+  std::string source;
+  std::string command = {};  // It repeats the report, and may be empty.
+  std::vector<std::string> notes = {};
+};
+
 std::string report_html(const Map& map, const Table& table, const Findings& findings,
-                        const std::string& command = {},
-                        const std::vector<std::string>& notes = {});
+                        const ReportContext& context);
 
 }  // namespace tessom

@@ -28,6 +28,12 @@ struct Writer {
     }
   }
 
+  // A field that is left out while it is false or empty, as it always is in version 1.
+  template <class Value>
+  void unless_unset(const char* key, const Value& value) {
+    if (value != Value()) (*this)(key, value);
+  }
+
   template <class Value>
   void operator()(const char* key, const std::optional<Value>& value) {
     if (value) (*this)(key, *value);
@@ -50,6 +56,11 @@ struct Reader {
     } else {
       entry.get_to(value);
     }
+  }
+
+  template <class Value>
+  void unless_unset(const char* key, Value& value) {
+    if (json.contains(key)) (*this)(key, value);
   }
 
   template <class Value>
@@ -90,6 +101,9 @@ void preparation_fields(auto field, auto& preparation) {
   field("ignored", preparation.ignored);
   field("weights", preparation.weights);
   field("has_names", preparation.has_names);
+  field.unless_unset("for_cosine", preparation.for_cosine);
+  field.unless_unset("named_labels", preparation.named_labels);
+  field.unless_unset("named_features", preparation.has_named_features);
 }
 
 void feature_fields(auto field, auto& feature) {
@@ -100,6 +114,12 @@ void feature_fields(auto field, auto& feature) {
   field("divisor", feature.divisor);
   field("weight", feature.weight);
   field("constant", feature.is_constant);
+  field.unless_unset("spelled", feature.is_spelled);
+  field("cofactor", feature.cofactor);
+  field("soft_centre", feature.soft_centre);
+  field("soft_width", feature.soft_width);
+  field("low_limit", feature.low_limit);
+  field("high_limit", feature.high_limit);
 }
 
 void write_lattice(const Lattice& lattice, Json& json) {
@@ -146,7 +166,9 @@ Preparation read_preparation(const Json& json) {
     const Feature* const last =
         preparation.features.empty() ? nullptr : &preparation.features.back();
     const bool repeats_column = last != nullptr && last->column == feature.column;
-    if (!(feature.divisor > 0 && feature.weight > 0 && feature.log_shift.value_or(0) >= 0) ||
+    if (!(feature.divisor > 0 && feature.weight > 0 && feature.log_shift.value_or(0) >= 0 &&
+          feature.cofactor.value_or(1) > 0 && feature.soft_width.value_or(1) > 0 &&
+          feature.low_limit.value_or(-HUGE_VAL) <= feature.high_limit.value_or(HUGE_VAL)) ||
         (repeats_column && !(last->category && feature.category))) {
       fail("the feature {} makes no sense", quote(feature.name()));
     }

@@ -22,8 +22,19 @@ std::vector<FeatureColumn> feature_columns_of(const Preparation& preparation) {
 Preparation without_scaling(Preparation preparation) {
   preparation.scaling = Scaling::none;
   preparation.burt = {};
-  for (Feature& feature : preparation.features) feature = {feature.column, feature.category};
+  for (Feature& feature : preparation.features)
+    feature = {
+        .column = feature.column, .category = feature.category, .is_spelled = feature.is_spelled};
   return preparation;
+}
+
+double length_ratio(std::span<const double> row, std::span<const double> direction) {
+  std::vector<double> known(direction.begin(), direction.end());
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    if (std::isnan(row[k])) known[k] = gap;
+  }
+  const double length = length_of_row(known);
+  return length > 0 ? length_of_row(row) / length : gap;
 }
 
 Imputation::Imputation(const Map& map, const Table& table)
@@ -39,8 +50,9 @@ Imputation::Imputation(const Map& map, const Table& table)
   }
 }
 
-// Hellinger prototypes are shares of a row, and the known counts say how large the row is.
-double Imputation::scale_of_shares(std::span<const double> known, Unit winner) const {
+// Prototypes may be shares of a row, or directions. The known values then say how large the row is.
+double Imputation::size_of_row(std::span<const double> known, Unit winner) const {
+  if (map_->preparation.is_of_directions()) return length_ratio(known, prototypes_.row(winner));
   if (!map_->preparation.is_of_counts()) return 1;
   if (map_->preparation.scaling == Scaling::chi_square) return 0;  // It takes a gap as 0.
   double counts = 0;
@@ -59,7 +71,7 @@ std::vector<Imputation::Cell> Imputation::filled(std::size_t row, Unit winner) {
     block_ = measures_.block(row, std::min(measures_.block_rows(), measures_.rows() - row));
   }
   const std::span<const double> known = block_.row(row - block_start_);
-  const double scale = winner == no_unit ? gap : scale_of_shares(known, winner);
+  const double scale = winner == no_unit ? gap : size_of_row(known, winner);
   std::vector<Cell> cells;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const auto& [name, first, last, is_categorical] = columns_[i];

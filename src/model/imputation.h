@@ -26,6 +26,9 @@ std::vector<FeatureColumn> feature_columns_of(const Preparation& preparation);
 // Measures a table in the data's own units.
 Preparation without_scaling(Preparation preparation);
 
+// The length of a row's known values, over that of the same columns of a direction.
+double length_ratio(std::span<const double> row, std::span<const double> direction);
+
 class Imputation {
  public:
   using Cell = std::variant<double, std::string_view>;
@@ -43,7 +46,7 @@ class Imputation {
   std::vector<Cell> filled(std::size_t row, Unit winner);
 
  private:
-  double scale_of_shares(std::span<const double> known, Unit winner) const;
+  double size_of_row(std::span<const double> known, Unit winner) const;
 
   const Map* map_;
   std::vector<FeatureColumn> columns_;

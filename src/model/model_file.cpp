@@ -17,7 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the file's numbers are little-endian");
 
 constexpr std::string_view magic = "\x89TESSOM\n";
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 
 struct Header {
   std::array<char, 8> magic;
@@ -98,7 +98,7 @@ void save(const Map& map, Output& output) {
 }
 
 void save(const Map& map, const std::filesystem::path& path) {
-  Output output(path);
+  Output output(path, FileKind::model);
   save(map, output);
 }
 

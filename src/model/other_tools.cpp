@@ -28,6 +28,10 @@ Shape shape_in_header(const Table& table, std::vector<std::string>& notes) {
     const LatticeKind kind = words[1] == "hexa" ? LatticeKind::hexagonal : LatticeKind::square;
     return {kind, {count(2), count(3), 1}};
   }
+  if (words.size() == 3) {
+    notes.push_back(table.source + " does not say its lattice, which is taken to be square");
+    return {LatticeKind::square, {count(1), count(0), 1}, count(2) == 1 ? Wrap::torus : Wrap::none};
+  }
   if (words.size() != 2) fail("{} has no header that gives the size of the map", table.source);
   notes.push_back(table.source + " does not say its lattice, which is taken to be square and flat");
   return {LatticeKind::square, {count(1), count(0), 1}};
@@ -81,7 +85,7 @@ Map read_codebook(File file, std::vector<std::string>& notes) {
     preparation.features.push_back({column.name});
   }
   if (preparation.features.empty()) fail("{} has no column of data", table.source);
-  learn_scaling(table, {.constant_columns = true}, preparation);
+  learn_scaling(table, {.constant_columns = true}, preparation, notes);
   const bool is_bubble = table.format_words.back() == "bubble";
   return {grid(shape),
           prepare(table, preparation).values,
@@ -118,21 +122,23 @@ void write_umx(const Lattice& lattice, std::span<const double> heights, Output& 
   }
 }
 
-void write_bm(const Lattice& lattice, std::span<const Unit> winners, Output& output) {
+void write_bm(const Lattice& lattice, const Table& table, std::span<const Unit> winners,
+              Output& output) {
   const auto unplaced = static_cast<std::size_t>(std::ranges::count(winners, no_unit));
   write_bm_header(lattice, winners.size() - unplaced, output);
-  write_bm_rows(lattice, winners, 0, output);
+  write_bm_rows(lattice, table, winners, 0, output);
 }
 
 void write_bm_header(const Lattice& lattice, std::size_t placed_rows, Output& output) {
   output.write(fmt::format("{}%{}\n", esom_size(lattice), placed_rows));
 }
 
-void write_bm_rows(const Lattice& lattice, std::span<const Unit> winners, std::size_t first_row,
-                   Output& output) {
+void write_bm_rows(const Lattice& lattice, const Table& table, std::span<const Unit> winners,
+                   std::size_t first_row, Output& output) {
+  const Texts keys = esom_keys(table, first_row);
   for (std::size_t row = 0; row < winners.size(); ++row) {
     if (winners[row] == no_unit) continue;
-    output.write(fmt::format("{} {} {}\n", first_row + row, winners[row] / columns_of(lattice),
+    output.write(fmt::format("{} {} {}\n", keys[row], winners[row] / columns_of(lattice),
                              winners[row] % columns_of(lattice)));
   }
 }

@@ -21,12 +21,13 @@ std::vector<std::string> write_wts(const Map& map, Output& output);
 // A height for each unit.
 void write_umx(const Lattice& lattice, std::span<const double> heights, Output& output);
 
-// Each row's winner, counting all from 0 as Somoclu does. A row with no unit is left out.
-void write_bm(const Lattice& lattice, std::span<const Unit> winners, Output& output);
-
+// Each row's key in its .lrn file or else its number, and its winner. Numbers count from 0, as
+// Somoclu's do. A row with no unit is left out.
+void write_bm(const Lattice& lattice, const Table& table, std::span<const Unit> winners,
+              Output& output);
 // The same in parts. The header counts the rows that have a unit.
 void write_bm_header(const Lattice& lattice, std::size_t placed_rows, Output& output);
-void write_bm_rows(const Lattice& lattice, std::span<const Unit> winners, std::size_t first_row,
-                   Output& output);
+void write_bm_rows(const Lattice& lattice, const Table& table, std::span<const Unit> winners,
+                   std::size_t first_row, Output& output);
 
 }  // namespace tessom

@@ -130,10 +130,13 @@ Placement place(const Map& map, const Prepared& rows, const PlaceOptions& option
       const Samples picked(values);
       return distances_to(picked, usual, nearest(picked, usual, search), search);
     });
+    for (std::size_t row = 0; row < rows.excess.size(); ++row) {
+      placement.misfits[row] += rows.excess[row] / map.usual->distance;
+    }
   }
   if (const std::size_t unplaced = unplaced_rows(placement); unplaced > 0) {
-    placement.notes.push_back(
-        fmt::format("no unit for {} with no known feature", counted(unplaced, "row")));
+    placement.notes.push_back(fmt::format("no unit for {} with {}", counted(unplaced, "row"),
+                                          why_no_unit(map.preparation)));
   }
   return placement;
 }
@@ -147,6 +150,10 @@ PlacedRows prepare_and_place(const Map& map, const Table& table, const PlaceOpti
   Prepared rows = prepare(table, map.preparation, options.threads);
   Placement placement = map.geography ? place(map, table, options) : place(map, rows, options);
   return {std::move(rows), std::move(placement)};
+}
+
+std::string_view why_no_unit(const Preparation& preparation) {
+  return preparation.for_cosine ? "only zeros or no known feature" : "no known feature";
 }
 
 std::vector<double> hits_of(const Lattice& lattice, const Placement& placement) {

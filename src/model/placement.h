@@ -43,6 +43,9 @@ struct PlacedRows {
 
 PlacedRows prepare_and_place(const Map& map, const Table& table, const PlaceOptions& options = {});
 
+// "no known feature", for a note.
+std::string_view why_no_unit(const Preparation& preparation);
+
 // The weight of each unit's rows.
 std::vector<double> hits_of(const Lattice& lattice, const Placement& placement);
 

@@ -57,7 +57,7 @@ Resumed Checkpoint::read() const {
 void Checkpoint::write(std::size_t epochs, const Prototypes& prototypes) {
   const auto started = std::chrono::steady_clock::now();
   const Message body = packed(CheckpointContents{data_, options_, {epochs, prototypes}});
-  Output output(path_);
+  Output output(path_, FileKind::checkpoint);
   output.write(checkpoint_magic);
   output.write(std::as_bytes(std::span(body)));
   output.write(checksum_bytes(body));

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "tessom/analysis/clusters.h"
+#include "tessom/analysis/column_gaps.h"
 #include "tessom/analysis/misfit.h"
-#include "tessom/analysis/skew.h"
 #include "tessom/model/description.h"
 #include "tessom/stream/questions.h"
 
@@ -32,7 +32,7 @@ Message conclusion(const Message& question, const std::vector<Message>& samples)
   const Placement placement = place(map, rows, {.runners_up = false, .threads = ask.threads});
   if (ask.clusters != 0) map.clusters = find_clusters(map, rows, placement, ask.clusters);
   return packed(Conclusion{map.clusters, usual_fit(map, placement, ask.hits),
-                           skew_notes(skewed_columns(map, rows, placement))});
+                           notes_on_missed_gaps(map, rows, placement)});
 }
 
 }  // namespace tessom

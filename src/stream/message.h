@@ -25,13 +25,17 @@ auto fields_of(Value& value) -> decltype(value.fields()) {
 }
 
 inline auto fields_of(Feature& feature) {
-  auto& [column, category, log_shift, centre, divisor, weight, is_constant] = feature;
-  return std::tie(column, category, log_shift, centre, divisor, weight, is_constant);
+  auto& [column, category, log_shift, centre, divisor, weight, is_constant, is_spelled, cofactor,
+         soft_centre, soft_width, low_limit, high_limit] = feature;
+  return std::tie(column, category, log_shift, centre, divisor, weight, is_constant, is_spelled,
+                  cofactor, soft_centre, soft_width, low_limit, high_limit);
 }
 
 inline auto fields_of(Preparation& preparation) {
-  auto& [scaling, features, ids, labels, ignored, weights, has_names, burt] = preparation;
-  return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt);
+  auto& [scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
+         named_labels, has_named_features] = preparation;
+  return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
+                  named_labels, has_named_features);
 }
 
 inline auto fields_of(Guess& guess) {
@@ -40,13 +44,13 @@ inline auto fields_of(Guess& guess) {
 
 // Of a table, only its heading travels.
 inline auto fields_of(Column& column) {
-  return std::tie(column.name, column.kind, column.role, column.missing, column.whole, column.marks,
-                  column.months);
+  return std::tie(column.name, column.kind, column.role, column.missing, column.whole,
+                  column.months, column.unit, column.like_numbers, column.is_role_guessed);
 }
 
 inline auto fields_of(Table& table) {
   return std::tie(table.source, table.rows, table.columns, table.has_names, table.guesses,
-                  table.notes);
+                  table.notes, table.has_guessed_roles);
 }
 
 // Walks a value in the same order to write it as to read it.

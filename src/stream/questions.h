@@ -5,6 +5,7 @@
 
 #include "tessom/model/map.h"
 #include "tessom/stream/message.h"
+#include "tessom/table/histogram.h"
 #include "tessom/table/moments.h"
 #include "tessom/table/selection.h"
 
@@ -40,6 +41,13 @@ struct AskMoments {
   using Answer = std::vector<Moments>;
   Preparation preparation;
   std::vector<Moments> origins;
+  auto fields() { return std::tie(preparation, origins); }
+};
+
+struct AskHistograms {
+  using Answer = std::vector<Histogram>;
+  Preparation preparation;
+  std::vector<double> origins;
   auto fields() { return std::tie(preparation, origins); }
 };
 
@@ -170,7 +178,7 @@ struct Conclusion {
 };
 
 using Question = std::variant<AskHeading, AskCategories, AskLogShifts, AskOrigins, AskMoments,
-                              AskFingerprint, AskCounts, AskBox, AskSample>;
+                              AskHistograms, AskFingerprint, AskCounts, AskBox, AskSample>;
 using SumQuestion = std::variant<AskFeatureTotals, AskBins, AskSums, AskCovariance, AskStartingRows,
                                  AskTally, AskErrors>;
 

@@ -80,6 +80,15 @@ class Share::Answers {
     return moments;
   }
 
+  std::vector<Histogram> operator()(const AskHistograms& ask) const {
+    std::vector<Histogram> histograms(ask.origins.begin(), ask.origins.end());
+    slices(ask.preparation, [&](const Table& some, std::size_t /*first*/) {
+      add_rows(Measures(some, ask.preparation), row_weights(some, ask.preparation),
+               options_.threads, ask.origins, histograms);
+    });
+    return histograms;
+  }
+
   std::uint64_t operator()(const AskFingerprint& ask) const {
     std::uint64_t hash = 0;
     slices(ask.preparation, [&](const Table& some, std::size_t first) {

@@ -43,6 +43,26 @@ std::vector<std::size_t> start_of_shuffle(std::size_t size, std::size_t count, R
   return numbers;
 }
 
+template <class Sums>
+std::vector<Sums> added(const std::vector<std::vector<Sums>>& answers, std::vector<Sums> totals) {
+  for (const std::vector<Sums>& some : answers) {
+    for (std::size_t k = 0; k < totals.size(); ++k) totals[k] += some[k];
+  }
+  return totals;
+}
+
+std::vector<Moments> shared_moments(Shares& shares, const Preparation& preparation,
+                                    const Starts& rows) {
+  ValuesByFeature values(preparation.features.size());
+  for (const ValuesByFeature& some : gather(shares, AskOrigins{preparation, rows})) {
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      values[k].insert(values[k].end(), some[k].begin(), some[k].end());
+    }
+  }
+  const std::vector<Moments> origins = moments_about_medians(std::move(values));
+  return added(gather(shares, AskMoments{preparation, origins}), origins);
+}
+
 // No share can see these by itself.
 void refuse_joint_problems(const Table& heading, const Preparation& preparation) {
   for (const Column& column : heading.columns) {
@@ -87,25 +107,20 @@ Preparation SharedTable::select_columns(const Selection& selection,
   return preparation;
 }
 
-void SharedTable::learn_scaling(const ScalingNeeds& needs, Preparation& preparation) const {
+void SharedTable::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
+                                std::vector<std::string>& notes) const {
   if (preparation.scaling == Scaling::chi_square) {
     const auto count = [&] { return sum(*shares_, AskFeatureTotals{preparation}); };
     return learn_chi_square(heading_.source, count, preparation);
   }
-  ValuesByFeature values(preparation.features.size());
-  for (const ValuesByFeature& some : gather(*shares_, AskOrigins{preparation, rows_})) {
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      values[k].insert(values[k].end(), some[k].begin(), some[k].end());
-    }
-  }
-  std::vector<Moments> moments = moments_about_medians(std::move(values));
-  for (const std::vector<Moments>& some : gather(*shares_, AskMoments{preparation, moments})) {
-    for (std::size_t k = 0; k < moments.size(); ++k) moments[k] += some[k];
-  }
-  const std::vector<Quartiles> quartiles = preparation.scaling == Scaling::robust
-                                               ? shared_quartiles(*shares_, preparation, moments)
-                                               : std::vector<Quartiles>(moments.size());
-  set_scaling(moments, quartiles, needs, preparation);
+  const FeatureSums sums = {
+      [&](auto& of) { return shared_moments(*shares_, of, rows_); },
+      [&](auto& of, auto& moments) { return shared_quartiles(*shares_, of, moments); },
+      [&](auto& of, auto& origins) {
+        return added(gather(*shares_, AskHistograms{of, origins}),
+                     {origins.begin(), origins.end()});
+      }};
+  tessom::learn_scaling(sums, needs, preparation, notes);
 }
 
 std::uint64_t SharedTable::fingerprint(const Preparation& preparation) const {

@@ -21,7 +21,8 @@ class SharedTable {
   const Table& heading() const { return heading_; }
 
   Preparation select_columns(const Selection& selection, std::vector<std::string>& notes) const;
-  void learn_scaling(const ScalingNeeds& needs, Preparation& preparation) const;
+  void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
+                     std::vector<std::string>& notes) const;
   std::uint64_t fingerprint(const Preparation& preparation) const;
 
  private:

@@ -46,7 +46,7 @@ class BorrowedNumbers final : public Numbers {
     }
     columns.resize(columns.size() + array.columns);
     for (Column& column : std::span(columns).last(array.columns)) {
-      column.kind = ColumnKind::number;
+      column.kind = array.kind;
       column.slot = width_++;
     }
     arrays_.push_back(std::move(array));
@@ -99,7 +99,7 @@ Table table_of(Arrays arrays) {
     table.columns.back().name = weights_of_arrays;
     table.columns.back().role = Role::weight;
   }
-  survey_numbers(table, arrays.find_ids, arrays.threads);
+  survey_columns(table, arrays.find_ids, arrays.threads);
   return table;
 }
 

@@ -25,6 +25,7 @@ struct NumberArray {
   std::ptrdiff_t row_step = static_cast<std::ptrdiff_t>(columns);  // In numbers, not bytes.
   std::ptrdiff_t column_step = 1;
   std::shared_ptr<const void> owner = {};  // Kept for as long as the table is.
+  ColumnKind kind = ColumnKind::number;    // Or boolean, for 0 and 1.
 };
 
 // One column. An empty cell is a gap.
@@ -38,7 +39,7 @@ struct Arrays {
   std::size_t rows = 0;
   std::vector<std::variant<NumberArray, TextArray>> parts = {};  // From left to right.
   std::vector<std::string> names = {};                           // Default: x0, x1, ...
-  bool find_ids = false;                    // Whether a running index is an id, as in a text file.
+  bool find_ids = false;                    // Whether to tell ids and labels, as in a text file.
   std::optional<NumberArray> weights = {};  // Becomes a last column, named as below.
   std::size_t threads = 0;                  // 0: all usable cores.
 };

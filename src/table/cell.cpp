@@ -82,6 +82,19 @@ bool is_month(std::string_view text, std::size_t point, double value) {
          is_digit(text[0]) && all_digits(text.substr(point + 1));
 }
 
+// With no branch, since most numbers with two decimals could be either.
+bool may_be_date(std::string_view text, std::size_t point, double value) {
+  const std::size_t decimals = text.size() - point - 1;
+  const auto is = [](bool condition) { return static_cast<unsigned>(condition); };
+  const char first = text[std::min(point + 1, text.size() - 1)];
+  const unsigned is_time = is(decimals == 2) & is(value >= 0) & is(value < 32) & is(first < '6');
+  const unsigned is_year = is(decimals <= 2) & is(value >= 1900) & is(value < 2100);
+  const char second = text[std::min(point + 2, text.size() - 1)];
+  const unsigned is_week =
+      is(decimals == 4) & is(value >= 1) & is(value < 54) & is(first == '2') & is(second == '0');
+  return (is_time | is_year | is_week) != 0;
+}
+
 // The usual cell: digits, and at most one mark.
 Cell bare_number(std::string_view text, char mark, double value) {
   if (std::isnan(value)) return {Spelling::gap_word};
@@ -100,7 +113,11 @@ Cell bare_number(std::string_view text, char mark, double value) {
   if (mark == '.' && is_month(text, at, value)) return {Spelling::month, value};
   const bool could_group = at + 4 == text.size() && at > start && at - start <= 3 &&
                            text[start] != '0' && all_digits(text.substr(at + 1));
-  if (!could_group) return {mark == '.' ? Spelling::point : Spelling::comma, value};
+  if (!could_group && mark != '.') return {Spelling::comma, value};
+  if (!could_group) {
+    const int step = static_cast<int>(at + 5 >= text.size() && may_be_date(text, at, value));
+    return {static_cast<Spelling>(static_cast<int>(Spelling::point) + step), value};
+  }
   const double grouped = std::round(value * 1000);
   return mark == '.' ? Cell{Spelling::either_point, value, grouped}
                      : Cell{Spelling::either_comma, grouped, value};
@@ -119,12 +136,6 @@ std::optional<double> grouped_number(std::string_view text, char mark) {
     if (!all_digits(groups[i]) || (is_middle && groups[i].size() != middle)) return std::nullopt;
   }
   return parsed(joined(groups, "").append(text.substr(whole.size())), mark);
-}
-
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
 }
 
 // Takes off the signs of percent and currency, and returns the number's own sign.
@@ -197,6 +208,33 @@ std::string_view stripped(std::string_view text) {
   const std::string_view rest = text.substr(static_cast<std::size_t>(minus));
   const std::optional<double> size = rest.starts_with('-') ? std::nullopt : parsed(rest, '.');
   return size ? bare_number(text, '.', *size * (1 - 2 * minus)) : unusual_cell(text);
+}
+
+Cell read_cell(std::string_view text, std::string_view unit) {
+  if (text.size() > unit.size() && text.ends_with(unit)) text.remove_suffix(unit.size());
+  return read_cell(stripped(text));
+}
+
+std::string_view unit_of(std::string_view text) {
+  constexpr std::size_t longest_unit = 12;
+  const std::size_t start = text.find_first_not_of("0123456789.,+-' ");
+  if (start == 0 || start == std::string_view::npos) return {};
+  const std::string_view unit = stripped(text.substr(start));
+  // One word, with perhaps a power at its end, as m2 has.
+  const bool is_word = !unit.empty() && unit.size() <= longest_unit &&
+                       unit.find(' ') == std::string_view::npos &&
+                       unit.find_first_of("0123456789") >= unit.size() - 1 &&
+                       static_cast<unsigned char>(unit[0]) >= 'A';
+  const bool is_unit = is_word && !read_cell(text).is_number() &&
+                       read_cell(text, unit).is_number() &&
+                       !is_date("1 " + std::string(unit) + " 2000");
+  return is_unit ? unit : std::string_view();
+}
+
+std::optional<bool> read_truth(std::string_view text) {
+  if (text.size() != 4 && text.size() != 5) return std::nullopt;
+  const std::string word = folded(text);
+  return word == "true" || word == "false" ? std::optional(word == "true") : std::nullopt;
 }
 
 bool Months::add(std::string_view text) {

@@ -184,6 +184,21 @@ void mark_gaps(const std::vector<std::string>& missing, Records& records) {
   }
 }
 
+// The unit that every cell of the column ends in, if there are several.
+std::string common_unit(const Records& records, std::size_t column, const Layout& layout) {
+  std::string_view unit;
+  std::size_t cells = 0;
+  for (const Record& record : records) {
+    if (record.lines.first < layout.first_line || record.fields.size() != layout.usual_fields)
+      continue;
+    const std::string_view cell = record.fields[column];
+    if (read_cell(cell).spelling < Spelling::word) continue;
+    if (cells++ == 0) unit = unit_of(cell);
+    if (unit.empty() || unit_of(cell) != unit) return {};
+  }
+  return cells > 1 ? std::string(unit) : "";
+}
+
 }  // namespace
 
 Layout delimited_layout(Lines head, const ReadOptions& options) {
@@ -212,6 +227,9 @@ Layout delimited_layout(Lines head, const ReadOptions& options) {
   } else {
     layout.names.resize(body.usual_fields());
     layout.guesses.push_back({"header", "none"});
+  }
+  for (std::size_t column = 0; column < layout.names.size(); ++column) {
+    layout.units.push_back(common_unit(records, column, layout));
   }
   return layout;
 }

@@ -19,13 +19,15 @@ struct Layout {
   std::vector<std::string> names;  // One for each column, and empty where it has none.
   std::vector<Role> roles;         // Where the format gives them.
   std::vector<bool> numeric;       // Judged from the first rows, to tell rows from notes.
+  std::vector<std::string> units;  // What all of a column's numbers end in, in the first rows.
   std::size_t usual_fields = 0;
   Texts header;  // As spelled, to know it if it comes again.
   std::vector<Guess> guesses;
   std::vector<std::string> notes;
 
-  // What only the formats of other SOM tools have.
-  std::vector<std::string> format_words;  // The first line of the header.
+  // What only the formats of other programs have.
+  Quoting quoting = Quoting::csv;
+  std::vector<std::string> format_words;  // The first line of a SOM_PAK or ESOM header.
   std::optional<std::size_t> declared_rows;
   std::size_t added_columns = 0;         // The last ones, which `rewrite` makes.
   std::function<void(Record&)> rewrite;  // Makes a line a plain row, or blank.
@@ -38,7 +40,9 @@ char guess_delimiter(Lines head);
 // A delimited file: passes over titles and finds the header, if there is one.
 Layout delimited_layout(Lines head, const ReadOptions& options);
 
-// Nothing unless the file is one of SOM_PAK's or of ESOM's.
+// Each gives nothing unless the file is in its format.
+std::optional<Layout> arff_layout(Lines head);
+std::optional<Layout> eurostat_layout(Lines head);
 std::optional<Layout> som_pak_layout(Lines head, std::string_view file_name);
 std::optional<Layout> esom_layout(Lines head, std::string_view file_name);
 

@@ -11,7 +11,6 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t most_stray_spellings = 5;
-constexpr std::size_t many_cells = 5;
 
 std::size_t either(const Census& census) {
   return census[Spelling::either_point] + census[Spelling::either_comma];
@@ -22,7 +21,8 @@ std::size_t like_dates(const Census& census) {
 }
 
 std::size_t marked(const Census& census) {
-  return census[Spelling::point] + census[Spelling::comma] + like_dates(census) + either(census);
+  return census[Spelling::point] + census[Spelling::point_or_date] + census[Spelling::comma] +
+         like_dates(census) + either(census);
 }
 
 bool may_be_months(const Census& census) {
@@ -31,67 +31,26 @@ bool may_be_months(const Census& census) {
 
 // 10.2024 shows a decimal point only among numbers that cannot be months.
 std::size_t points_in(const Census& census) {
-  return census[Spelling::point] + (may_be_months(census) ? 0 : like_dates(census));
+  return census[Spelling::point] + census[Spelling::point_or_date] +
+         (may_be_months(census) ? 0 : like_dates(census));
 }
 
 bool is_numeric(const Census& census) {
   return census.numbers() > 0 && census.numbers() >= census[Spelling::word];
 }
 
-std::optional<Decimal> shown_decimal(const Census& census) {
-  const std::size_t points = points_in(census);
-  const std::size_t commas = census[Spelling::comma];
-  if (points + commas == 0) return std::nullopt;
-  return commas > points ? Decimal::comma : Decimal::point;
-}
-
-// What every column that shows a decimal mark agrees on. Weeks and times have no say.
-std::optional<Decimal> file_decimal(const std::vector<Census>& census) {
-  std::set<Decimal> shown;
-  for (const Census& column : census) {
-    if (!is_numeric(column) || column[Spelling::padded] > 0) continue;
-    if (const std::optional<Decimal> mark = shown_decimal(column)) shown.insert(*mark);
-  }
-  return shown.size() == 1 ? std::optional(*shown.begin()) : std::nullopt;
-}
-
-// With nothing else to go by. 1,234 is in doubt, unless it stands beside 987 in a file of commas.
-// 1.234 is in doubt among semicolons, and among tabs if many stand beside 987.
-bool is_ambiguous(const Census& census, char delimiter) {
-  const bool has_plain = census[Spelling::plain] > 0;
-  if (census[Spelling::either_comma] > 0) return delimiter != ',' || !has_plain;
-  const std::size_t cells = census[Spelling::either_point];
-  return delimiter == ';' ? cells > 0 : delimiter == '\t' && has_plain && cells >= many_cells;
-}
-
-// Among semicolons, many like 1.234 beside many like 987 outweigh another column's point, which may
-// be that of a time.
-bool looks_grouped(const Census& census, Decimal mark, char delimiter) {
-  return delimiter == ';' && mark == Decimal::point &&
-         std::min(census[Spelling::plain], census[Spelling::either_point]) >= many_cells;
-}
-
+// Or the first row, if none has such a cell.
 std::size_t first_row_with(const Column& column, const std::vector<Spelling>& wanted) {
-  std::size_t row = 0;
-  while (std::ranges::count(wanted, read_cell(column.text[row]).spelling) == 0) ++row;
-  return row;
+  for (std::size_t row = 0; row < column.text.size(); ++row) {
+    if (std::ranges::count(wanted, read_cell(column.text[row], column.unit).spelling) > 0)
+      return row;
+  }
+  return 0;
 }
 
 std::string example(const Table& table, const Column& column, const std::vector<Spelling>& wanted) {
   const std::size_t row = first_row_with(column, wanted);
   return fmt::format("{}: {}", place_of(table, row, column), quote(column.text[row]));
-}
-
-bool holds_dates(const Column& column) {
-  const std::size_t stride = column.text.size() / 100 + 1;
-  bool any = false;
-  for (std::size_t row = 0; row < column.text.size(); ++row) {
-    if (read_cell(column.text[row]).spelling != Spelling::word) continue;
-    if (!is_date(column.text[row])) return false;
-    any = true;
-    row += stride - 1;
-  }
-  return any;
 }
 
 Months months_in(const Column& column) {
@@ -107,7 +66,8 @@ bool holds_codes(const Column& column, const Census& census) {
   if (marked(census) > 0) return false;
   std::set<std::string_view> words;
   for (std::size_t row = 0; row < column.text.size(); ++row) {
-    if (read_cell(column.text[row]).spelling == Spelling::word) words.insert(column.text[row]);
+    if (read_cell(column.text[row], column.unit).spelling == Spelling::word)
+      words.insert(column.text[row]);
     if (words.size() > most_stray_spellings) return true;
   }
   return false;
@@ -125,44 +85,37 @@ std::string problem_of(const Meaning& meaning, const Column& column, const Table
   if (meaning.doubt == Doubt::other_decimal) {
     const auto other = meaning.decimal == Decimal::point
                            ? std::vector{Spelling::comma}
-                           : std::vector{Spelling::point, Spelling::month, Spelling::padded};
-    return fmt::format("{} is not a number with a decimal {}, as this column's are; see --decimal",
-                       example(table, column, other), name_of(meaning.decimal));
+                           : std::vector{Spelling::point, Spelling::point_or_date, Spelling::month,
+                                         Spelling::padded};
+    return fmt::format(
+        "{} is not a number with a decimal {}, as others in this column are; see --decimal",
+        example(table, column, other), name_of(meaning.decimal));
   }
   return example(table, column, {Spelling::either_point, Spelling::either_comma}) +
          " is ambiguous: its mark may be decimal or part the thousands. Say which mark is "
          "decimal, with --decimal point or --decimal comma";
 }
 
-// Beyond the cells being read, what can tell a column's decimal mark.
-struct Evidence {
-  char delimiter;
-  std::optional<Decimal> given;
-  std::optional<Decimal> elsewhere;
-};
+// For a column that shows both marks. It is the one that fewer of these cells contradict, but some.
+Decimal commoner_mark(const Census& census) {
+  const std::size_t points = points_in(census);
+  const std::size_t commas = census[Spelling::comma];
+  return points > 0 && (commas == 0 || commas > points) ? Decimal::comma : Decimal::point;
+}
 
-// `seen` is `own` and, for a later part of a file, the file's first rows.
-Meaning meaning_of(const Census& own, const Census& seen, const Evidence& evidence) {
-  if (!is_numeric(own)) return {own[Spelling::word] > 0 ? ColumnKind::text : ColumnKind::empty};
-  const bool all_dates = own[Spelling::compact_date] == own.numbers();
+Meaning meaning_of(const Census& census, DecimalMark mark) {
+  if (!is_numeric(census))
+    return {census[Spelling::word] > 0 ? ColumnKind::text : ColumnKind::empty};
+  const bool all_dates = census[Spelling::compact_date] == census.numbers();
   Meaning meaning = {all_dates ? ColumnKind::date : ColumnKind::number};
-  const std::optional<Decimal> sure = evidence.given ? evidence.given : shown_decimal(seen);
-  meaning.decimal = sure.value_or(evidence.elsewhere.value_or(Decimal::point));
-  if (sure) {
-    meaning.ground = Ground::column;
-  } else if (evidence.elsewhere) {
-    meaning.ground = Ground::other_columns;
-  }
-
-  const bool is_unclear = evidence.elsewhere
-                              ? looks_grouped(seen, meaning.decimal, evidence.delimiter)
-                              : is_ambiguous(seen, evidence.delimiter);
-  const bool by_point = meaning.decimal == Decimal::point;
-  if (own[Spelling::word] > 0) {
+  if (mark == DecimalMark::comma) meaning.decimal = Decimal::comma;
+  if (mark == DecimalMark::both) meaning.decimal = commoner_mark(census);
+  if (census[Spelling::word] > 0) {
     meaning.doubt = Doubt::words;
-  } else if ((by_point ? own[Spelling::comma] : points_in(own)) > 0) {
+  } else if ((meaning.decimal == Decimal::point ? census[Spelling::comma] : points_in(census)) >
+             0) {
     meaning.doubt = Doubt::other_decimal;
-  } else if (!sure && is_unclear) {
+  } else if (mark == DecimalMark::unknown && either(census) > 0) {
     meaning.doubt = Doubt::ambiguous;
   }
   return meaning;
@@ -170,34 +123,31 @@ Meaning meaning_of(const Census& own, const Census& seen, const Evidence& eviden
 
 }  // namespace
 
-std::vector<Meaning> meanings_of(const std::vector<Census>& census, char delimiter,
-                                 std::optional<Decimal> decimal,
-                                 const std::vector<Census>& first_rows) {
-  std::vector<Census> seen = census;
-  for (std::size_t k = 0; k < first_rows.size(); ++k) {
-    for (const Spelling spelling :
-         {Spelling::plain, Spelling::point, Spelling::month, Spelling::padded, Spelling::comma}) {
-      seen[k][spelling] += first_rows[k][spelling];
-    }
+FileSigns signs_in(const std::vector<Census>& census) {
+  FileSigns signs;
+  for (const Census& column : census) {
+    const auto when = [&](Spelling spelling, Signs sign) -> unsigned {
+      return column[spelling] > 0 ? sign : 0;
+    };
+    signs.columns.push_back(static_cast<Signs>(
+        when(Spelling::point, sign::point) | when(Spelling::comma, sign::comma) |
+        when(Spelling::point_or_date, sign::point_or_date) |
+        when(Spelling::month, sign::point_or_date) | when(Spelling::padded, sign::point_or_date) |
+        when(Spelling::plain, sign::whole) | when(Spelling::word, sign::word) |
+        when(Spelling::either_point, sign::either_point) |
+        when(Spelling::either_comma, sign::either_comma)));
   }
-  const Evidence evidence = {delimiter, decimal, file_decimal(seen)};
-  std::vector<Meaning> meanings;
-  meanings.reserve(census.size());
-  for (std::size_t k = 0; k < census.size(); ++k) {
-    meanings.push_back(meaning_of(census[k], seen[k], evidence));
-  }
-  return meanings;
+  return signs;
 }
 
-DecimalMarks marks_of(const Meaning& meaning, const Census& census, char delimiter,
-                      bool is_whole_file) {
-  const bool file_tells = meaning.ground == Ground::other_columns || delimiter == ',';
-  const bool is_settled = meaning.ground == Ground::column || (file_tells && is_whole_file);
-  DecimalMarks marks;
-  const auto mark = static_cast<std::size_t>(meaning.decimal);
-  marks.shown[mark] = meaning.ground != Ground::none;
-  marks.assumed[mark] = !is_settled && either(census) > 0;
-  return marks;
+std::vector<Meaning> meanings_of(const std::vector<Census>& census, const FileSigns& signs,
+                                 std::optional<Decimal> given) {
+  std::vector<DecimalMark> marks = decimal_marks(signs);
+  if (given)
+    std::ranges::fill(marks, given == Decimal::point ? DecimalMark::point : DecimalMark::comma);
+  std::vector<Meaning> meanings(census.size());
+  std::ranges::transform(census, marks, meanings.begin(), meaning_of);
+  return meanings;
 }
 
 Plan plan_for(const Meaning& meaning, const Census& census) {
@@ -229,7 +179,6 @@ void settle(const Meaning& meaning, const Census& census, Column& column, Table&
                           " is not a number, and the column has so many such words that it is "
                           "taken as text; if they are gaps, name them in --missing");
   }
-  if (is_text && census.numbers() == 0 && holds_dates(column)) column.kind = ColumnKind::date;
   if (meaning.doubt == Doubt::none && may_be_months(census)) column.months = months_in(column);
   if (column.months.are_sure()) column.kind = ColumnKind::date;
   if (census[Spelling::word] > 0 || !column.problem.empty()) column.slot.reset();

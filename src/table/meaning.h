@@ -11,23 +11,17 @@ namespace tessom {
 
 enum class Doubt : std::uint8_t { none, words, other_decimal, ambiguous };
 
-// What tells a column's decimal mark. The user's word counts as the column's own.
-enum class Ground : std::uint8_t { none, other_columns, column };
-
 struct Meaning {
   ColumnKind kind = ColumnKind::empty;
   Decimal decimal = Decimal::point;
-  Ground ground = Ground::none;
   Doubt doubt = Doubt::none;
 };
 
-// For a later part of a file, the census of its `first_rows` helps to tell the decimal mark.
-std::vector<Meaning> meanings_of(const std::vector<Census>& census, char delimiter,
-                                 std::optional<Decimal> decimal,
-                                 const std::vector<Census>& first_rows = {});
+FileSigns signs_in(const std::vector<Census>& census);
 
-DecimalMarks marks_of(const Meaning& meaning, const Census& census, char delimiter,
-                      bool is_whole_file);
+// `signs` are those of the census and of the table's other rows. `given` takes their place.
+std::vector<Meaning> meanings_of(const std::vector<Census>& census, const FileSigns& signs,
+                                 std::optional<Decimal> given);
 
 // A column in doubt keeps its text, so that the doubt can be named, or the column be a label.
 Plan plan_for(const Meaning& meaning, const Census& census);

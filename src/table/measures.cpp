@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <set>
 #include <unordered_map>
 
 #include "tessom/core/fail.h"
@@ -48,9 +50,13 @@ std::vector<const Column*> matched_columns(const Table& table, const Preparation
   }
   const std::vector<std::string> names = feature_columns(preparation);
   const ColumnFinder finder(table);
+  const std::set<std::string_view> wanted(names.begin(), names.end());
   std::vector<std::string> lacking;
   for (const std::string& name : names) {
-    if (const auto index = finder.find(name)) {
+    // A column that one feature names exactly cannot stand for another, as "a" would for "A".
+    const auto index = finder.find(name);
+    if (index &&
+        (table.columns[*index].name == name || !wanted.contains(table.columns[*index].name))) {
       columns.push_back(&table.columns[*index]);
     } else {
       lacking.push_back(name);
@@ -66,15 +72,42 @@ std::vector<const Column*> matched_columns(const Table& table, const Preparation
        lacking.size() == 1 ? "a column" : "columns", abridged(lacking));
 }
 
-// A data frame's booleans come as 0 and 1, and are saved as words.
-void add_other_spellings_of_truth(std::unordered_map<std::string_view, std::int32_t>& known) {
-  using Spellings = std::array<std::string_view, 4>;
-  for (const Spellings& same :
-       {Spellings{"0", "False", "FALSE", "false"}, Spellings{"1", "True", "TRUE", "true"}}) {
-    const auto* const seen = std::ranges::find_if(same, [&](auto s) { return known.contains(s); });
-    if (seen == same.end()) continue;
-    const std::int32_t code = known.at(*seen);
-    for (const std::string_view spelling : same) known.emplace(spelling, code);
+// A category as a number, with true and false as 1 and 0. A longer code has more digits than a
+// double keeps apart.
+std::optional<double> value_of_category(std::string_view category) {
+  if (const std::optional<bool> truth = read_truth(category)) return *truth ? 1 : 0;
+  const double value = parse_number(category).value_or(gap);
+  return std::abs(value) < 1e15 ? std::optional(value) : std::nullopt;
+}
+
+// Finds a column's categories by their spelling or else, where they allow it, by their value.
+class CategoryFinder {
+ public:
+  void add(const Feature& feature, std::int32_t code) {
+    by_spelling_.emplace(feature.category.value(), code);
+    const std::optional<double> value = value_of_category(feature.category.value());
+    if (value && !feature.is_spelled) by_value_.emplace(*value, code);
+  }
+
+  // -1 for none.
+  std::int32_t code_of(std::string_view cell) const {
+    if (const auto entry = by_spelling_.find(cell); entry != by_spelling_.end())
+      return entry->second;
+    const std::optional<double> value = value_of_category(cell);
+    const auto entry = value ? by_value_.find(*value) : by_value_.end();
+    return entry == by_value_.end() ? -1 : entry->second;
+  }
+
+ private:
+  std::unordered_map<std::string_view, std::int32_t> by_spelling_;
+  std::map<double, std::int32_t> by_value_;
+};
+
+// A row of zeros has no direction, and becomes a row of gaps.
+void take_directions(Matrix<double>& block) {
+  for (std::size_t i = 0; i < block.rows(); ++i) {
+    const double length = length_of_row(block.row(i));
+    for (double& value : block.row(i)) value = length > 0 ? value / length : gap;
   }
 }
 
@@ -89,33 +122,38 @@ Measures::Measures(const Table& table, const Preparation& preparation)
       feature = add_categories(feature);
     } else {
       require_numbers(table, *column);
+      if (column->kind == ColumnKind::boolean && !column->slot) add_truths(sources_[feature]);
       ++feature;
     }
+  }
+}
+
+void Measures::add_truths(Source& source) {
+  source = {source.column, codes_.size(), 1};
+  std::vector<std::int32_t>& codes = codes_.emplace_back();
+  for (const double value : numbers_of(*table_, *source.column)) {
+    codes.push_back(std::isnan(value) ? -1 : static_cast<std::int32_t>(value));
   }
 }
 
 std::size_t Measures::add_categories(std::size_t first_feature) {
   const std::vector<Feature>& features = preparation_->features;
   const Column& column = *sources_[first_feature].column;
-  std::unordered_map<std::string_view, std::int32_t> known;
+  CategoryFinder known;
   std::size_t last = first_feature;
   for (; last < features.size() && features[last].column == features[first_feature].column;
        ++last) {
     sources_[last] = {&column, codes_.size(), static_cast<std::int32_t>(last - first_feature)};
-    known.emplace(features[last].category.value(), sources_[last].code);
+    known.add(features[last], sources_[last].code);
   }
-  add_other_spellings_of_truth(known);
 
   const Texts cells = categories_of(*table_, column);
   std::vector<std::int32_t>& codes = codes_.emplace_back(table_->rows, -1);
   std::size_t unseen = 0;
   std::size_t first_unseen = 0;
   for (std::size_t row = 0; row < codes.size(); ++row) {
-    if (const auto entry = known.find(cells[row]); entry != known.end()) {
-      codes[row] = entry->second;
-    } else if (!cells[row].empty() && unseen++ == 0) {
-      first_unseen = row;
-    }
+    codes[row] = known.code_of(cells[row]);
+    if (codes[row] < 0 && !cells[row].empty() && unseen++ == 0) first_unseen = row;
   }
   if (unseen > 0) {
     notes_.push_back(
@@ -140,30 +178,31 @@ Matrix<double> Measures::block(std::size_t first_row, std::size_t count) const {
   Matrix<double> result(count, width(), gap);
   for (std::size_t k = 0; k < width(); ++k) {
     const Source& source = sources_[k];
-    if (preparation_->features[k].category) {
+    if (source.codes) {
       for (std::size_t i = 0; i < count; ++i) {
-        const std::int32_t code = codes_[source.codes][first_row + i];
+        const std::int32_t code = codes_[*source.codes][first_row + i];
         if (code >= 0) result(i, k) = code == source.code ? 1 : 0;
       }
     } else if (const std::optional<std::size_t> slot = source.column->slot) {
       for (std::size_t i = 0; i < count; ++i) result(i, k) = numbers(i, *slot);
     }
   }
-  take_logs(result, first_row);
+  take_curves(result, first_row);
+  if (preparation_->is_of_directions()) take_directions(result);
   if (preparation_->is_of_counts()) take_shares(result, first_row);
   if (preparation_->burt.rows() > 0) take_means_of_categories(*preparation_, result);
   return result;
 }
 
-void Measures::take_logs(Matrix<double>& block, std::size_t first_row) const {
+void Measures::take_curves(Matrix<double>& block, std::size_t first_row) const {
   for (std::size_t k = 0; k < width(); ++k) {
-    const std::optional<double> shift = preparation_->features[k].log_shift;
-    for (std::size_t i = 0; shift && i < block.rows(); ++i) {
-      if (block(i, k) < 0 || block(i, k) + *shift == 0) {
-        fail("{}: {} has no logarithm, and this column is on a log scale", place(first_row + i, k),
-             block(i, k));
+    const Feature& feature = preparation_->features[k];
+    for (std::size_t i = 0; feature.is_curved() && i < block.rows(); ++i) {
+      if (feature.log_shift && (block(i, k) < 0 || block(i, k) + *feature.log_shift == 0)) {
+        fail("{}: {} has no logarithm, and this column is on a log scale; --asinh takes any number",
+             place(first_row + i, k), block(i, k));
       }
-      block(i, k) = std::log(block(i, k) + *shift);
+      block(i, k) = feature.measure(block(i, k));
     }
   }
 }
@@ -190,19 +229,35 @@ void refuse_negative_count(const std::string& place, double value) {
   fail("{}: {} is negative, and a count cannot be; --ignore leaves out a column", place, value);
 }
 
-Texts categories_of(const Table& table, const Column& column) {
-  Texts categories;
-  if (column.kind == ColumnKind::number && column.problem.empty()) {
-    for (const double value : numbers_of(table, column)) {
-      categories.push_back(std::isnan(value) ? "" : format_number(value));
-    }
-    return categories;
+double length_of_row(std::span<const double> values) {
+  // The values are below 4e38, so scaled by this their squares neither overflow nor vanish.
+  constexpr double factor = 0x1p300;
+  double squares = 0;
+  double known = 0;
+  for (const double value : values) {
+    if (std::isnan(value)) continue;
+    squares += (value * factor) * (value * factor);
+    ++known;
   }
-  const Texts cells = text_of(table, column);
-  for (std::size_t row = 0; row < table.rows; ++row) {
-    const double value = parse_number(cells[row]).value_or(gap);
-    // Longer codes have more digits than a double keeps apart.
-    categories.push_back(std::abs(value) < 1e15 ? format_number(value) : cells[row]);
+  return std::sqrt(squares * static_cast<double>(values.size()) / known) / factor;
+}
+
+Texts categories_of(const Table& table, const Column& column) {
+  const bool is_boolean = column.kind == ColumnKind::boolean;
+  const bool has_numbers = column.kind == ColumnKind::number && column.problem.empty();
+  if (column.text.empty() || !(is_boolean || has_numbers)) return text_of(table, column);
+  Texts categories;
+  for (std::size_t row = 0; const double value : numbers_of(table, column)) {
+    const std::string_view cell = column.text[row++];
+    // 007, 250.10 and 36 months. A number in any other dress is written plainly.
+    const Spelling spelling = read_cell(cell).spelling;
+    const bool is_kept = spelling == Spelling::word || spelling == Spelling::code ||
+                         (value != std::floor(value) && parse_number(cell) == value);
+    if (std::isnan(value)) {
+      categories.push_back("");
+    } else {
+      categories.push_back(is_kept ? cell : format_number(value));
+    }
   }
   return categories;
 }

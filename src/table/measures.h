@@ -1,4 +1,5 @@
-// A table's features before they are scaled: numbers, logarithms, roots of shares and categories.
+// A table's features before they are scaled: numbers, logarithms, shares, directions and
+// categories.
 #pragma once
 
 #include <algorithm>
@@ -33,12 +34,13 @@ class Measures {
  private:
   struct Source {
     const Column* column = nullptr;
-    std::size_t codes = 0;  // For a category: its column among `codes_`,
-    std::int32_t code = 0;  // and its own code there.
+    std::optional<std::size_t> codes = {};  // For 0 or 1 from text: its column among `codes_`,
+    std::int32_t code = 0;                  // and its own code there.
   };
 
   std::size_t add_categories(std::size_t first_feature);
-  void take_logs(Matrix<double>& block, std::size_t first_row) const;
+  void add_truths(Source& source);
+  void take_curves(Matrix<double>& block, std::size_t first_row) const;
   void take_shares(Matrix<double>& block, std::size_t first_row) const;
 
   const Table* table_;
@@ -61,7 +63,10 @@ void for_each_row(const Measures& measures, std::size_t first, std::size_t last,
 
 [[noreturn]] void refuse_negative_count(const std::string& place, double value);
 
-// Each row's category, empty for a gap. Numbers are spelled one way, so that 4 and 4.0 agree.
+// The length of a row's known values, scaled up for those that are missing.
+double length_of_row(std::span<const double> values);
+
+// Each row's category, empty for a gap. It is as spelled, but in a column of numbers 4.0 is 4.
 Texts categories_of(const Table& table, const Column& column);
 
 // Empty if the preparation has no column of weights, or the table lacks it.

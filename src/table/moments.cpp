@@ -1,14 +1,48 @@
 #include "tessom/table/moments.h"
 
+#include <limits>
+
 namespace tessom {
+
+Moments Moments::about(double other_origin) const {
+  const double shift = origin - other_origin;
+  Moments moved = *this;
+  moved.origin = other_origin;
+  moved.sum += weight * shift;
+  moved.squares += shift * (2 * sum + weight * shift);
+  moved.cubes += shift * (3 * squares + shift * (3 * sum + weight * shift));
+  moved.fourth_powers +=
+      shift * (4 * cubes + shift * (6 * squares + shift * (4 * sum + weight * shift)));
+  return moved;
+}
+
+double Moments::skewness() const {
+  return about(mean()).cubes / weight / std::pow(deviation(), 3);
+}
+
+double Moments::kurtosis() const {
+  return about(mean()).fourth_powers / weight / std::pow(deviation(), 4);
+}
+
+bool Moments::varies() const {
+  const double range = greatest - least;
+  if (!(range > 0) || range >= 1) return range > 0;  // Whole numbers are exact.
+  // Text often keeps 15 digits of a double, and a float has 7.
+  const auto is_float = [](double value) { return static_cast<float>(value) == value; };
+  const double rounding =
+      is_float(least) && is_float(greatest) ? 4 * std::numeric_limits<float>::epsilon() : 1e-13;
+  return range > rounding * std::abs(least);
+}
 
 Moments& Moments::operator+=(const Moments& other) {
   if (other.weight == 0) return *this;
   if (weight == 0) return *this = other;
-  const double shift = other.origin - origin;
-  weight += other.weight;
-  sum += other.sum + other.weight * shift;
-  squares += other.squares + shift * (2 * other.sum + other.weight * shift);
+  const Moments added = other.about(origin);
+  weight += added.weight;
+  sum += added.sum;
+  squares += added.squares;
+  cubes += added.cubes;
+  fourth_powers += added.fourth_powers;
   least = std::min(least, other.least);
   greatest = std::max(greatest, other.greatest);
   one_row = std::min(one_row, other.one_row);

@@ -16,6 +16,8 @@ struct Moments {
   double weight = 0;
   double sum = 0;
   double squares = 0;
+  double cubes = 0;
+  double fourth_powers = 0;
   double least = HUGE_VAL;
   double greatest = -HUGE_VAL;
   double one_row = 1;  // The least weight, or 1 if that is less.
@@ -26,7 +28,10 @@ struct Moments {
     const double offset = value - origin;
     weight += row_weight;
     sum += row_weight * offset;
-    squares += row_weight * offset * offset;
+    const double square = row_weight * offset * offset;
+    squares += square;
+    cubes += square * offset;
+    fourth_powers += square * offset * offset;
     least = std::min(least, value);
     greatest = std::max(greatest, value);
     one_row = std::min(one_row, row_weight);
@@ -34,9 +39,14 @@ struct Moments {
 
   Moments& operator+=(const Moments& other);
 
-  bool varies() const { return greatest > least; }
+  // By more than rounding.
+  bool varies() const;
   double mean() const { return origin + sum / weight; }
   double deviation() const { return std::sqrt((squares - sum * sum / weight) / weight); }
+  double skewness() const;
+  double kurtosis() const;  // 3 for normal values.
+  // The same rows, with the sums taken about another origin.
+  Moments about(double other_origin) const;
 };
 
 using Quartiles = std::array<double, 3>;  // About the origin.

@@ -29,7 +29,9 @@ ColumnFinder::ColumnFinder(const Table& table) : table_(&table) {
 }
 
 std::optional<std::size_t> ColumnFinder::find(std::string_view name) const {
-  if (const auto entry = exact_.find(trimmed(name)); entry != exact_.end()) return entry->second;
+  for (const std::string_view spelling : {name, trimmed(name)}) {
+    if (const auto entry = exact_.find(spelling); entry != exact_.end()) return entry->second;
+  }
   const auto entry = loose_.find(loose(name));
   return entry == loose_.end() ? std::nullopt : entry->second;
 }
@@ -39,6 +41,10 @@ std::vector<std::size_t> ColumnFinder::find_all(const std::vector<std::string>& 
   constexpr std::size_t most_parts_in_name = 16;
   std::vector<std::size_t> found;
   for (const std::string& list : lists) {
+    if (const auto entry = exact_.find(list); entry != exact_.end()) {
+      found.push_back(entry->second);
+      continue;
+    }
     const std::vector<std::string> parts = split(list, ',');
     for (auto first = parts.begin(); first != parts.end();) {
       auto last = first + std::min<std::ptrdiff_t>(most_parts_in_name, parts.end() - first);

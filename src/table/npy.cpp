@@ -52,11 +52,16 @@ constexpr Type type(std::string_view code) {
   return {code, sizeof(Item), widen<Item>};
 }
 
-constexpr std::array types = {
-    type<Half>("f2"),          type<float>("f4"),         type<double>("f8"),
-    type<std::int8_t>("i1"),   type<std::int16_t>("i2"),  type<std::int32_t>("i4"),
-    type<std::int64_t>("i8"),  type<std::uint8_t>("u1"),  type<std::uint16_t>("u2"),
-    type<std::uint32_t>("u4"), type<std::uint64_t>("u8"), type<std::uint8_t>("b1")};
+// NumPy saves a long double as this kind of machine holds it.
+constexpr std::string_view long_double_code = sizeof(long double) == 16 ? "f16" : "f12";
+
+constexpr std::array types = {type<Half>("f2"),          type<float>("f4"),
+                              type<double>("f8"),        type<long double>(long_double_code),
+                              type<std::int8_t>("i1"),   type<std::int16_t>("i2"),
+                              type<std::int32_t>("i4"),  type<std::int64_t>("i8"),
+                              type<std::uint8_t>("u1"),  type<std::uint16_t>("u2"),
+                              type<std::uint32_t>("u4"), type<std::uint64_t>("u8"),
+                              type<std::uint8_t>("b1")};
 
 struct Header {
   Type type = {};
@@ -82,9 +87,13 @@ void read_shape(std::string_view tuple, Header& header) {
     fail("the array has {} dimensions; reshape it to rows x columns", sides.size());
   }
   sides.resize(2, "1");
+  for (std::string& side : sides) {
+    if (side.ends_with('L')) side.pop_back();  // As Python 2 wrote it.
+    if (!parse_count(side)) fail("its header is damaged");
+  }
   header.rows = parse_count(sides[0]).value_or(0);
   header.columns = parse_count(sides[1]).value_or(0);
-  if (header.rows == 0 || header.columns == 0) fail("the array is empty");
+  if (header.columns == 0) fail("the array is empty");
   if (header.columns > most_columns) fail("the limit is {} columns", most_columns);
 }
 
@@ -101,7 +110,7 @@ Header read_header(const File& file) {
 
   const std::string_view code = value_of(dictionary, "descr");
   const auto* const found = std::ranges::find_if(types, [&](const Type& each) {
-    return code.size() > 4 && code.substr(2, 2) == each.code && code[4] == code[0];
+    return code.size() > 2 && code.substr(2).starts_with(std::string(each.code) + code[0]);
   });
   if (found == types.end()) {
     fail("the array's type, {}, is not a plain real number; save array.astype(float)",
@@ -176,6 +185,7 @@ void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table) {
 
 Table read_npy(File file, const ReadOptions& options) {
   const Header header = read_header(file);
+  if (header.rows == 0 && !options.may_be_empty) fail("the array is empty");
   Table table = {.source = file.name(), .rows = header.rows, .has_names = false};
   table.guesses = {{"format", "NumPy"}};
   const std::uint64_t size = file.size();
@@ -185,7 +195,7 @@ Table read_npy(File file, const ReadOptions& options) {
   for (std::size_t k = 0; k < header.columns; ++k) {
     table.columns.push_back({.name = numbered_name(k), .kind = ColumnKind::number, .slot = k});
   }
-  survey_numbers(table, false);
+  survey_columns(table, false);
   return table;
 }
 

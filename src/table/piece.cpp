@@ -10,6 +10,18 @@
 namespace tessom {
 namespace {
 
+// Columns that are lined up by eye have a second tab after a short value. A row is mended only if
+// that leaves exactly the table's columns.
+void close_doubled_tabs(Record& record, const Layout& layout) {
+  const std::size_t width = layout.names.size();
+  if (layout.delimiter != '\t' || record.fields.size() <= width || record.filled() != width) return;
+  Texts fields;
+  for (std::size_t i = 0; i < record.fields.size(); ++i) {
+    if (!record.fields[i].empty()) fields.push_back(record.fields[i]);
+  }
+  record.fields = std::move(fields);
+}
+
 void check_width(const Record& record, const Layout& layout, Rows& rows) {
   const std::size_t width = layout.names.size();
   std::size_t fields = record.fields.size();
@@ -36,6 +48,9 @@ void add_row(const PieceReader& reader, const Record& record, Piece& piece) {
     const Decimal decimal = plan.numbers.value_or(Decimal::point);
     std::string_view spelled = record.fields[column];
     Cell cell = read_cell(spelled);
+    if (cell.spelling == Spelling::word && !reader.layout.units[column].empty()) {
+      cell = read_cell(spelled, reader.layout.units[column]);
+    }
     if (!reader.sentinels.empty() && reader.sentinels.match(spelled, cell, decimal)) {
       cell = {};
       spelled = {};
@@ -64,7 +79,10 @@ void add_doubtful(const PieceReader& reader, const Record& record, Piece& piece)
 
 void add_all(const PieceReader& reader, Lines lines, Piece& piece) {
   RecordReader records(lines, reader.layout.delimiter);
-  while (const Record* record = records.next()) add_doubtful(reader, *record, piece);
+  while (Record* record = records.next()) {
+    close_doubled_tabs(*record, reader.layout);
+    add_doubtful(reader, *record, piece);
+  }
 }
 
 }  // namespace
@@ -119,12 +137,13 @@ void Rows::append(const Rows& later) {
 
 Piece PieceReader::read(Lines lines) const {
   Piece piece = {Rows(plans), {}, {{}, lines.first}, {}};
-  RecordReader records(lines, layout.delimiter);
+  RecordReader records(lines, layout.delimiter, layout.quoting);
   while (Record* record = records.next()) {
     if (layout.rewrite) {
       layout.rewrite(*record);
       if (record->fields.empty()) continue;
     }
+    close_doubled_tabs(*record, layout);
     Lines& doubtful = piece.doubtful;
     if (may_be_footer(*record, layout)) {
       if (doubtful.text.empty()) doubtful = {record->lines.text.substr(0, 0), record->lines.first};

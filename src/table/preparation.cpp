@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
@@ -18,7 +20,45 @@ double prepared(double measure, const Feature& feature) {
   return (measure - feature.centre) / feature.divisor * feature.weight;
 }
 
+// Returns the length of what the limits cut off.
+double prepare_row(std::span<const double> row, const std::vector<Feature>& features,
+                   bool has_limits, std::span<float> values, const auto& refuse) {
+  double squares = 0;
+  float* next = values.data();
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    const Feature& feature = features[k];
+    if (feature.is_constant) continue;
+    double value = prepared(row[k], feature);
+    if (has_limits) {
+      const double whole = std::exchange(value, prepared(feature.within_limits(row[k]), feature));
+      if (!std::isnan(whole)) squares += (whole - value) * (whole - value);
+    }
+    if (std::abs(value) > largest_sample_value) refuse(k, value);
+    *next++ = static_cast<float>(value);
+  }
+  return has_limits ? std::sqrt(squares) : 0;
+}
+
 }  // namespace
+
+double Feature::softened(double value) const {
+  return soft_width ? std::asinh((value - soft_centre.value_or(0)) / *soft_width) : value;
+}
+
+double Feature::measure(double value) const {
+  if (log_shift) value = std::log(value + *log_shift);
+  return softened(cofactor ? std::asinh(value / *cofactor) : value);
+}
+
+double Feature::value(double measure) const {
+  if (soft_width) measure = soft_centre.value_or(0) + *soft_width * std::sinh(measure);
+  if (cofactor) measure = *cofactor * std::sinh(measure);
+  return log_shift ? std::exp(measure) - *log_shift : measure;
+}
+
+double Feature::within_limits(double measure) const {
+  return std::clamp(measure, low_limit.value_or(-HUGE_VAL), high_limit.value_or(HUGE_VAL));
+}
 
 std::string Feature::name() const {
   return category ? column + "=" + *category : column;
@@ -35,14 +75,33 @@ std::vector<std::string> Preparation::feature_names() const {
   return names;
 }
 
+std::vector<std::string> Preparation::softened_columns() const {
+  std::vector<std::string> names;
+  for (const Feature& feature : features) {
+    if (feature.is_softened()) names.push_back(feature.column);
+  }
+  return names;
+}
+
+std::vector<std::string> Preparation::spelled() const {
+  std::vector<std::string> names = ids;
+  names.insert(names.end(), labels.begin(), labels.end());
+  for (const Feature& feature : features) {
+    if (feature.category && (names.empty() || names.back() != feature.column))
+      names.push_back(feature.column);
+  }
+  return names;
+}
+
 bool Preparation::is_of_counts() const {
   return scaling == Scaling::hellinger ||
          (scaling == Scaling::chi_square && !features.empty() && !features[0].category);
 }
 
 bool Preparation::changes_distances() const {
-  return is_of_counts() || std::ranges::any_of(features, [](const Feature& feature) {
-           return feature.log_shift || feature.divisor != feature.weight;
+  return is_of_counts() || is_of_directions() ||
+         std::ranges::any_of(features, [](const Feature& feature) {
+           return feature.is_curved() || feature.is_softened() || feature.divisor != feature.weight;
          });
 }
 
@@ -54,18 +113,26 @@ Prepared prepare(const Table& table, const Preparation& preparation, std::size_t
                  fmt::format("a table of {} rows and {} features", table.rows, dimensions));
   Prepared result = {Matrix<float>(table.rows, dimensions), row_weights(table, preparation),
                      measures.notes()};
+  const bool has_limits =
+      std::ranges::any_of(features, [](auto& each) { return each.low_limit || each.high_limit; });
+  if (has_limits) result.excess.resize(table.rows);
   const auto prepare_block = [&](std::size_t first, std::size_t last) {
     const Matrix<double> block = measures.block(first, last - first);
     for (std::size_t row = first; row < last; ++row) {
-      float* next = result.values.row(row).data();
-      for (std::size_t k = 0; k < features.size(); ++k) {
-        if (features[k].is_constant) continue;
-        const double value = prepared(block(row - first, k), features[k]);
-        if (std::abs(value) > largest_sample_value) {
-          fail("{}: once scaled the value is {:g}, beyond the limit of {:g}; see --scale and --log",
-               measures.place(row, k), value, largest_sample_value);
-        }
-        *next++ = static_cast<float>(value);
+      const auto refuse = [&](std::size_t k, double value) {
+        fail("{}: once scaled the value is {:g}, beyond the limit of {:g}; see --scale and --log",
+             measures.place(row, k), value, largest_sample_value);
+      };
+      const std::span<float> values = result.values.row(row);
+      const double excess =
+          prepare_row(block.row(row - first), features, has_limits, values, refuse);
+      if (has_limits) {
+        result.excess[row] =
+            static_cast<float>(std::min<double>(excess, std::numeric_limits<float>::max()));
+      }
+      if (preparation.for_cosine &&
+          std::ranges::none_of(values, [](float x) { return std::abs(x) > 0; })) {
+        std::ranges::fill(values, static_cast<float>(gap));
       }
     }
   };
@@ -81,7 +148,7 @@ Matrix<double> in_data_units(const Prototypes& prototypes, const Preparation& pr
     for (const Feature& feature : preparation.features) {
       *value = feature.centre;
       if (!feature.is_constant) *value += *next++ / feature.weight * feature.divisor;
-      if (feature.log_shift) *value = std::exp(*value) - *feature.log_shift;
+      *value = feature.value(*value);
       if (preparation.scaling == Scaling::hellinger) *value *= *value;
       ++value;
     }
@@ -100,7 +167,7 @@ Prototypes from_data_units(const Matrix<double>& values, const Preparation& prep
     for (std::size_t k = 0; k < row.size(); ++k) {
       const Feature& feature = preparation.features[k];
       if (feature.is_constant) continue;
-      double measure = feature.log_shift ? std::log(row[k] + *feature.log_shift) : row[k];
+      double measure = feature.within_limits(feature.measure(row[k]));
       if (preparation.is_of_counts()) measure /= total;
       if (preparation.scaling == Scaling::hellinger) measure = std::sqrt(measure);
       const double value = prepared(measure, feature);

@@ -17,17 +17,24 @@
 
 namespace tessom {
 
-enum class Scaling : std::uint8_t { standard, range, robust, hellinger, chi_square, none };
+enum class Scaling : std::uint8_t {
+  automatic,
+  standard,
+  range,
+  robust,
+  hellinger,
+  chi_square,
+  none
+};
 
 inline Names names(Scaling /*tag*/) {
-  static constexpr std::array<std::string_view, 6> all = {"standard",  "range",      "robust",
-                                                          "hellinger", "chi-square", "none"};
+  static constexpr std::array<std::string_view, 7> all = {
+      "auto", "standard", "range", "robust", "hellinger", "chi-square", "none"};
   return all;
 }
 
-// A cell is first measured: as itself, as ln(x + log_shift), as its share of the row or that
-// share's root, or as 1 or 0 for being `category`. It is then prepared: (measure - centre) /
-// divisor * weight.
+// A cell is first measured: by measure(), as its share of the row or that share's root, or as 1 or
+// 0 for being `category`. It is then prepared: (measure - centre) / divisor * weight.
 struct Feature {
   std::string column;
   std::optional<std::string> category = {};
@@ -37,6 +44,24 @@ struct Feature {
   double weight = 1;
   bool is_constant = false;  // Its measure is always `centre`, and it is not part of the space.
 
+  // The category matches only its own spelling. Otherwise "7" also matches 007 and 7.0.
+  bool is_spelled = false;
+  std::optional<double> cofactor = {};
+  // A heavy tail is softened: asinh((x - soft_centre) / soft_width).
+  std::optional<double> soft_centre = {};
+  std::optional<double> soft_width = {};
+  // A measure beyond one of these is wild, and is taken to be at the limit.
+  std::optional<double> low_limit = {};
+  std::optional<double> high_limit = {};
+
+  // ln(x + log_shift) or asinh(x / cofactor), and then softened(). The limits play no part.
+  double measure(double value) const;
+  double value(double measure) const;
+  double softened(double value) const;
+  double within_limits(double measure) const;
+  bool is_curved() const { return log_shift || cofactor || soft_width; }
+  bool is_softened() const { return soft_width || low_limit || high_limit; }
+
   // The column's name, or "column=category".
   std::string name() const;
 
@@ -44,7 +69,7 @@ struct Feature {
 };
 
 struct Preparation {
-  Scaling scaling = Scaling::standard;
+  Scaling scaling = Scaling::automatic;
   std::vector<Feature> features = {};
   std::vector<std::string> ids = {};
   std::vector<std::string> labels = {};
@@ -55,6 +80,13 @@ struct Preparation {
   // For KACM: how many chose each pair of categories. A row is measured as the mean of its
   // categories' rows of this table.
   Matrix<double> burt = {};
+  bool for_cosine = false;  // Then a row of zeros, which has no direction, is left out.
+  // What a report may show: the ids and labels that an option named, and whether those are all.
+  std::vector<std::string> named_labels = {};
+  bool has_named_features = false;
+
+  // Whether each row is scaled to length 1, and the columns are left as they are.
+  bool is_of_directions() const { return for_cosine && scaling == Scaling::automatic; }
 
   // Whether the features are counts, of which only their shares of a row matter.
   bool is_of_counts() const;
@@ -62,6 +94,9 @@ struct Preparation {
   // How many features are not constant: the length of a prepared row.
   std::size_t dimensions() const;
   std::vector<std::string> feature_names() const;
+  std::vector<std::string> softened_columns() const;
+  // The columns whose spelling matters, for ReadOptions::spelled.
+  std::vector<std::string> spelled() const;
 
   // Whether distances between prepared rows differ from those between the rows themselves.
   bool changes_distances() const;
@@ -73,6 +108,8 @@ struct Prepared {
   Matrix<float> values;
   std::vector<double> weights;  // Empty, or one for each row.
   std::vector<std::string> notes;
+  // Empty, or for each row the length of what the features' limits cut off.
+  std::vector<float> excess = {};
 
   Samples samples() const& { return Samples(values, weights); }
   Samples samples() && = delete;
@@ -82,7 +119,7 @@ struct Prepared {
 Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads = 0);
 
 // Prototypes in the data's own units, with a column for every feature, and back. Those of counts
-// are shares of a row.
+// are shares of a row, and those of directions have a length of about 1.
 Matrix<double> in_data_units(const Prototypes& prototypes, const Preparation& preparation);
 Prototypes from_data_units(const Matrix<double>& values, const Preparation& preparation);
 

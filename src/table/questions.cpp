@@ -162,6 +162,7 @@ Preparation prepare_for_questions(const Table& table, Selection selection,
   for (const std::size_t column : finder.find_all(selection.features, "--columns")) {
     require_question(table, table.columns[column], std::ranges::count(codes, column) > 0);
   }
+  const bool are_named = !selection.features.empty();
   std::vector<std::string>& questions = selection.features;
   if (questions.empty()) questions = default_questions(table, selection, notes);
   questions.insert(questions.end(), selection.categorical.begin(), selection.categorical.end());
@@ -175,6 +176,7 @@ Preparation prepare_for_questions(const Table& table, Selection selection,
   selection.scaling = Scaling::chi_square;
 
   Preparation preparation = select_columns(table, selection, notes);
+  preparation.has_named_features = are_named;
   if (preparation.features.size() > most_survey_categories) {
     fail("the questions have {} categories in all, and the limit is {}; --ignore some",
          preparation.features.size(), most_survey_categories);

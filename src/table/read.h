@@ -1,5 +1,5 @@
 // The one reader that every command uses: delimited text as people save it, NumPy's .npy, and the
-// data files of SOM_PAK and ESOM. docs/files.md says what it understands.
+// data files of Weka, Eurostat, SOM_PAK and ESOM. docs/files.md says what it understands.
 #pragma once
 
 #include <array>
@@ -39,6 +39,7 @@ struct ReadOptions {
   // may give none.
   std::optional<ByteRange> bytes = {};
 
+  FileSigns signs = {};       // What the table's other rows show of the decimal mark.
   bool may_be_empty = false;  // Then a header with no rows gives a table with no columns.
 };
 

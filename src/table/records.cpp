@@ -44,9 +44,11 @@ bool Record::is_comment() const {
   return fields[0].find(' ') != std::string_view::npos && !read_cell(rest).is_number();
 }
 
-RecordReader::RecordReader(Lines lines, char delimiter) : delimiter_(delimiter), rest_(lines) {
+RecordReader::RecordReader(Lines lines, char delimiter, Quoting quoting)
+    : delimiter_(delimiter), rest_(lines) {
   csv_init(&parser_, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
   csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
+  if (quoting == Quoting::none) csv_set_quote(&parser_, '\0');  // No text has that byte.
 }
 
 RecordReader::~RecordReader() {
@@ -117,9 +119,9 @@ Record* RecordReader::next() {
   return &record_;
 }
 
-std::vector<Record> first_records(Lines lines, char delimiter, std::size_t most) {
+std::vector<Record> first_records(Lines lines, char delimiter, std::size_t most, Quoting quoting) {
   std::vector<Record> records;
-  RecordReader reader(lines, delimiter);
+  RecordReader reader(lines, delimiter, quoting);
   bool follows_blank = false;
   for (const Record* record = reader.next();
        record && most > 0 && records.size() < most_lines_of_preamble; record = reader.next()) {

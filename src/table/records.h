@@ -26,6 +26,8 @@ struct Lines {
 // Without the first `count` lines.
 Lines after(Lines lines, std::size_t count);
 
+enum class Quoting : bool { none, csv };
+
 struct Record {
   Texts fields;  // None on a blank line. At most one more than `most_columns`.
   Lines lines;
@@ -38,7 +40,7 @@ struct Record {
 
 class RecordReader {
  public:
-  RecordReader(Lines lines, char delimiter);
+  RecordReader(Lines lines, char delimiter, Quoting quoting = Quoting::csv);
   RecordReader(const RecordReader&) = delete;
   RecordReader& operator=(const RecordReader&) = delete;
   ~RecordReader();
@@ -63,6 +65,7 @@ class RecordReader {
 
 // The first records, up to `most` besides blanks and comments. Blank ones in a row are given as
 // one.
-std::vector<Record> first_records(Lines lines, char delimiter, std::size_t most);
+std::vector<Record> first_records(Lines lines, char delimiter, std::size_t most,
+                                  Quoting quoting = Quoting::csv);
 
 }  // namespace tessom

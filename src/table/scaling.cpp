@@ -7,6 +7,7 @@
 #include "tessom/core/text.h"
 #include "tessom/table/chi_square.h"
 #include "tessom/table/measures.h"
+#include "tessom/table/softening.h"
 
 namespace tessom {
 namespace {
@@ -75,7 +76,7 @@ Scale scale_of(Scaling scaling, const Moments& moments, const Quartiles& quartil
   if (scaling == Scaling::none || scaling == Scaling::hellinger) return {};
   if (!moments.varies()) return {moments.origin, 1};
   if (scaling == Scaling::range) return {moments.least, moments.greatest - moments.least};
-  if (scaling == Scaling::standard) return {moments.mean(), moments.deviation()};
+  if (scaling != Scaling::robust) return {moments.mean(), moments.deviation()};
   // Where most values are the same, the quartiles are too.
   const double spread = quartiles[2] - quartiles[0];
   return {moments.origin + quartiles[1], spread > 0 ? spread : moments.deviation()};
@@ -98,17 +99,51 @@ void check_spread(const Preparation& preparation, const std::vector<Moments>& mo
   }
 }
 
-}  // namespace
+using BinsVisit = std::function<void(std::size_t feature, const std::vector<Bin>&)>;
 
-void learn_scaling(const Table& table, const ScalingNeeds& needs, Preparation& preparation) {
-  if (preparation.scaling == Scaling::chi_square) return learn_chi_square(table, preparation);
-  const Measures measures(table, preparation);
-  const std::vector<double> weights = row_weights(table, preparation);
-  const std::vector<Moments> moments = moments_of(measures, weights);
-  const std::vector<Quartiles> quartiles = preparation.scaling == Scaling::robust
-                                               ? all_quartiles(measures, weights, moments)
-                                               : std::vector<Quartiles>(moments.size());
-  set_scaling(moments, quartiles, needs, preparation);
+// Bins are narrow near their origin. It starts at the least value, and moves to the median's bin
+// while that is too coarse, so the result does not depend on the order of the rows.
+void for_each_histogram(const FeatureSums& sums, const Preparation& preparation,
+                        std::vector<std::pair<std::size_t, double>> origin_of,
+                        const BinsVisit& visit) {
+  const std::size_t at_once = std::max<std::size_t>(1024, preparation.features.size() / 16);
+  for (std::size_t next = 0; next < origin_of.size();) {
+    Preparation some = {.scaling = Scaling::none,
+                        .weights = preparation.weights,
+                        .has_names = preparation.has_names};
+    std::vector<double> origins;
+    for (std::size_t i = next; i < std::min(origin_of.size(), next + at_once); ++i) {
+      some.features.push_back(preparation.features[origin_of[i].first]);
+      origins.push_back(origin_of[i].second);
+    }
+    for (const Histogram& histogram : sums.histograms(some, origins)) {
+      const std::size_t feature = origin_of[next++].first;
+      const std::vector<Bin> bins = histogram.bins();
+      const Bin& middle = bins[median_bin(bins)];
+      if (middle.is_one_value() || middle.weight <= weight_of(bins) / 16) {
+        visit(feature, bins);
+      } else {
+        origin_of.emplace_back(feature, middle.least);
+      }
+    }
+  }
+}
+
+void judge_tails(const FeatureSums& sums, bool softens, Preparation& preparation,
+                 std::vector<Moments>& moments, std::vector<std::string>& notes) {
+  std::vector<std::pair<std::size_t, double>> suspects;
+  for (std::size_t k = 0; k < moments.size(); ++k) {
+    if (preparation.features[k].category || !may_have_far_values(moments[k])) continue;
+    suspects.emplace_back(k, moments[k].least);
+  }
+  std::vector<FarValue> far;
+  for_each_histogram(sums, preparation, suspects, [&](std::size_t k, const std::vector<Bin>& bins) {
+    Feature& feature = preparation.features[k];
+    // Only then are the bins' values the file's own.
+    if (!feature.is_curved()) add_far_values(bins, moments[k], feature.column, far);
+    if (softens) soften(bins, feature, moments[k]);
+  });
+  if (!far.empty()) notes.push_back(note_on(far));
 }
 
 void set_scaling(const std::vector<Moments>& moments, const std::vector<Quartiles>& quartiles,
@@ -119,14 +154,47 @@ void set_scaling(const std::vector<Moments>& moments, const std::vector<Quartile
     Feature& feature = preparation.features[k];
     Moments known = moments[k];
     if (std::isnan(known.origin)) known.origin = 0;  // Only rows of no weight have a value.
-    const Scale scale =
-        feature.category ? Scale() : scale_of(preparation.scaling, known, quartiles[k]);
+    const Scale scale = feature.category || preparation.is_of_directions()
+                            ? Scale()
+                            : scale_of(preparation.scaling, known, quartiles[k]);
     feature.divisor = scale.divisor;
     feature.centre =
-        needs.true_origin || (feature.category && known.varies()) ? scale.centre : known.origin;
+        needs.for_cosine || (feature.category && known.varies()) ? scale.centre : known.origin;
     feature.is_constant = !known.varies() && !keeps_constants && feature.centre == known.origin;
   }
-  check_spread(preparation, moments);
+  if (!preparation.is_of_directions()) check_spread(preparation, moments);
+}
+
+}  // namespace
+
+void learn_scaling(const Table& table, const ScalingNeeds& needs, Preparation& preparation,
+                   std::vector<std::string>& notes) {
+  if (preparation.scaling == Scaling::chi_square) return learn_chi_square(table, preparation);
+  const std::vector<double> weights = row_weights(table, preparation);
+  const FeatureSums sums = {
+      [&](auto& of) { return moments_of(Measures(table, of), weights); },
+      [&](auto& of, auto& moments) { return all_quartiles(Measures(table, of), weights, moments); },
+      [&](auto& of, auto& origins) {
+        std::vector<Histogram> histograms(origins.begin(), origins.end());
+        add_rows(Measures(table, of), weights, needs.threads, origins, histograms);
+        return histograms;
+      }};
+  learn_scaling(sums, needs, preparation, notes);
+}
+
+void learn_scaling(const FeatureSums& sums, const ScalingNeeds& needs, Preparation& preparation,
+                   std::vector<std::string>& notes) {
+  const Scaling scaling = preparation.scaling;
+  std::vector<Moments> moments = sums.moments(preparation);
+  const std::vector<Quartiles> quartiles = scaling == Scaling::robust
+                                               ? sums.quartiles(preparation, moments)
+                                               : std::vector<Quartiles>(moments.size());
+  if (scaling != Scaling::none && scaling != Scaling::hellinger) {
+    judge_tails(sums, scaling == Scaling::automatic && !needs.for_cosine, preparation, moments,
+                notes);
+  }
+  preparation.for_cosine = needs.for_cosine;
+  set_scaling(moments, quartiles, needs, preparation);
 }
 
 }  // namespace tessom

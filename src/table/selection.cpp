@@ -19,16 +19,34 @@ struct Choice {
   Use use = Use::unset;
   std::string_view option;      // That named the column.
   std::size_t rank = SIZE_MAX;  // Its place in --columns.
-  bool log = false;
+  std::string_view transform;   // "--log", "--asinh" or nothing.
   std::optional<double> weight;
 };
 
 using Choices = std::vector<Choice>;
 
+void take_transforms(const Table& table, const ColumnFinder& finder, const Selection& selection,
+                     Choices& choices) {
+  for (const std::size_t column : finder.find_all(selection.log, "--log"))
+    choices[column].transform = "--log";
+  for (const std::size_t column : finder.find_all(selection.asinh, "--asinh")) {
+    if (std::exchange(choices[column].transform, "--asinh") == "--log") {
+      fail("--log and --asinh both name the column {}", quote(table.columns[column].name));
+    }
+  }
+  if (!selection.cofactor) return;
+  if (selection.asinh.empty()) fail("--cofactor needs --asinh");
+  if (!(*selection.cofactor >= 1e-30 && *selection.cofactor <= 1e30)) {
+    fail("--cofactor cannot be {}; it must be from 1e-30 to 1e30", *selection.cofactor);
+  }
+}
+
 void take_column_weights(const ColumnFinder& finder, const Selection& selection, Choices& choices) {
   for (const std::string& list : selection.column_weights) {
     std::string name;  // It may hold commas.
-    for (const std::string& part : split(list, ',')) {
+    // One weight's name keeps its spaces.
+    for (const std::string& part :
+         std::ranges::count(list, '=') == 1 ? std::vector{list} : split(list, ',')) {
       const std::size_t equals = part.rfind('=');
       name += (name.empty() ? "" : ",") + part.substr(0, equals);
       if (equals == std::string::npos) continue;
@@ -71,9 +89,7 @@ Choices named_choices(const Table& table, const Selection& selection) {
   if (std::ranges::count(choices, Use::weights, &Choice::use) > 1) {
     fail("--weights takes one column");
   }
-  for (const std::size_t column : finder.find_all(selection.log, "--log")) {
-    choices[column].log = true;
-  }
+  take_transforms(table, finder, selection, choices);
   take_column_weights(finder, selection, choices);
   return choices;
 }
@@ -90,6 +106,8 @@ void take_text_as_features(const Table& table, const CellFacts& facts, Choices& 
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const Column& column = table.columns[i];
     if (choices[i].use != Use::label || !choices[i].option.empty()) continue;
+    if (column.kind == ColumnKind::boolean && column.role == Role::data)
+      choices[i].use = Use::feature;
     if (column.kind != ColumnKind::text) continue;
     const CategoryNames categories = facts.categories(column);
     if (categories && categories->size() < table.rows - column.missing) {
@@ -105,7 +123,8 @@ Choices all_choices(const Table& table, const CellFacts& facts, const Selection&
     const Column& column = table.columns[i];
     Use& use = choices[i].use;
     if (use == Use::unset) use = default_use(column, selection);
-    if (use == Use::feature && !column.is_numeric()) use = Use::categorical;
+    const bool is_text = column.kind == ColumnKind::text || column.kind == ColumnKind::date;
+    if (use == Use::feature && is_text) use = Use::categorical;
     has_numbers |= use == Use::feature && column.kind == ColumnKind::number;
   }
   if (!has_numbers && selection.features.empty()) take_text_as_features(table, facts, choices);
@@ -126,15 +145,51 @@ void set_log_shifts(const CellFacts& facts, std::vector<Feature>& features) {
   }
 }
 
+// A user may well expect these to be features.
+void note_numbers_left_out(const Table& table, const Choices& choices,
+                           std::vector<std::string>& notes) {
+  std::vector<std::string> ids;
+  std::vector<std::string> labels;
+  std::vector<std::string> mixed;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    const Column& column = table.columns[i];
+    if (!choices[i].option.empty()) continue;
+    if (choices[i].use == Use::id && column.is_role_guessed) ids.push_back(column.name);
+    if (choices[i].use == Use::label &&
+        (column.is_role_guessed || column.kind == ColumnKind::boolean)) {
+      labels.push_back(column.name);
+    }
+    if (column.kind == ColumnKind::text && 2 * column.like_numbers > table.rows - column.missing) {
+      mixed.push_back(column.name);
+    }
+  }
+  const auto note = [&](const std::vector<std::string>& names, std::string_view of_one,
+                        std::string_view of_several) {
+    if (names.size() == 1) notes.push_back(fmt::format("{} {}", quote(names[0]), of_one));
+    if (names.size() > 1) notes.push_back(fmt::format("{} {}", abridged(names), of_several));
+  };
+  note(ids, "looks like an id, so it is no feature unless --columns names it",
+       "look like ids, so they are no features unless --columns names them");
+  note(labels, "looks like a label, so it is no feature unless --columns names it",
+       "look like labels, so they are no features unless --columns names them");
+  note(mixed,
+       "looks like numbers but holds text, so it is no feature; make its cells plain numbers to "
+       "use it",
+       "look like numbers but hold text, so they are no features; make their cells plain numbers "
+       "to use them");
+}
+
 void add_features(const CellFacts& facts, const Column& column, const Choice& choice,
-                  Preparation& preparation) {
-  if (preparation.scaling == Scaling::hellinger && (choice.log || choice.use == Use::categorical)) {
+                  double cofactor, Preparation& preparation) {
+  if (preparation.scaling == Scaling::hellinger &&
+      (!choice.transform.empty() || choice.use == Use::categorical)) {
     fail("--scale hellinger is for counts, so {} cannot be {}", quote(column.name),
-         choice.log ? "on a log scale" : "categorical");
+         choice.transform.empty() ? "categorical" : "on a log scale");
   }
   Feature feature = {.column = column.name, .weight = choice.weight.value_or(1)};
   if (choice.use == Use::feature) {
-    if (choice.log) feature.log_shift = 0;
+    if (choice.transform == "--log") feature.log_shift = 0;
+    if (choice.transform == "--asinh") feature.cofactor = cofactor;
     preparation.features.push_back(feature);
     return;
   }
@@ -143,6 +198,11 @@ void add_features(const CellFacts& facts, const Column& column, const Choice& ch
     fail("{} has more categories than the limit of {}; make it a --label", quote(column.name),
          most_categories);
   }
+  // Among words, 250.1 and 250.10 are codes. Among numbers they may be one number, saved twice.
+  const auto is_word = [](auto& category) {
+    return !parse_number(category) && !read_truth(category);
+  };
+  feature.is_spelled = std::ranges::any_of(*categories, is_word);
   for (const std::string& category : *categories) {
     feature.category = category;
     preparation.features.push_back(feature);
@@ -152,6 +212,9 @@ void add_features(const CellFacts& facts, const Column& column, const Choice& ch
 void record_other_use(const Column& column, const Choice& choice, Preparation& preparation) {
   if (choice.use == Use::id) preparation.ids.push_back(column.name);
   if (choice.use == Use::label) preparation.labels.push_back(column.name);
+  if ((choice.use == Use::id || choice.use == Use::label) && !choice.option.empty()) {
+    preparation.named_labels.push_back(column.name);
+  }
   if (choice.use == Use::ignored && !choice.option.empty()) {
     preparation.ignored.push_back(column.name);
   }
@@ -159,6 +222,15 @@ void record_other_use(const Column& column, const Choice& choice, Preparation& p
 }
 
 }  // namespace
+
+std::vector<std::string> Selection::spelled(bool with_labels) const {
+  std::vector<std::string> names = categorical;
+  if (with_labels) {
+    names.insert(names.end(), labels.begin(), labels.end());
+    names.insert(names.end(), ids.begin(), ids.end());
+  }
+  return names;
+}
 
 CategoryNames distinct_categories(const Table& table, const Column& column) {
   const Texts cells = categories_of(table, column);
@@ -207,8 +279,9 @@ Preparation select_columns(const Table& table, const Selection& selection,
 
 Preparation select_columns(const Table& table, const CellFacts& facts, const Selection& selection,
                            std::vector<std::string>& notes) {
-  Preparation preparation = {.scaling = selection.scaling.value_or(Scaling::standard),
-                             .has_names = table.has_names};
+  Preparation preparation = {.scaling = selection.scaling.value_or(Scaling::automatic),
+                             .has_names = table.has_names,
+                             .has_named_features = !selection.features.empty()};
   std::vector<std::string> empty;
   const Choices choices = all_choices(table, facts, selection);
   std::vector<std::size_t> order(choices.size());
@@ -218,18 +291,21 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
     const Column& column = table.columns[i];
     const Choice& choice = choices[i];
     const bool is_feature = choice.use == Use::feature || choice.use == Use::categorical;
-    if ((choice.log && choice.use != Use::feature) || (choice.weight && !is_feature)) {
-      fail("{} names {}, which is not a {}feature", choice.log ? "--log" : "--column-weights",
-           quote(column.name), choice.log ? "numeric " : "");
+    if (!choice.transform.empty() && choice.use != Use::feature) {
+      fail("{} names {}, which is not a numeric feature", choice.transform, quote(column.name));
+    }
+    if (choice.weight && !is_feature) {
+      fail("--column-weights names {}, which is not a feature", quote(column.name));
     }
     record_other_use(column, choice, preparation);
     if (!is_feature || choice.weight == 0) continue;
     if (column.kind == ColumnKind::empty) {
       empty.push_back(column.name);
     } else {
-      add_features(facts, column, choice, preparation);
+      add_features(facts, column, choice, selection.cofactor.value_or(1), preparation);
     }
   }
+  if (selection.features.empty()) note_numbers_left_out(table, choices, notes);
   if (!empty.empty()) notes.push_back("left out for being empty: " + abridged(empty));
   if (preparation.features.empty()) {
     fail(

@@ -24,7 +24,13 @@ struct Selection {
   std::vector<std::string> log = {};
   std::vector<std::string> column_weights = {};  // NAME=WEIGHT
   std::optional<std::string> weights = {};       // The column of each row's weight.
-  std::optional<Scaling> scaling = {};           // Default: standard.
+  std::optional<Scaling> scaling = {};           // Default: automatic.
+  std::vector<std::string> asinh = {};
+  std::optional<double> cofactor = {};  // For those. Default: 1.
+
+  bool has_transforms() const { return !log.empty() || !asinh.empty(); }
+  // The columns whose spelling matters, for ReadOptions::spelled.
+  std::vector<std::string> spelled(bool with_labels = false) const;
 };
 
 // A preparation that is yet to be scaled. Adds a note for a column that it leaves out.

@@ -1,17 +1,19 @@
 #include "tessom/table/several.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/table/names.h"
+#include "tessom/table/roles.h"
 #include "tessom/table/slice.h"
-#include "tessom/table/survey.h"
 
 namespace tessom {
 namespace {
@@ -39,67 +41,59 @@ std::vector<const Column*> columns_as_in(const Table& heading, const Table& part
 
 // A column's cells in the parts so far.
 struct ColumnVotes {
-  std::array<std::size_t, 4> kinds = {};
-  bool is_guessed_id = false;
+  std::array<std::size_t, 5> kinds = {};
+  bool is_guessed_id = true;
   bool has_only_months = true;
-  std::array<std::string_view, 2> shown_in = {};  // A source for each decimal mark.
-  std::array<std::string_view, 2> assumed_in = {};
+  bool has_numbers = false;
 
-  void add_marks(const DecimalMarks& own, std::string_view source, DecimalMarks& all) {
-    for (std::size_t mark = 0; mark < 2; ++mark) {
-      if (own.shown[mark] && !std::exchange(all.shown[mark], true)) shown_in[mark] = source;
-      if (own.assumed[mark] && !std::exchange(all.assumed[mark], true)) assumed_in[mark] = source;
+  std::size_t& cells_of(ColumnKind kind) { return kinds.at(static_cast<std::size_t>(kind)); }
+
+  void add_numbers(const Column& own, const std::string& source, Column& column) {
+    if (!std::exchange(has_numbers, true))
+      column.whole = own.whole;
+    else if (column.whole && own.whole)
+      column.whole->append(*own.whole);
+    else
+      column.whole.reset();
+    if (column.unit.empty()) column.unit = own.unit;
+    if (!own.unit.empty() && own.unit != column.unit) {
+      column.problem =
+          fmt::format("{}, column {}: the numbers are in {}, but earlier ones are in {}", source,
+                      quote(own.name), quote(own.unit), quote(column.unit));
     }
   }
 
-  void check_marks(Column& column) const {
-    for (std::size_t mark = 0; mark < 2; ++mark) {
-      if (!column.marks.assumed[mark] || !column.marks.shown[1 - mark]) continue;
-      column.problem = fmt::format(
-          "{}, column {}: numbers like 1.234 or 1,234 are ambiguous, since {} has a decimal {}. "
-          "Give --decimal or, if the files differ in that, put each through `tessom convert`",
-          assumed_in[mark], quote(column.name),
-          shown_in[1 - mark] == assumed_in[mark] ? "another rank's share" : shown_in[1 - mark],
-          name_of(static_cast<Decimal>(1 - mark)));
-    }
-  }
-
-  void add(const Column& own, std::size_t rows, bool is_first, Column& column) {
+  void add(const Column& own, const Table& part, bool is_first, Column& column) {
     column.missing += own.missing;
+    column.like_numbers += own.like_numbers;
     if (own.kind != ColumnKind::empty) {
       const ColumnKind kind = own.months.seen != 0 ? ColumnKind::number : own.kind;
-      kinds[static_cast<std::size_t>(kind)] += rows - own.missing;
+      cells_of(kind) += part.rows - own.missing;
+      add_numbers(own, part.source, column);
       has_only_months &= own.months.seen != 0;
       column.months.seen |= own.months.seen;
       column.months.is_padded |= own.months.is_padded;
     }
-    is_guessed_id = (is_first || is_guessed_id) && own.whole && own.role == Role::id;
-    if (is_first) {
-      column.role = own.whole ? Role::data : own.role;
-      column.whole = own.whole;
-    } else if (column.whole && own.whole) {
-      column.whole->rises &= own.whole->rises && own.whole->first > column.whole->last;
-      const bool starts_again =
-          (own.whole->first == 0 || own.whole->first == 1) && column.whole->last > 1;
-      column.whole->counts &=
-          own.whole->counts && (starts_again || own.whole->first == column.whole->last + 1);
-      column.whole->last = own.whole->last;
-    } else {
-      column.whole.reset();
-    }
+    is_guessed_id &= own.is_role_guessed && own.role == Role::id;
+    if (is_first) column.role = own.is_role_guessed ? Role::data : own.role;
+    column.is_key = (is_first || column.is_key) && own.is_key;
   }
 
-  void settle(std::size_t rows, Column& column, std::vector<std::string>& notes) const {
+  void settle(Column& column, std::vector<std::string>& notes) {
+    const auto other = [&](ColumnKind kind) { return cells_of(kind) > 0; };
+    if (other(ColumnKind::text) || other(ColumnKind::number)) {
+      cells_of(ColumnKind::text) += std::exchange(cells_of(ColumnKind::boolean), 0);
+    }
     const auto* const most = std::ranges::max_element(kinds);
     if (*most > 0) column.kind = static_cast<ColumnKind>(most - kinds.begin());
-    if (!column.is_numeric() && kinds[static_cast<std::size_t>(ColumnKind::number)] > 0) {
+    if (!column.is_numeric() && other(ColumnKind::number)) {
       notes.push_back(fmt::format("{} has numbers in only some of the files, so it is taken as {}",
                                   quote(column.name), name_of(column.kind)));
     }
     if (!has_only_months) column.months = {};
     if (column.months.are_sure()) column.kind = ColumnKind::date;
-    check_marks(column);
-    if (is_guessed_id || is_running_index(column, rows)) column.role = Role::id;
+    if (is_guessed_id) column.role = Role::id;
+    column.is_role_guessed = is_guessed_id;
   }
 };
 
@@ -229,7 +223,7 @@ std::uint64_t size_to_share(const fs::path& path) {
 }
 
 struct FilePortion {
-  fs::path path;
+  std::size_t file = 0;
   std::optional<ByteRange> bytes = {};
 };
 
@@ -238,7 +232,7 @@ std::vector<FilePortion> portions_for(const std::vector<fs::path>& paths, std::s
   std::vector<FilePortion> portions;
   std::vector<std::uint64_t> starts = {0};
   for (const fs::path& path : paths) {
-    if (readers == 1) portions.push_back({path});
+    if (readers == 1) portions.push_back({portions.size()});
     if (readers > 1) starts.push_back(starts.back() + size_to_share(path));
   }
   const auto bound = [&](std::size_t index) {
@@ -247,9 +241,65 @@ std::vector<FilePortion> portions_for(const std::vector<fs::path>& paths, std::s
   for (std::size_t i = 0; i + 1 < starts.size(); ++i) {
     const std::uint64_t from = std::max(bound(reader), starts[i]);
     const std::uint64_t to = std::min(bound(reader + 1), starts[i + 1]);
-    if (from < to) portions.push_back({paths[i], ByteRange{from - starts[i], to - starts[i]}});
+    if (from < to) portions.push_back({i, ByteRange{from - starts[i], to - starts[i]}});
   }
   return portions;
+}
+
+// What each file shows of its decimal marks, from all the readers' parts of it. A line of a message
+// has a file's number, its delimiter, and a byte for each column.
+std::map<std::size_t, FileSigns> shared_signs(const std::vector<FilePortion>& portions,
+                                              const std::vector<Table>& parts,
+                                              const Readers& readers) {
+  constexpr unsigned mark = 0x80;  // So that no byte is a space or a line feed.
+  std::string own;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].signs.columns.empty()) continue;
+    own += fmt::format("{} {} ", portions[i].file, int{parts[i].signs.delimiter});
+    for (const Signs signs : parts[i].signs.columns) own += static_cast<char>(signs | mark);
+    own += '\n';
+  }
+  std::map<std::size_t, FileSigns> files;
+  for (const std::string& line : split(joined(readers.gather(own), ""), '\n')) {
+    const std::vector<std::string> words = split(line, ' ');
+    if (words.size() != 3) continue;
+    FileSigns part = {static_cast<char>(parse_count(words[1]).value())};
+    for (const char byte : words[2])
+      part.columns.push_back(static_cast<Signs>(static_cast<Signs>(byte) ^ mark));
+    files.try_emplace(parse_count(words[0]).value(), part).first->second |= part;
+  }
+  std::map<char, Signs> by_delimiter;
+  for (const auto& [file, signs] : files) by_delimiter[signs.delimiter] |= signs.shown();
+  for (auto& [file, signs] : files) signs.of_other_files = by_delimiter[signs.delimiter];
+  return files;
+}
+
+// A part is read again if the rest of the table shows that its decimal mark is another.
+std::vector<Table> read_portions(const std::vector<fs::path>& paths,
+                                 const std::vector<FilePortion>& portions, ReadOptions options,
+                                 const Readers& readers) {
+  std::map<std::size_t, File> pipes;  // They cannot be opened twice.
+  const auto read = [&](const FilePortion& portion) {
+    const fs::path& path = paths[portion.file];
+    options.bytes = portion.bytes;
+    std::error_code missing;
+    if (fs::is_regular_file(path, missing) && path != "-" && path != "/dev/stdin")
+      return read_table(path, options);
+    if (!pipes.contains(portion.file)) pipes.emplace(portion.file, File::open(path));
+    const File& pipe = pipes.at(portion.file);
+    return read_table(File(dup(pipe.descriptor()), pipe.name(), "read"), options);
+  };
+  std::vector<Table> parts(portions.size());
+  std::ranges::transform(portions, parts.begin(), read);
+  std::map<std::size_t, FileSigns> signs = shared_signs(portions, parts, readers);
+  for (std::size_t i = 0; i < parts.size() && !options.decimal; ++i) {
+    options.signs = signs[portions[i].file];
+    if (!changes_reading(parts[i].signs, options.signs)) continue;
+    parts[i] = {};
+    parts[i] = read(portions[i]);
+  }
+  std::erase_if(parts, [](const Table& part) { return part.rows == 0; });
+  return parts;
 }
 
 }  // namespace
@@ -271,34 +321,30 @@ Table joint_heading(const std::vector<Table>& parts) {
       whole.notes.push_back(note.starts_with(part.source) ? note : part.source + ": " + note);
     }
     for (std::size_t k = 0; const Column* own : columns_as_in(whole, part)) {
-      votes[k].add(*own, part.rows, whole.rows == part.rows, whole.columns[k]);
-      votes[k].add_marks(own->marks, part.source, whole.columns[k].marks);
+      votes[k].add(*own, part, whole.rows == part.rows, whole.columns[k]);
       ++k;
     }
   }
   for (std::size_t k = 0; k < votes.size(); ++k) {
-    votes[k].settle(whole.rows, whole.columns[k], whole.notes);
+    votes[k].settle(whole.columns[k], whole.notes);
   }
-  whole.source = abridged(sources, 2);
+  if (std::ranges::any_of(parts, &Table::has_guessed_roles)) guess_roles(whole);
+  const std::size_t more = sources.size() - std::min<std::size_t>(sources.size(), 2);
+  sources.resize(sources.size() - more);
+  whole.source = joined(sources) + (more > 0 ? fmt::format(" and {} more", more) : "");
   return whole;
 }
 
-Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, std::size_t reader,
-                  std::size_t readers) {
+Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const Readers& readers) {
   if (paths.empty()) fail("there is no file to read");
   if (std::ranges::count(paths, "-") > 1) fail("standard input can be read only once");
-  const std::vector<FilePortion> portions = portions_for(paths, reader, readers);
+  const std::vector<FilePortion> portions = portions_for(paths, readers.own, readers.count);
   const std::size_t memory = options.memory / 2;
   if (portions.size() > 1) options.memory = memory / portions.size();
   options.may_be_empty = paths.size() > 1;
   allow_open_files(2 * portions.size() + 256);
-  std::vector<Table> parts;
-  for (const FilePortion& portion : portions) {
-    options.bytes = portion.bytes;
-    Table part = read_table(portion.path, options);
-    if (part.rows > 0) parts.push_back(std::move(part));
-  }
-  if (parts.empty() && readers == 1) fail("none of the files has rows of data");
+  std::vector<Table> parts = read_portions(paths, portions, options, readers);
+  if (parts.empty() && readers.count == 1) fail("none of the files has rows of data");
   return end_to_end(std::move(parts), memory);
 }
 

@@ -36,8 +36,7 @@ Table slice(const Table& table, std::size_t first_row, std::size_t rows,
                 .has_names = table.has_names};
   part.origin = [&table, first_row](std::size_t row) { return place_of(table, first_row + row); };
   for (const Column& column : table.columns) {
-    Column& kept = part.columns.emplace_back(
-        Column{column.name, column.kind, column.role, 0, gap, column.problem, column.slot});
+    Column& kept = part.columns.emplace_back(column.without_cells());
     if (column.text.empty() || std::ranges::count(without_text, column.name) > 0) continue;
     for (std::size_t row = 0; row < rows; ++row) kept.text.push_back(column.text[first_row + row]);
   }

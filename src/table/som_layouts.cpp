@@ -80,7 +80,8 @@ void take_lrn_header(const std::vector<const Record*>& header, Layout& layout) {
 }  // namespace
 
 std::optional<Layout> som_pak_layout(Lines head, std::string_view file_name) {
-  std::vector<Record> records = first_records(head, runs_of_spaces, records_for_format);
+  std::vector<Record> records =
+      first_records(head, runs_of_spaces, records_for_format, Quoting::none);
   const auto named =
       std::ranges::find_if(records, [](const Record& record) { return record.fields[0] == "#n"; });
   const Words names = named == records.end() ? Words() : words_of(*named, 1);
@@ -106,13 +107,15 @@ std::optional<Layout> som_pak_layout(Lines head, std::string_view file_name) {
   layout.roles.insert(layout.roles.end(), {Role::label, Role::weight});
   layout.added_columns = 2;
   layout.guesses = {{"format", "SOM_PAK"}};
+  layout.quoting = Quoting::none;
   layout.format_words = words_of(header);
   layout.rewrite = [dimension](Record& record) { rewrite_som_pak_row(record, dimension); };
   return layout;
 }
 
 std::optional<Layout> esom_layout(Lines head, std::string_view file_name) {
-  std::vector<Record> records = first_records(head, runs_of_spaces, records_for_format);
+  std::vector<Record> records =
+      first_records(head, runs_of_spaces, records_for_format, Quoting::none);
   std::erase_if(records, [](const Record& r) { return r.fields.empty() || r.starts_with_hash(); });
   std::vector<const Record*> header;
   while (header.size() < records.size() && is_esom_header(records[header.size()])) {
@@ -120,7 +123,8 @@ std::optional<Layout> esom_layout(Lines head, std::string_view file_name) {
   }
   if (header.empty() || header.size() == records.size()) return std::nullopt;
   const Words sizes = esom_words(*header[0], false);
-  if (sizes.empty() || sizes.size() > 2 ||
+  // Rows, and perhaps columns and 1 for a torus.
+  if (sizes.empty() || sizes.size() > 3 ||
       !std::ranges::all_of(sizes, [](auto& word) { return count_in(word).has_value(); })) {
     return std::nullopt;
   }

@@ -41,8 +41,7 @@ Table subset(const Table& table, std::vector<std::size_t> rows) {
       .source = "a part of " + table.source, .rows = rows.size(), .has_names = table.has_names};
   for (const Column& column : table.columns) {
     // Counting a numeric column's gaps would take a pass over the numbers, which nothing needs.
-    Column& kept = part.columns.emplace_back(
-        Column{column.name, column.kind, column.role, 0, gap, column.problem, column.slot});
+    Column& kept = part.columns.emplace_back(column.without_cells());
     if (column.text.empty()) continue;
     for (const std::size_t row : rows) {
       kept.text.push_back(column.text[row]);

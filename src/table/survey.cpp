@@ -8,12 +8,12 @@
 
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
+#include "tessom/table/roles.h"
 
 namespace tessom {
 namespace {
 
 constexpr double largest = std::numeric_limits<float>::max();
-constexpr std::size_t fewest_rows_of_index = 10;
 
 struct Survey {
   double sum = 0;
@@ -22,18 +22,29 @@ struct Survey {
   double first = gap;
   double last = gap;
   bool is_whole = true;
-  bool rises = true;
-  std::optional<std::size_t> too_large_at;
+  WholeNumbers whole = {.hash = 0};  // Of the known values, while `is_whole`.
+  std::optional<std::size_t> too_large_at = {};
   double too_large = 0;
 
+  void add_whole(double value) {
+    is_whole = value == std::floor(value);
+    if (known == 0) whole = {value, value - 1, true, true, true, value, value, 0};
+    whole.rises &= value > whole.last;
+    whole.counts &= value == whole.last + 1;
+    whole.never_falls &= value >= whole.last;
+    if (whole.hash)
+      whole.hash =
+          value == whole.last ? std::nullopt : std::optional(*whole.hash + hash_of_whole(value));
+    whole.last = value;
+    whole.least = std::min(whole.least, value);
+    whole.greatest = std::max(whole.greatest, value);
+  }
+
   void add(std::size_t row, double value) {
-    if (is_whole) {
-      is_whole = value == std::floor(value);
-      rises = rises && !(value <= last);
-    }
     if (rows++ == 0) first = value;
     last = value;
     if (std::abs(value) <= largest) {
+      if (is_whole) add_whole(value);
       sum += value;
       ++known;
     } else if (!std::isnan(value) && !too_large_at) {
@@ -43,11 +54,12 @@ struct Survey {
   }
 
   void append(const Survey& later) {
+    if (known == 0) whole = later.whole;
+    if (known > 0 && later.known > 0) whole.append(later.whole);
     sum += later.sum;
     rows += later.rows;
     known += later.known;
     is_whole = is_whole && later.is_whole;
-    rises = rises && later.rises && !(later.first <= last);
     last = later.last;
     if (!too_large_at) {
       too_large_at = later.too_large_at;
@@ -56,11 +68,12 @@ struct Survey {
   }
 };
 
-std::vector<Survey> surveys_of(const Numbers& numbers, std::size_t rows, std::size_t threads) {
+std::vector<Survey> surveys_of(const Numbers& numbers, std::size_t rows, bool find_ids,
+                               std::size_t threads) {
   const std::size_t width = numbers.width();
   const std::size_t run_rows = std::max({divide_up(rows, 16), rows_in_block(width), 1024UL});
   std::vector<std::vector<Survey>> runs(std::max(divide_up(rows, run_rows), 1UL),
-                                        std::vector<Survey>(width));
+                                        std::vector<Survey>(width, {.is_whole = find_ids}));
   parallel_for(rows, run_rows, threads, [&](std::size_t first, std::size_t last) {
     std::vector<Survey>& surveys = runs[first / run_rows];
     for_each_row(numbers, first, last, [&](std::size_t row, std::span<const double> values) {
@@ -86,41 +99,62 @@ bool has_totals(const Table& table, const std::vector<Survey>& surveys, double S
   return sums > 1;
 }
 
-// What `tessom map` adds to a table says where its rows fell, and is no feature of them.
-void set_placements_aside(Table& table) {
-  const auto has = [&](std::string_view name) {
-    return std::ranges::count(table.columns, name, &Column::name) > 0;
-  };
-  if (!has("unit") || !has("grid_x") || !has("distance")) return;
-  for (Column& column : table.columns) {
-    for (const char* name :
-         {"unit", "grid_x", "grid_y", "grid_z", "distance", "cluster", "misfit"}) {
-      if (column.name == name) column.role = Role::id;
+// Whether every cell that is not a gap passes. Of those that do, it tries one in `stride`.
+bool has_only(const Texts& cells, bool (*passes)(std::string_view), std::size_t stride) {
+  bool any = false;
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (passes(cells[row])) {
+      any = true;
+      row += stride - 1;
+    } else if (read_cell(cells[row]).spelling > Spelling::gap_word) {
+      return false;
+    }
+  }
+  return any;
+}
+
+// As 125 b and $5-10 do. A long run of letters and digits is a code.
+bool starts_with_number(std::string_view cell) {
+  const std::size_t start = std::min(cell.find_first_not_of("+-.,<>~$ "), cell.size());
+  return start < cell.size() && cell[start] >= '0' && cell[start] <= '9' &&
+         cell.substr(0, cell.find(' ')).size() <= 16;
+}
+
+void survey_text(Column& column) {
+  const Texts& cells = column.text;
+  const std::size_t stride = cells.size() / 100 + 1;
+  if (has_only(
+          cells, [](std::string_view cell) { return read_truth(cell).has_value(); }, 1)) {
+    column.kind = ColumnKind::boolean;
+  } else if (has_only(cells, is_date, stride)) {
+    column.kind = ColumnKind::date;
+  } else {
+    const std::size_t step = cells.size() / 10'000 + 1;
+    for (std::size_t row = 0; row < cells.size(); row += step) {
+      column.like_numbers += starts_with_number(cells[row]) ? step : 0;
     }
   }
 }
 
-}  // namespace
-
-bool is_running_index(const Column& column, std::size_t rows) {
-  if (!column.whole) return false;
-  const WholeNumbers& whole = *column.whole;
-  const std::string name = folded(column.name);
-  if (name == "id" || name == "index" || name.starts_with("unnamed: 0")) {
-    return name != "index" || whole.rises;
-  }
-  const bool is_named = name.ends_with("_id") || name.ends_with(" id") ||
-                        column.name.ends_with("Id") || column.name.ends_with("ID") || name == "#" ||
-                        name == "no" || name == "no." || name == "row" || name == "rownames";
-  const bool counts_rows = whole.counts && rows >= fewest_rows_of_index;
-  return (whole.rises && is_named) || (counts_rows && (whole.first == 0 || whole.first == 1));
+// A table with no header often ends in its class, and is sorted by it.
+void note_likely_class(Table& table) {
+  const Column& last = table.columns.back();
+  if (table.has_names || !last.whole || last.role != Role::data || !last.whole->never_falls) return;
+  const double values = last.whole->greatest - last.whole->least + 1;
+  if (values < 2 || 5 * values > static_cast<double>(table.rows)) return;
+  table.notes.push_back(fmt::format(
+      "the rows are sorted by the few whole numbers of {0}; if those are classes, give --label {0}",
+      last.name));
 }
 
-void survey_numbers(Table& table, bool find_ids, std::size_t threads) {
-  const std::vector<Survey> surveys = surveys_of(*table.numbers, table.rows, threads);
-  if (find_ids) set_placements_aside(table);
+}  // namespace
+
+void survey_columns(Table& table, bool find_ids, std::size_t threads) {
+  const std::vector<Survey> surveys = surveys_of(*table.numbers, table.rows, find_ids, threads);
   for (Column& column : table.columns) {
-    if (!column.slot || column.kind != ColumnKind::number) continue;
+    if (column.kind == ColumnKind::text) survey_text(column);
+    if (!column.slot || (column.kind != ColumnKind::number && column.kind != ColumnKind::boolean))
+      continue;
     const Survey& survey = surveys[*column.slot];
     if (survey.too_large_at) {
       column.problem = fmt::format(
@@ -137,12 +171,13 @@ void survey_numbers(Table& table, bool find_ids, std::size_t threads) {
       continue;
     }
     column.mean = survey.sum / static_cast<double>(survey.known);
-    if (find_ids && table.columns.size() > 1 && column.role == Role::data && survey.is_whole) {
-      column.whole = WholeNumbers{
-          survey.first, survey.last, survey.rises,
-          survey.rises && survey.last - survey.first + 1 == static_cast<double>(table.rows)};
-      if (is_running_index(column, table.rows)) column.role = Role::id;
-    }
+    if (!survey.is_whole || column.kind != ColumnKind::number) continue;
+    column.whole = survey.whole;
+    column.whole->counts &= survey.whole.rises && column.missing == 0;
+  }
+  if (find_ids && !table.columns.empty()) {
+    guess_roles(table);
+    note_likely_class(table);
   }
   for (const auto end : {&Survey::first, &Survey::last}) {
     if (!has_totals(table, surveys, end)) continue;

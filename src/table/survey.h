@@ -1,14 +1,12 @@
-// What can be said of a table's numeric columns once all their numbers are known.
+// What can be said of a table's columns once all their cells are known, however it arrived.
 #pragma once
 
 #include "tessom/table/table.h"
 
 namespace tessom {
 
-// Sets each one's mean and count of gaps, and its problem if a value is infinite or too large.
-// With `find_ids`, a running index becomes an id.
-void survey_numbers(Table& table, bool find_ids, std::size_t threads = 1);
-
-bool is_running_index(const Column& column, std::size_t rows);
+// Sets each numeric column's mean and count of gaps, and its problem if a value is infinite or too
+// large. Finds the dates and the booleans among text. With `find_ids`, it guesses the roles.
+void survey_columns(Table& table, bool find_ids, std::size_t threads = 1);
 
 }  // namespace tessom

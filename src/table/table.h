@@ -1,7 +1,6 @@
 // Typed columns, as read from a file.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -14,6 +13,7 @@
 #include "tessom/core/choice.h"
 #include "tessom/core/samples.h"
 #include "tessom/table/cell.h"
+#include "tessom/table/decimal_mark.h"
 #include "tessom/table/numbers.h"
 #include "tessom/table/texts.h"
 
@@ -21,30 +21,30 @@ namespace tessom {
 
 inline constexpr std::size_t most_columns = 250'000;
 
-enum class ColumnKind : std::uint8_t { number, text, date, empty };
+enum class ColumnKind : std::uint8_t { number, text, date, empty, boolean };
 
 inline Names names(ColumnKind /*tag*/) {
-  static constexpr std::array<std::string_view, 4> all = {"number", "text", "date", "empty"};
+  static constexpr std::array<std::string_view, 5> all = {"number", "text", "date", "empty",
+                                                          "boolean"};
   return all;
 }
 
-// What the file itself says that a column is for.
+// What a column is for, by the file's own word or by the column's name and numbers.
 enum class Role : std::uint8_t { data, id, label, weight };
 
-// Of a column that could be a running index.
+// Of a column that could be an id.
 struct WholeNumbers {
   double first = 0;
   double last = 0;
   bool rises = true;
   bool counts = false;  // Up by one in each row, though it may start again in each file.
-};
+  bool never_falls = true;
+  double least = 0;
+  double greatest = 0;
+  std::optional<std::uint64_t> hash = {};  // Of the values in any order, unless some is repeated.
 
-// For the point and then the comma: whether the text shows it to be the decimal mark, and whether
-// numbers like 1.234 were read by it without proof. Parts of a table must not contradict each
-// other.
-struct DecimalMarks {
-  std::array<bool, 2> shown = {};
-  std::array<bool, 2> assumed = {};
+  // `later` is of the rows that follow.
+  void append(const WholeNumbers& later);
 };
 
 struct Column {
@@ -60,8 +60,14 @@ struct Column {
   std::optional<std::size_t> slot = {};  // Its place in a row of the table's numbers.
   Texts text = {};                       // Each cell as spelled, where that was kept.
   std::optional<WholeNumbers> whole = {};
-  DecimalMarks marks = {};
   Months months = {};
+  std::string unit = {};         // That its numbers end in.
+  std::size_t like_numbers = 0;  // About how many cells of text start with a number.
+  bool is_role_guessed = false;
+  bool is_key = false;  // Of an ESOM file.
+
+  // What a part of the rows keeps of it: all but its cells and their counts.
+  Column without_cells() const;
 
   bool is_numeric() const { return kind == ColumnKind::number || kind == ColumnKind::empty; }
 };
@@ -89,6 +95,8 @@ struct Table {
   std::vector<LineRun> lines = {};
   std::vector<std::string> format_words = {};  // The first line of a SOM_PAK or ESOM header.
 
+  bool has_guessed_roles = false;  // Otherwise its format gives them, or it is an array.
+  FileSigns signs = {};            // Of its decimal marks, if it is from one text file.
   // Where a row is, if the rows are from other tables.
   std::function<std::string(std::size_t row)> origin = {};
 };
@@ -97,7 +105,7 @@ struct Table {
 std::string place_of(const Table& table, std::size_t row, const Column& column);
 std::string place_of(const Table& table, std::size_t row);
 
-// The column's numbers. Throws if it has a problem or holds text.
+// The column's numbers, with 1 for true. Throws if it has a problem or holds text.
 std::vector<double> numbers_of(const Table& table, const Column& column);
 void require_numbers(const Table& table, const Column& column);
 

@@ -30,6 +30,7 @@ std::string unpack(gzFile packed, std::size_t count, const File& file) {
   int status = Z_OK;
   gzerror(packed, &status);
   if (status == Z_ERRNO) file.check(-1, "read");
+  file.require_unchanged();
   if (status != Z_OK) fail("it is a gzip file that is damaged or cut short");
   bytes.resize(static_cast<std::size_t>(read));
   return bytes;
@@ -94,13 +95,15 @@ TextStream::TextStream(const File& file, const std::string& encoding,
 
 void TextStream::decode(std::string& bytes) {
   bytes.insert(0, undecoded_);
-  std::string text(4 * bytes.size(), '\0');
+  std::string text(4 * bytes.size() + 16, '\0');
   char* in = bytes.data();
   char* out = text.data();
   std::size_t in_left = bytes.size();
   std::size_t out_left = text.size();
   iconv(decoder_.get(), &in, &in_left, &out, &out_left);
   const bool is_cut = errno == EINVAL && !ended_;
+  // Some decoders hold a letter back, in case an accent follows.
+  if (ended_) iconv(decoder_.get(), nullptr, nullptr, &out, &out_left);
   pending_.append(text.data(), out);
   undecoded_.assign(in, in_left);
   if (in_left > 0 && !is_cut) {

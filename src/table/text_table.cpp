@@ -1,6 +1,7 @@
 #include "tessom/table/text_table.h"
 
 #include <algorithm>
+#include <set>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
@@ -32,7 +33,8 @@ Head read_head(TextStream stream, std::size_t skip) {
     Lines more = after({text, first}, head.first_line - std::min(head.first_line, first));
     head.text += more.text;
     for (; !more.text.empty(); more = after(more, 1)) {
-      lines += more.text[0] != '#' || more.first > most_lines_of_preamble ? 1 : 0;
+      const bool is_comment = std::string_view("#%@").find(more.text[0]) != std::string_view::npos;
+      lines += !is_comment || more.first > most_lines_of_preamble ? 1 : 0;
     }
   }
   return head;
@@ -41,12 +43,15 @@ Head read_head(TextStream stream, std::size_t skip) {
 Layout layout_of(const Head& head, const std::string& file_name, const ReadOptions& options) {
   std::optional<Layout> layout;
   if (!options.delimiter && !options.header) {
-    layout = esom_layout(head.lines(), file_name);
+    layout = arff_layout(head.lines());
+    if (!layout) layout = eurostat_layout(head.lines());
+    if (!layout) layout = esom_layout(head.lines(), file_name);
     if (!layout) layout = som_pak_layout(head.lines(), file_name);
   }
   if (!layout) layout = delimited_layout(head.lines(), options);
   if (layout->names.size() > most_columns) fail("the limit is {} columns", most_columns);
   layout->roles.resize(layout->names.size(), Role::data);
+  layout->units.resize(layout->names.size());
   return std::move(*layout);
 }
 
@@ -74,11 +79,12 @@ class TextTable {
     // The first rows suggest what to keep. If later rows disagree, the file is read once more.
     plans_.resize(names_.size());
     const Lines first_rows = after(head.lines(), layout_.first_line - head.first_line);
-    std::vector<Census> census = reader().read(first_rows).rows.census;
-    plans_ = plans_for(census);
+    // The files of other programs have decimal points, unless they show otherwise.
+    signs_.delimiter = layout_.is_delimited() ? layout_.delimiter : runs_of_spaces;
+    signs_ |= options_.signs;
+    plans_ = plans_for(reader().read(first_rows).rows.census);
     head = {};
     if (options_.bytes) take_part(*options_.bytes);
-    if (!later_.empty()) first_rows_ = std::move(census);
     if (part_ && part_->from == part_->to) return {.source = file_.name()};
     Pass pass = whole_pass();
     const std::vector<Plan> needed = plans_for(pass.rows.census);
@@ -120,13 +126,14 @@ class TextTable {
     return table_from(pass);
   }
 
-  std::vector<Plan> plans_for(const std::vector<Census>& census) const {
+  std::vector<Plan> plans_for(const std::vector<Census>& census) {
     const std::vector<Meaning> meanings =
-        meanings_of(census, layout_.delimiter, options_.decimal, first_rows_);
+        meanings_of(census, signs_ |= signs_in(census), options_.decimal);
     std::vector<Plan> plans;
     for (std::size_t i = 0; i < census.size(); ++i) {
       Plan& plan = plans.emplace_back(plan_for(meanings[i], census[i]));
-      plan.text |= layout_.roles[i] == Role::label || is_listed(names_[i], options_.spelled);
+      plan.text |= layout_.roles[i] == Role::label || !layout_.units[i].empty() ||
+                   is_listed(names_[i], options_.spelled);
     }
     return plans;
   }
@@ -161,6 +168,9 @@ class TextTable {
     if (numeric > 0) {
       table.guesses.push_back({"decimal", commas > 0 && commas < numeric ? "by column" : mark});
     }
+    std::set<std::string> units(layout_.units.begin(), layout_.units.end());
+    units.erase("");
+    if (!units.empty()) table.guesses.push_back({"units", abridged({units.begin(), units.end()})});
     if (!options_.missing.empty()) table.guesses.push_back({"missing", abridged(options_.missing)});
     if (pass.footer) table.guesses.push_back(*pass.footer);
     table.notes.insert(table.notes.end(), layout_.notes.begin(), layout_.notes.end());
@@ -199,24 +209,26 @@ class TextTable {
     }
     table.format_words = layout_.format_words;
     check_short_rows(rows, table);
-    const auto meanings =
-        meanings_of(rows.census, layout_.delimiter, options_.decimal, first_rows_);
+    const auto meanings = meanings_of(rows.census, signs_, options_.decimal);
+    table.signs = signs_;
     describe(pass, meanings, table);
 
     std::size_t slots = 0;
     auto text = rows.text.begin();
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      Column column = {.name = names_[i], .role = layout_.roles[i]};
+      Column column = {.name = names_[i],
+                       .role = layout_.roles[i],
+                       .unit = layout_.units[i],
+                       .is_key = layout_.roles[i] == Role::id};
       if (plans_[i].numbers) column.slot = slots++;
       if (plans_[i].text) column.text = std::move(*text++);
       const bool is_unnamed_index = i == 0 && !layout_.header.empty() && layout_.names[0].empty() &&
                                     rows.census[0].numbers() == rows.census[0][Spelling::plain];
       if (is_unnamed_index) column.role = Role::id;
-      column.marks = marks_of(meanings[i], rows.census[i], layout_.delimiter, !part_);
       settle(meanings[i], rows.census[i], column, table);
       if (!is_padding(i, rows.census[i], rows.count)) table.columns.push_back(std::move(column));
     }
-    survey_numbers(table, layout_.is_delimited(), options_.threads);
+    survey_columns(table, layout_.format_words.empty(), options_.threads);
     return table;
   }
 
@@ -224,9 +236,9 @@ class TextTable {
   const std::string& encoding_;
   const ReadOptions& options_;
   Layout layout_;
-  std::optional<ByteRange> part_;   // Unless the rows are all of the file's.
-  std::string later_;               // For messages, if they do not start the file.
-  std::vector<Census> first_rows_;  // Of the file, in that case.
+  std::optional<ByteRange> part_;  // Unless the rows are all of the file's.
+  std::string later_;              // For messages, if they do not start the file.
+  FileSigns signs_;                // Of all the rows seen so far.
   std::vector<std::string> names_;
   std::vector<Plan> plans_;
 };

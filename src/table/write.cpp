@@ -84,6 +84,7 @@ void write_dat(const Table& table, const Parts& parts, Output& output) {
 }
 
 void write_lrn(const Table& table, const Parts& parts, Output& output) {
+  const Texts keys = esom_keys(table, 1);
   std::vector<std::string> names = parts.numeric_names;
   names.emplace_back("key");
   names = made_unique(names);
@@ -92,7 +93,7 @@ void write_lrn(const Table& table, const Parts& parts, Output& output) {
                            joined(std::vector<std::string>(parts.numeric.size(), "1"), "\t"),
                            esom_names(names)));
   for_each_data_row(table, parts, [&](std::size_t row, std::span<const double> values) {
-    output.write(fmt::format("{}\t{}\n", row + 1, numbers_in_line(values, '\t', "NaN")));
+    output.write(fmt::format("{}\t{}\n", keys[row], numbers_in_line(values, '\t', "NaN")));
   });
 }
 
@@ -105,8 +106,8 @@ std::string names_in_line(std::vector<std::string> names, std::string_view separ
 
 std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path) {
   const std::string format = extension_of(path);
-  const Parts parts = parts_of(table);
-  Output output(path);
+  Parts parts = parts_of(table);
+  Output output(path, FileKind::table);
   if (format == ".csv" || format.empty()) {
     write_csv(table, output);
   } else if (format == ".npy") {
@@ -119,7 +120,9 @@ std::vector<std::string> write_table(const Table& table, const std::filesystem::
     fail("cannot write a table as {}; choose .csv, .npy, .dat or .lrn", quote(format));
   }
   output.commit();
-  if (parts.others.empty() || (format != ".npy" && format != ".lrn")) return {};
+  const auto key = std::ranges::find_if(table.columns, &Column::is_key);
+  if (format == ".lrn" && key != table.columns.end()) std::erase(parts.other_names, key->name);
+  if (parts.other_names.empty() || (format != ".npy" && format != ".lrn")) return {};
   return {fmt::format("a {} file holds only the features, and not {}", format,
                       abridged(parts.other_names))};
 }
@@ -139,6 +142,16 @@ std::string numbers_in_line(std::span<const double> values, char separator,
     line += std::isnan(value) ? gap_text : format_number(value);
   }
   return line;
+}
+
+Texts esom_keys(const Table& table, std::size_t first) {
+  const auto key = std::ranges::find_if(table.columns, &Column::is_key);
+  const Texts own = key == table.columns.end() ? Texts() : text_of(table, *key);
+  Texts keys;
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    keys.push_back(own[row].empty() ? std::to_string(first + row) : as_one_word(own[row]));
+  }
+  return keys;
 }
 
 std::string som_pak_names(const std::vector<std::string>& names) {

@@ -19,6 +19,9 @@ std::string as_one_word(std::string_view text);
 std::string numbers_in_line(std::span<const double> values, char separator,
                             std::string_view gap_text);
 
+// Each row's key if the table is from a .lrn file, and otherwise its number, counting from `first`.
+Texts esom_keys(const Table& table, std::size_t first);
+
 // SOM_PAK's "#n" line, and ESOM's line of names.
 std::string som_pak_names(const std::vector<std::string>& names);
 std::string esom_names(const std::vector<std::string>& names);

@@ -207,19 +207,3 @@ def test_an_imputed_table_trains_on_its_own_features(tessom):
     tessom("map", "m.som", PENGUINS, "--impute", "-o", "filled.csv")
     tessom("train", "filled.csv", "-o", "m.som")
     assert len(description(tessom)["preparation"]["features"]) == features
-
-
-def test_a_code_for_gaps_is_named(tessom, rng):
-    depth = np.append(rng.random(200), -9999)
-    notes = tessom("train", tessom.table("d.csv", {"depth": depth, "age": rng.random(201)})).stderr
-    assert "depth (-9999)" in notes
-
-
-def test_skew_is_noted_with_the_option_that_mends_it(tessom, rng):
-    income = rng.lognormal(0, 2, 300)
-    columns = {"net income": income, "age": rng.random(300), "balance": income - 1}
-    data = tessom.table("d.csv", columns)
-    notes = tessom("train", data).stderr
-    assert "heavily skewed, so a few rows set its scale; try --log 'net income'\n" in notes
-    assert f"--log cannot mend: balance ({income.max() - 1:.5g})" in notes
-    assert "skewed" not in tessom("train", data, "--log=net income", "--ignore=balance").stderr

@@ -93,7 +93,9 @@ def test_identical_candidates_do_not_differ(tessom, sheet):
 
 def test_scaling_is_learnt_from_the_training_rows_alone(tessom, rng):
     points = rng.lognormal(size=(12, 3))
-    result = tessom.json("compare", save(tessom, points), "--size", "1,1", "--folds", 12)
+    result = tessom.json(
+        "compare", save(tessom, points), "--size=1,1", "--folds=12", "--scale=standard"
+    )
     expected = []
     for row, point in enumerate(points):
         rest = np.delete(points, row, axis=0)

@@ -177,7 +177,27 @@ def test_standard_input(tessom):
         ),
         ("01.2024,5\n02.2024,7\n", [], "x0,x1\n01.2024,5\n02.2024,7\n"),
         ("a;b\n" + "3,49;1,994\n0,5;2\n" * 5, [], "a,b\n" + "3.49,1.994\n0.5,2\n" * 5),
-        ("a;b\n1.2024;1.234\n7.25;2\n", [], "a,b\n1.2024,1.234\n7.25,2\n"),
+        ("a;b\n1.2024;1.234\n7.75;2\n", [], "a,b\n1.2024,1.234\n7.75,2\n"),
+        ("a;b\n" + "0.5;1.234\n0.5;987\n" * 5, [], "a,b\n" + "0.5,1.234\n0.5,987\n" * 5),
+        ("a\tb\n8.483\t1\n18.30\t2\n", [], "a,b\n8.483,1\n18.3,2\n"),
+        ("a\tb\n1\t\t2\n3\t4\n5\t6\n7\t\t\t8\n", [], "a,b\n1,2\n3,4\n5,6\n7,8\n"),
+        (
+            "unit,geo\\time\t2004 \t2005 \nX,AT\t: c\t125 b\nX,BE\t1.250 \t9 ep\n",
+            [],
+            '"unit,geo\\time",2004,2005\n"X,AT",,125\n"X,BE",1.25,9\n',
+        ),
+        (
+            '2\n1 2 "open\n3 4 b\n5 6 shut"\n',
+            [],
+            'x0,x1,label\n1,2,"""open"\n3,4,b\n5,6,"shut"""\n',
+        ),
+        ("a,b\n1,Hue".encode("cp1258"), ["--encoding=windows-1258"], "a,b\n1,Hue\n"),
+        (
+            "% it's a test\n@RELATION t\n@attribute 'a b' real\n@ATTRIBUTE\tk{x,y}\n\n@data\n"
+            "1.250, 'it\\'s, \"so'\n% more\n?,y\n3,?\n",
+            [],
+            'a b,k\n1.25,"it\'s, ""so"\n,y\n3,\n',
+        ),
         ("a,b\n" + "0.5,1.234\n0.5,987\n" * 5, [], "a,b\n" + "0.5,1.234\n0.5,987\n" * 5),
         ("a;b\n1,234;5\n2,345;1\n", ["--decimal=,"], "a,b\n1.234,5\n2.345,1\n"),
         ("a;b\n1,234;5\n2,345;1\n", ["--decimal=point"], "a,b\n1234,5\n2345,1\n"),
@@ -207,6 +227,11 @@ def test_each_guess_is_shown(tessom):
     [
         ('a,b\n"1,234",1\n"5,678",2\n', ["'1,234' is ambiguous", "--decimal"]),
         ("k,a,b\np,<0.1,<0.5\nq,1,2\nr,3,4\n", ["line 2", "'<0.1'"]),
+        ("a\tb\n8.483\t1\n", ["'8.483' is ambiguous", "--decimal"]),
+        ("month;a\n2024.01;8.483\n2024.02;987\n", ["'8.483' is ambiguous"]),
+        ("time\ta\n18.30\t8.483\n19.45\t987\n", ["'8.483' is ambiguous"]),
+        ("a,b\n" + "3 kg,1\n" * 9000 + "500 g,2\n", ["line 9002", "'500 g'"]),
+        ("@relation t\n@attribute a real\n@data\n{0 1}\n", ["line 4", "sparse"]),
         ("a;b\n3.000;2\n", ["'3.000' is ambiguous"]),
         ("a;b\n1.234;1\n987;2\n", ["'1.234' is ambiguous", "--decimal"]),
         ("month;a\n01.2024;1.234\n02.2024;987\n", ["'1.234' is ambiguous"]),
@@ -365,3 +390,18 @@ def test_any_table_in_any_dialect(tessom, rows, delimiter, mark, encoding, line_
     content = (title + body + footer).replace("\n", line_end).encode(encoding)
     found = tessom.rows("convert", tessom.write("data.csv", content))
     assert [(row["k"], float(row["a"]), float(row["b"])) for row in found] == rows
+
+
+def test_unusual_npy_files_are_read(tessom):
+    values = np.arange(12.0).reshape(4, 3)
+    plain = tessom.array("plain.npy", values)
+    old = (tessom.folder / plain).read_bytes().replace(b"(4, 3), }  ", b"(4L, 3L), }")
+    assert b"4L" in old
+    for name in (
+        tessom.array("long.npy", values.astype(np.longdouble)),
+        tessom.write("old.npy", old),
+    ):
+        assert tessom("convert", name).stdout == tessom("convert", plain).stdout
+    empty = tessom.array("empty.npy", values[:0])
+    assert tessom.json("train", empty, plain, empty)["rows"] == 4
+    assert "empty" in tessom.error("train", empty)

@@ -97,18 +97,15 @@ def thousands(cells, ending=""):
     return "".join(f"{i % 9 + 1}.250{ending}\t{i % 7}\n" for i in range(cells))
 
 
-def test_a_file_that_assumes_a_decimal_mark_is_held_to_the_others(tessom):
+def test_one_file_shows_the_decimal_mark_of_the_others(tessom):
     unsure = tessom.write("unsure.tsv", "a\tb\n" + thousands(3000))
     commas = tessom.write("commas.tsv", "a\tb\n" + thousands(3000, ",5"))
-    for files in ((unsure, commas), (commas, unsure, *SMALL)):
-        message = tessom.error("train", *files)
-        assert "unsure.tsv, column 'a'" in message
-        assert "commas.tsv has a decimal comma" in message
-    assert tessom.json("train", unsure, commas, *MAP, "--ignore=a")["features"] == ["b"]
+    other = tessom.write("other.csv", "a,b\n0.5,1\n")
+    assert "--decimal" in tessom.error("train", unsure, other)
 
     whole = tessom.write("whole.tsv", "a\tb\n" + thousands(3000) + thousands(3000, ",5"))
     expected = tessom.json("train", whole, *MAP, "-o", "expected.som")
-    found = tessom.json("train", unsure, commas, *MAP, "--decimal=comma", "-o", "found.som")
+    found = tessom.json("train", unsure, commas, *MAP, "-o", "found.som")
     assert_same_map(tessom, found, expected)
 
 
@@ -318,10 +315,31 @@ def test_every_rank_takes_the_decimal_mark_from_the_first_rows(tessom, ranks):
 
 def test_ranks_never_read_one_column_by_two_decimal_marks(tessom, ranks):
     data = tessom.write("data.tsv", "a\tb\n" + thousands(20_000) + thousands(100, ",5"))
-    assert "another rank's share has a decimal comma" in ranks(2, data, *MAP, status=2).stderr
     expected = tessom.json("train", data, *MAP, "-o", "expected.som")
-    found = ranks(2, data, *MAP, "--decimal=comma", "-o", "found.som", "--json")
+    for count in (2, 3):
+        found = ranks(count, data, *MAP, "-o", "found.som", "--json")
+        assert_same_map(tessom, json.loads(found.stdout), expected)
+    for end in ("", thousands(100, ",5") + "2.5\t1\n"):
+        data = tessom.write("data.tsv", "a\tb\n" + thousands(20_000) + end)
+        assert "--decimal" in ranks(2, data, *MAP, status=2).stderr
+
+
+def test_ranks_and_chunks_soften_and_choose_columns_alike(tessom, ranks, rng):
+    columns = {
+        "order": rng.permutation(6000) + 1,
+        "wild": np.append(rng.normal(size=5999), 9999999),
+        "heavy": np.sort(rng.lognormal(0, 2, 6000)),
+        "plain": rng.normal(size=6000),
+        "flag": [""] * 4000 + ["true", "false"] * 1000,
+    }
+    job = (tessom.table("data.csv", columns), *MAP)
+    expected = tessom.json("train", *job, "-o", "expected.som")
+    assert expected["features"] == ["wild", "heavy", "plain"]
+    assert expected["softened"] == ["wild", "heavy"]
+    assert_same_map(tessom, tessom.json("train", *job, *SMALL, "-o", "found.som"), expected)
+    found = ranks(3, *job, "-o", "found.som", "--json")
     assert_same_map(tessom, json.loads(found.stdout), expected)
+    assert "--missing=9999999" in found.stderr
 
 
 def test_ranks_agree_on_a_column_of_months(tessom, ranks):

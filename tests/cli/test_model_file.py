@@ -20,7 +20,9 @@ def model(tessom, rng):
     return (tessom.folder / "m.som").read_bytes()
 
 
-@pytest.mark.parametrize("name", ["version-1", "version-1-regions"])
+@pytest.mark.parametrize(
+    "name", ["version-1", "version-1-regions", "version-1-cosine", "version-2"]
+)
 def test_a_file_of_each_version_opens_whole(tessom, name):
     model = SAVED / f"{name}.som"
     for command, expected in [(["export"], "prototypes"), (["map", SAVED / "rows.csv"], "units")]:
@@ -48,8 +50,8 @@ def test_every_altered_byte_is_noticed(tessom, model):
 
 
 def test_a_newer_version_says_so(tessom, model):
-    newer = model[:8] + struct.pack("<I", 2) + model[12:]
-    assert "version 2" in tessom.error("export", tessom.write("newer.som", newer))
+    newer = model[:8] + struct.pack("<I", 3) + model[12:]
+    assert "version 3" in tessom.error("export", tessom.write("newer.som", newer))
 
 
 @pytest.mark.parametrize(

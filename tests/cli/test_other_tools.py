@@ -113,3 +113,26 @@ def test_best_matches_give_the_row_before_the_column(tessom):
 )
 def test_a_damaged_codebook_is_refused(tessom, name, content, message):
     assert message in tessom.error("export", tessom.write(name, content))
+
+
+def test_a_third_number_in_an_esom_header_says_torus(tessom):
+    rows = "".join(f"{k} {k % 3}\n" for k in range(12))
+    flat = tessom.write("flat.wts", "% 3 4 0\n% 2\n" + rows)
+    torus = tessom.write("torus.wts", "% 3 4 1\n% 2\n" + rows)
+    np.testing.assert_array_equal(tessom.prototypes(flat), tessom.prototypes(torus))
+    assert "torus" in tessom("plot", "umatrix", torus, "-o", "-").stdout
+    assert "torus" not in tessom("plot", "umatrix", flat, "-o", "-").stdout
+    winners = tessom.write("w.bm", "% 3 4 1\n% 2\n1\t2\t3\n2\t1\t1\n")
+    assert tessom("convert", winners).stdout == "key,row,column\n1,2,3\n2,1,1\n"
+
+
+@pytest.mark.parametrize("options", [(), ("--memory=64K",)])
+def test_a_lrn_files_keys_are_kept(tessom, options):
+    keys = [str(7000 - 3 * k) for k in range(2000)]
+    rows = "".join(f"{key}\t{k}\t{k % 7}\n" for k, key in enumerate(keys))
+    data = tessom.write("d.lrn", "% 2000\n% 3\n% 9\t1\t1\n% key\ta\tb\n" + rows)
+    tessom("train", data, "--size=3x2", "-o", "m.som")
+    tessom("map", "m.som", data, *options, "-o", "w.bm")
+    tessom("convert", data, "-o", "again.lrn")
+    for name in ("w.bm", "again.lrn"):
+        assert [row["key"] for row in tessom.rows("convert", name)] == keys

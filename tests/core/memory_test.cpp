@@ -1,4 +1,5 @@
 #include "tessom/core/memory.h"
+#include "tessom/core/control_group.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -28,15 +29,25 @@ TEST(Memory, TheTightestControlGroupCounts) {
   };
   const auto limit_in = [&](const char* membership) {
     write("membership", membership);
-    return control_group_limit(root / "membership", root);
+    return control_group_limits(root / "membership", root);
   };
   write("job/memory.max", "3000");
   write("job/step/memory.max", "max");
   write("job/step/task/memory.max", "5000");
   write("memory/memory.limit_in_bytes", "2000");
-  EXPECT_EQ(limit_in("0::/job/step/task"), 3000U);
-  EXPECT_EQ(limit_in("0::/"), SIZE_MAX);
-  EXPECT_EQ(limit_in("5:cpu:/job\n4:memory:/docker/as-the-host-names-it"), 2000U);
+  EXPECT_EQ(limit_in("0::/job/step/task").memory, 3000U);
+  EXPECT_EQ(limit_in("0::/").memory, SIZE_MAX);
+  EXPECT_EQ(limit_in("5:cpu:/job\n4:memory:/docker/as-the-host-names-it").memory, 2000U);
+
+  write("job/cpu.max", "250000 100000");
+  write("job/step/cpu.max", "max 100000");
+  write("cpu/cpu.cfs_quota_us", "-1");
+  write("cpu/cpu.cfs_period_us", "100000");
+  write("cpu/pod/cpu.cfs_quota_us", "50000");
+  write("cpu/pod/cpu.cfs_period_us", "100000");
+  EXPECT_EQ(limit_in("0::/job/step/task").cores, 3U);
+  EXPECT_EQ(limit_in("3:cpu,cpuacct:/").cores, SIZE_MAX);
+  EXPECT_EQ(limit_in("3:cpu,cpuacct:/pod").cores, 1U);
   std::filesystem::remove_all(root);
 }
 

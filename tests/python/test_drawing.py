@@ -54,3 +54,21 @@ def test_colours_and_text_reach_png_and_pdf(rng):
         assert Path(name).read_bytes().startswith(start)
     with pytest.raises(ValueError, match="the map has 4 units"):
         drawn(som, [1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *({"lattice": lattice, "size": (5, 4)} for lattice in CORNERS),
+        {"lattice": "chain", "size": 30},
+        {"lattice": "ring", "size": 8},
+        {"lattice": {"edges": [(0, 1), (1, 2)], "positions": [(5, 5), (9, 5), (9, 12)]}},
+    ],
+)
+def test_each_tile_lies_at_its_units_position(shape, rng):
+    som = tessom.SOM(**shape, epochs=1).fit(rng.normal(size=(50, 2)))
+    tiles = drawn(som, text=range(len(som.positions_)))
+    np.testing.assert_allclose(
+        [t.get_position() for t in tiles.axes.texts], som.positions_, atol=1e-9
+    )
+    assert all(map(lambda path, at: path.contains_point(at), tiles.get_paths(), som.positions_))

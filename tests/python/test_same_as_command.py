@@ -108,7 +108,7 @@ def test_places_measures_figures_and_exports_are_the_same(command, penguins):
     som = SOM((5, 4), epochs=5).fit(penguins)
     som.save("map.som")
     command("map map.som penguins.csv -o units.csv")
-    expected = pd.read_csv("units.csv")
+    expected = pd.read_csv("units.csv", float_precision="round_trip")
     for name, values in som.place(penguins).items():
         np.testing.assert_array_equal(values, expected[name], err_msg=name)
 

@@ -65,7 +65,12 @@ TEST(Cell, AMonthAndYearIsAlsoANumber) {
   }
   EXPECT_EQ(read_cell("10.2020").with_decimal_point, 10.202);
   EXPECT_EQ(read_cell("09.30").spelling, Spelling::padded);
-  EXPECT_EQ(read_cell("0.30").spelling, Spelling::point);
+  for (const std::string_view text : {"0.30", "18.59", "2024.01", "2024.4", "53.2024"}) {
+    EXPECT_EQ(read_cell(text).spelling, Spelling::point_or_date) << text;
+  }
+  for (const std::string_view text : {"0.3", "18.60", "32.10", "-1.25", "2124.01", "1.2124"}) {
+    EXPECT_EQ(read_cell(text).spelling, Spelling::point) << text;
+  }
 }
 
 TEST(Cell, Dates) {
@@ -91,9 +96,9 @@ RC_GTEST_PROP(Cell, GroupedDigitsKeepTheirValue, (std::uint32_t whole, bool by_c
   std::string text = std::to_string(whole);
   const char separator = *rc::gen::element(by_comma ? '.' : ',', ' ', '\'');
   for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, 1, separator);
-  const Cell cell = read_cell(fmt::format("{}{}25", text, by_comma ? ',' : '.'));
+  const Cell cell = read_cell(fmt::format("{}{}75", text, by_comma ? ',' : '.'));
   RC_ASSERT(cell.spelling == (by_comma ? Spelling::comma : Spelling::point));
-  RC_ASSERT(cell.with_decimal_point == whole + 0.25);
+  RC_ASSERT(cell.with_decimal_point == whole + 0.75);
 }
 
 }  // namespace

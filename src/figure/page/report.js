@@ -6,7 +6,8 @@
  * @typedef {{name: string, cells: (number | string | null)[]}} Column
  * @typedef {{all: number, index: number[], name: string[], unit: (number | null)[],
  *   misfit: (number | null)[], labels: Column[], values: Column[]}} Rows The listed rows.
- * @typedef {{feature: number, name: string, logShift: number | null, digits: number,
+ * @typedef {{name: string, shares: number[]}} Curve A scale, and each unit's place along it.
+ * @typedef {{feature: number, name: string, curve?: Curve, digits: number,
  *   values: number[]}} Plane A feature's value at each unit.
  * @typedef {{name: string, classes: string[], commonest: (number | null)[]}} Classes
  * @typedef {{rows: Rows, planes: Plane[], classes: Classes[],
@@ -67,23 +68,20 @@ const swatch = (colour) => element("i", [], { class: "swatch", style: `backgroun
  * @param {string} name
  * @param {number[]} values
  * @param {string[]} ramp
- * @param {number | null} logShift
+ * @param {Curve} [curve] Unless the scale is straight.
  * @returns {Layer}
  */
-function scaleLayer(name, values, ramp, digits = 3, logShift = null) {
-  /** @param {number} value */
-  const measure = (value) =>
-    logShift === null ? value : Math.log(Math.max(value + logShift, 1e-300));
+function scaleLayer(name, values, ramp, digits = 3, curve = undefined) {
   const least = values.reduce((a, b) => Math.min(a, b));
   const greatest = values.reduce((a, b) => Math.max(a, b));
-  const span = measure(greatest) - measure(least) || 1;
+  const shares = curve?.shares ?? values.map((value) => (value - least) / (greatest - least || 1));
   const last = ramp.length - 1;
   return {
     name,
-    colour: (unit) => ramp[Math.round(((measure(values[unit]) - measure(least)) / span) * last)],
+    colour: (unit) => ramp[Math.round(shares[unit] * last)],
     text: (unit) => shown(values[unit], digits),
     legend: () => [
-      element("b", [logShift === null ? name : `${name} (log scale)`]),
+      element("b", [curve ? `${name} (${curve.name} scale)` : name]),
       element("span", [shown(least, digits)]),
       element("i", [], { class: "ramp", style: `background:linear-gradient(90deg,${ramp})` }),
       element("span", [shown(greatest, digits)]),
@@ -396,9 +394,9 @@ offerLayers(
 );
 offerLayers(
   "Features",
-  planes.map(({ feature, name, values, digits, logShift }) => [
+  planes.map(({ feature, name, values, digits, curve }) => [
     `feature-${feature}`,
-    scaleLayer(name, values, colours.heat, digits, logShift),
+    scaleLayer(name, values, colours.heat, digits, curve),
   ]),
 );
 layerChoice.addEventListener("change", paint);

@@ -1,0 +1,96 @@
+#include "tessom/core/file_kind.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tessom/core/fail.h"
+#include "tessom/core/file.h"
+#include "tessom/core/text.h"
+
+namespace tessom {
+namespace {
+
+struct KindOfFile {
+  std::string_view noun;
+  std::string_view extensions;  // The first is the usual one.
+};
+
+// In the order of FileKind.
+constexpr std::array<KindOfFile, 9> kinds_of_file = {{
+    {"a model", ".som "},
+    {"a checkpoint", ".ckpt "},
+    {"a figure", ".svg "},
+    {"a report", ".html .htm "},
+    {"JSON", ".geojson .json "},
+    {"a NumPy array", ".npy "},
+    {"a table", ".csv .tsv .txt .tab .data .dat .arff .lrn .cod .wts .umx .bm "},
+    {"a table of results", ".csv "},
+    {"a file of another kind",
+     ".gz .zip .xlsx .xls .ods .parquet .feather .npz .fcs .nc .shp .shx .dbf .prj .wkt .png "
+     ".pdf "},
+}};
+
+const KindOfFile& about(FileKind kind) {
+  return kinds_of_file.at(static_cast<std::size_t>(kind));
+}
+
+std::optional<FileKind> kind_by_name(const std::string& extension) {
+  const auto* const found = std::ranges::find_if(kinds_of_file, [&](const KindOfFile& kind) {
+    return kind.extensions.find(extension + ' ') != std::string_view::npos;
+  });
+  if (extension.empty() || found == kinds_of_file.end()) return std::nullopt;
+  return static_cast<FileKind>(found - kinds_of_file.begin());
+}
+
+// Nothing for a few plain words, as a placeholder has.
+std::optional<FileKind> kind_by_content(std::string_view start) {
+  if (start.starts_with("\x89TESSOM")) return FileKind::model;
+  if (start.starts_with("\x89TSCKPT")) return FileKind::checkpoint;
+  if (start.starts_with("\x93NUMPY")) return FileKind::array;
+  const std::string text = folded(start);
+  if (text.starts_with("<!doctype html") || text.starts_with("<html")) return FileKind::report;
+  if (text.starts_with('<') && text.find("<svg") != std::string::npos) return FileKind::figure;
+  if (text.starts_with('{')) return FileKind::json;
+  if (text.find('\0') != std::string::npos) return FileKind::other;
+  if (text.find("unit,grid_x") != std::string::npos) return FileKind::results;
+  if (text.find_first_of("\r\n") == std::string::npos && text.size() < 100) return std::nullopt;
+  return text.find_first_of(",;\t|0123456789") == std::string::npos ? FileKind::other
+                                                                    : FileKind::table;
+}
+
+}  // namespace
+
+bool is_known_extension(const std::string& extension) {
+  return kind_by_name(extension).has_value();
+}
+
+void require_kind(const std::filesystem::path& path, FileKind kind) {
+  const std::string extension = extension_of(path);
+  const std::optional<FileKind> named = kind_by_name(extension);
+  const bool is_tabular = kind == FileKind::table || kind == FileKind::results;
+  if (is_tabular && named >= FileKind::json) {
+    if (extension != ".csv" && extension != ".txt") kind = *named;
+  } else if (named && named != kind) {
+    const std::string_view extensions = about(kind).extensions;
+    fail("{} is the name of {}, and not {}; choose a name that ends in {}", path.string(),
+         about(*named).noun, about(kind).noun, extensions.substr(0, extensions.find(' ')));
+  }
+
+  std::error_code missing;
+  if (!std::filesystem::is_regular_file(path, missing)) return;
+  const std::string start = File::open(path).read_up_to(0, std::size_t{1} << 16U);
+  const std::optional<FileKind> found = kind_by_content(start);
+  const bool is_spare = start.empty() || (!found && (named || extension.empty()));
+  const bool is_damaged_model = found == FileKind::other && named == FileKind::model;
+  if (is_spare || is_damaged_model || found == kind) return;
+  if (found == FileKind::results && kind == FileKind::table) return;
+  fail("{} is {}, and not {}, so it is not replaced; choose another name, or remove it first",
+       path.string(),
+       found == FileKind::table ? "a table of data" : about(found.value_or(FileKind::other)).noun,
+       about(kind).noun);
+}
+
+}  // namespace tessom
