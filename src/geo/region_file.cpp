@@ -1,5 +1,6 @@
 #include "tessom/geo/region_file.h"
 
+#include <initializer_list>
 #include <system_error>
 
 #include "tessom/core/fail.h"
@@ -14,15 +15,20 @@ bool is_shapefile(std::string_view bytes) {
   return bytes.starts_with(std::string_view("\0\0\x27\x0a", 4));
 }
 
-std::string projection_beside(std::filesystem::path path) {
-  constexpr std::size_t longest = 1U << 16U;
-  for (const char* extension : {".prj", ".PRJ", ".Prj"}) {
+std::optional<File> open_beside(std::filesystem::path path,
+                                std::initializer_list<const char*> extensions) {
+  for (const char* extension : extensions) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(path.replace_extension(extension), ignored)) {
-      return File::open(path).read_up_to(0, longest);
+      return File::open(path);
     }
   }
   return {};
+}
+
+Sidecars sidecars_of(const std::filesystem::path& path) {
+  return {open_beside(path, {".shx", ".SHX", ".Shx"}), open_beside(path, {".dbf", ".DBF", ".Dbf"}),
+          open_beside(path, {".prj", ".PRJ", ".Prj"})};
 }
 
 void check_fit(const RegionFile& file, Coordinates coordinates) {
@@ -47,14 +53,14 @@ void check_fit(const RegionFile& file, Coordinates coordinates) {
 
 }  // namespace
 
-RegionFile parse_region_file(std::string_view bytes, std::string_view prj) {
+RegionFile parse_region_file(std::string_view bytes, const Sidecars& sidecars) {
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\x1f\x8b")) {
     fail("it is compressed; unpack it and give the .shp, .geojson or .wkt file");
   }
   RegionFile file;
   const std::string_view text = geo::without_preamble(bytes);
   if (is_shapefile(bytes)) {
-    file = parse_shapefile(bytes, prj);
+    file = parse_shapefile(bytes, sidecars);
   } else if (text.starts_with('{')) {
     file = parse_geojson(text);
   } else {
@@ -75,7 +81,8 @@ std::vector<Polygon> read_polygons(const std::filesystem::path& path, Coordinate
       fail("it is a part of a shapefile; give the .shp file");
     }
     const std::string bytes = source.read_up_to(0, largest_region_file);
-    RegionFile file = parse_region_file(bytes, is_shapefile(bytes) ? projection_beside(path) : "");
+    RegionFile file =
+        parse_region_file(bytes, is_shapefile(bytes) ? sidecars_of(path) : Sidecars{});
     check_fit(file, coordinates);
     return std::move(file.polygons);
   } catch (const Error& error) {

@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "tessom/core/file.h"
 #include "tessom/geo/regions.h"
 
 namespace tessom {
@@ -20,15 +22,22 @@ struct RegionFile {
   std::string projection;  // The system that the file names, unless it is in degrees.
 };
 
+// The files beside a .shp. Each may be absent.
+struct Sidecars {
+  std::optional<File> shx = {};  // Where each record is.
+  std::optional<File> dbf = {};  // Which records are deleted.
+  std::optional<File> prj = {};
+};
+
 // These may find no polygons.
 RegionFile parse_geojson(std::string_view text);
 RegionFile parse_wkt(std::string_view text);
-RegionFile parse_shapefile(std::string_view shp, std::string_view prj = {});
+RegionFile parse_shapefile(std::string_view shp, const Sidecars& sidecars = {});
 
 // Tells the format from the bytes. It throws if there are no polygons, or too many vertices.
-RegionFile parse_region_file(std::string_view bytes, std::string_view prj = {});
+RegionFile parse_region_file(std::string_view bytes, const Sidecars& sidecars = {});
 
-// Also reads the .prj beside a shapefile, and refuses a file that does not suit `coordinates`.
+// Also reads the files beside a .shp, and refuses a file that does not suit `coordinates`.
 std::vector<Polygon> read_polygons(const std::filesystem::path& path, Coordinates coordinates);
 
 }  // namespace tessom

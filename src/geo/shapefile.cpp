@@ -1,10 +1,13 @@
-// Reads a shapefile from memory with shapelib. The index is made afresh from the records, so a
-// .shx that is missing or damaged does no harm.
+// Reads a shapefile from memory with shapelib. An edit in place leaves dead records in the .shp, so
+// the .shx says where the live ones are, and the .dbf which of those are deleted. Shapelib trusts
+// an index, so it is given one that has been checked.
 #include <shapefil.h>
 
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <span>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
@@ -16,12 +19,33 @@ namespace {
 
 constexpr std::size_t header_bytes = 100;
 constexpr std::size_t record_header_bytes = 8;
+constexpr std::size_t shx_entry_bytes = 8;
 
-// Offsets and lengths are big-endian counts of 16-bit words.
+struct Record {
+  std::size_t number;  // From 1.
+  std::size_t offset;
+  std::size_t length;  // Without its header.
+
+  std::size_t end() const { return offset + record_header_bytes + length; }
+};
+
+std::size_t big_endian(std::string_view bytes) {
+  std::size_t value = 0;
+  for (const char byte : bytes) value = value << 8U | (byte & 0xFFU);
+  return value;
+}
+
+std::size_t little_endian(std::string_view bytes) {
+  return big_endian(std::string(bytes.rbegin(), bytes.rend()));
+}
+
+std::size_t number_at(std::string_view bytes, std::size_t offset) {
+  return big_endian(bytes.substr(offset, 4));
+}
+
+// Offsets and lengths are counts of 16-bit words.
 std::size_t length_at(std::string_view bytes, std::size_t offset) {
-  std::size_t words = 0;
-  for (const char byte : bytes.substr(offset, 4)) words = words << 8U | (byte & 0xFFU);
-  return 2 * words;
+  return 2 * number_at(bytes, offset);
 }
 
 std::string length_bytes(std::size_t length) {
@@ -30,16 +54,124 @@ std::string length_bytes(std::size_t length) {
   return bytes;
 }
 
-std::string index_of(std::string_view shp) {
-  if (shp.size() < header_bytes || length_at(shp, 24) > shp.size()) fail("it is cut short");
+// With no index, each record must start where the last one ends.
+std::vector<Record> walked_records(std::string_view shp) {
   const std::size_t end = length_at(shp, 24);
-  std::string index(shp.substr(0, header_bytes));
+  if (end > shp.size()) fail("it is cut short");
+  std::vector<Record> records;
   for (std::size_t offset = header_bytes; offset + record_header_bytes <= end;) {
-    const std::size_t length = length_at(shp, offset + 4);
-    if (length < 4 || offset + record_header_bytes + length > end) fail("a record is damaged");
-    index += length_bytes(offset) + length_bytes(length);
-    offset += record_header_bytes + length;
-    geo::check_vertices(index.size() / record_header_bytes);
+    const Record record = {records.size() + 1, offset, length_at(shp, offset + 4)};
+    if (record.length < 4 || record.end() > end) {
+      fail("record {} is damaged, or the file was edited in place and needs its .shx beside it",
+           record.number);
+    }
+    // A record that was moved to the end keeps its number.
+    const std::size_t written = number_at(shp, offset);
+    if (written > 0 && written < record.number &&
+        number_at(shp, records[written - 1].offset) == written) {
+      fail("it holds record {} twice, so it was edited in place and needs its .shx beside it",
+           written);
+    }
+    records.push_back(record);
+    geo::check_vertices(records.size());
+    offset = record.end();
+  }
+  return records;
+}
+
+[[noreturn]] void fail_to_match(const File& sidecar, std::string_view cause) {
+  fail("{} does not match it, so one of them is damaged or of another version: {}", sidecar.name(),
+       cause);
+}
+
+std::vector<Record> indexed_records(std::string_view shp, const File& shx) {
+  const std::string header = shx.read_up_to(0, header_bytes);
+  if (header.size() < header_bytes || !header.starts_with(shp.substr(0, 4)) ||
+      length_at(header, 24) < header_bytes) {
+    fail("the header of {} is damaged", shx.name());
+  }
+  if (length_at(header, 24) > shx.size()) fail("{} is cut short", shx.name());
+  const std::size_t count = (length_at(header, 24) - header_bytes) / shx_entry_bytes;
+  geo::check_vertices(count);
+  std::string entries(count * shx_entry_bytes, '\0');
+  shx.read(header_bytes, std::as_writable_bytes(std::span(entries)));
+
+  std::vector<Record> records;
+  for (std::size_t entry = 0; entry < entries.size(); entry += shx_entry_bytes) {
+    records.push_back(
+        {records.size() + 1, length_at(entries, entry), length_at(entries, entry + 4)});
+  }
+  return records;
+}
+
+// Each entry must point to a record of its own. Returns where the furthest one ends.
+std::size_t check_entries(std::string_view shp, std::vector<Record> records, const File& shx) {
+  std::ranges::stable_sort(records, {}, &Record::offset);
+  std::size_t end = header_bytes;
+  for (Record record : records) {
+    const bool has_header =
+        record.offset >= end && record.offset + record_header_bytes <= shp.size();
+    const std::size_t listed =
+        std::exchange(record.length, has_header ? length_at(shp, record.offset + 4) : 0);
+    // Some writers count the record's header in the index's length.
+    if (record.length < 4 ||
+        (listed != record.length && listed != record.length + record_header_bytes)) {
+      fail_to_match(shx, fmt::format("record {} is not where the index says", record.number));
+    }
+    end = record.end();
+    if (end > shp.size()) fail("it is cut short, in record {}", record.number);
+  }
+  return end;
+}
+
+// Each row of the table starts with a mark. The rest may be large, so it is read in blocks.
+void drop_deleted(std::vector<Record>& records, const File& dbf) {
+  constexpr std::size_t dbf_header_bytes = 32;
+  constexpr std::size_t block_bytes = std::size_t{1} << 20U;
+  const std::string header = dbf.read_up_to(0, dbf_header_bytes);
+  if (header.size() < dbf_header_bytes) fail("{} is cut short", dbf.name());
+  const std::size_t rows = little_endian(header.substr(4, 4));
+  const std::size_t start = little_endian(header.substr(8, 2));
+  const std::size_t row_bytes = little_endian(header.substr(10, 2));
+  if (start < dbf_header_bytes || row_bytes == 0) fail("the header of {} is damaged", dbf.name());
+  if (rows != records.size()) {
+    fail_to_match(
+        dbf, fmt::format("the table's rows number {}, and the records {}", rows, records.size()));
+  }
+  if (start + rows * row_bytes > dbf.size()) fail("{} is cut short", dbf.name());
+
+  const std::size_t rows_per_block = block_bytes / row_bytes;
+  std::string block;
+  std::vector<Record> live;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (row % rows_per_block == 0) {
+      block.resize(std::min(rows_per_block, rows - row) * row_bytes);
+      dbf.read(start + row * row_bytes, std::as_writable_bytes(std::span(block)));
+    }
+    if (block[row % rows_per_block * row_bytes] != '*') live.push_back(records[row]);
+  }
+  if (live.empty() && rows > 0) fail("it has no polygons: {} marks all as deleted", dbf.name());
+  records = std::move(live);
+}
+
+std::vector<Record> live_records(std::string_view shp, const Sidecars& sidecars) {
+  if (shp.size() < header_bytes) fail("it is cut short");
+  std::vector<Record> records =
+      sidecars.shx ? indexed_records(shp, *sidecars.shx) : walked_records(shp);
+  if (sidecars.dbf) drop_deleted(records, *sidecars.dbf);
+  if (!sidecars.shx) return records;
+  const std::size_t end = check_entries(shp, records, *sidecars.shx);
+  // With no table to confirm the count, an old index would lose the newer records unnoticed.
+  if (!sidecars.dbf && number_at(shp, end) == records.size() + 1) {
+    fail_to_match(*sidecars.shx, fmt::format("the index lacks record {}", records.size() + 1));
+  }
+  return records;
+}
+
+std::string index_of(std::string_view shp, const std::vector<Record>& records) {
+  std::string index(shp.substr(0, header_bytes));
+  for (const Record& record : records) {
+    index += length_bytes(record.offset) + length_bytes(length_at(shp, record.offset + 4));
   }
   return index.replace(24, 4, length_bytes(index.size()));
 }
@@ -154,33 +286,33 @@ void append_polygons(const SHPObject& record, std::vector<Polygon>& polygons) {
 }
 
 // A .prj is WKT such as PROJCS["British_National_Grid", GEOGCS[...], ...].
-std::string projection_in(std::string_view prj) {
+std::string projection_in(const File& file) {
+  const std::string prj = file.read_up_to(0, std::size_t{1} << 16U);
   const std::size_t keyword = folded(prj).find("projc");
   if (keyword == std::string::npos) return {};
-  const std::vector<std::string> parts = split(trimmed(prj).substr(keyword), '"');
+  const std::vector<std::string> parts = split(trimmed(prj.substr(keyword)), '"');
   return parts.size() > 2 && !parts[1].empty() ? parts[1] : "unnamed";
 }
 
 }  // namespace
 
-RegionFile parse_shapefile(std::string_view shp, std::string_view prj) {
+RegionFile parse_shapefile(std::string_view shp, const Sidecars& sidecars) {
   geo::check_bytes(shp.size());
-  const std::string index = index_of(shp);
+  const std::vector<Record> records = live_records(shp, sidecars);
+  const std::string index = index_of(shp, records);
   shp_file = {shp};
   shx_file = {index};
   SAHooks hooks = memory_hooks();
   const std::unique_ptr<SHPInfo, decltype(&SHPClose)> handle(SHPOpenLL("regions", "rb", &hooks),
                                                              SHPClose);
   if (!handle) fail("its header is damaged");
-  int records = 0;
-  SHPGetInfo(handle.get(), &records, nullptr, nullptr, nullptr);
 
-  RegionFile file = {{}, projection_in(prj)};
+  RegionFile file = {{}, sidecars.prj ? projection_in(*sidecars.prj) : ""};
   std::size_t vertices = 0;
-  for (int number = 0; number < records; ++number) {
+  for (std::size_t i = 0; i < records.size(); ++i) {
     const std::unique_ptr<SHPObject, decltype(&SHPDestroyObject)> record(
-        SHPReadObject(handle.get(), number), SHPDestroyObject);
-    if (!record) fail("record {} is damaged", number + 1);
+        SHPReadObject(handle.get(), static_cast<int>(i)), SHPDestroyObject);
+    if (!record) fail("record {} is damaged", records[i].number);
     const int type = record->nSHPType;
     if (type != SHPT_POLYGON && type != SHPT_POLYGONZ && type != SHPT_POLYGONM) continue;
     geo::check_vertices(vertices += static_cast<std::size_t>(record->nVertices));

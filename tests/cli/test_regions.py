@@ -1,6 +1,7 @@
 """Forbidden-region maps through the command line, with GEOS as the judge."""
 
 import json
+import struct
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -133,6 +134,144 @@ def test_dolphins_stay_in_the_sea(tessom, real_data):
     rows = np.loadtxt(real_data / "geo/dolphins.csv", delimiter=",", skiprows=1)
     assert summary["moved_rows"] == shapely.contains_xy(land, rows).sum()
     assert not shapely.contains_xy(land, tessom.prototypes("m.som")).any()
+
+
+def shape_record(number, polygon):
+    ring = shapely.get_coordinates(shapely.normalize(polygon))  # Clockwise.
+    body = struct.pack("<i4d3i", 5, *polygon.bounds, 1, len(ring), 0) + ring.astype("<f8").tobytes()
+    return struct.pack(">2i", number, len(body) // 2) + body
+
+
+class Shapefile:
+    """Is edited as GDAL does without repacking: no record but the edited one moves."""
+
+    def __init__(self, *polygons):
+        self.body, self.index, self.marks = bytearray(), [], []
+        for polygon in polygons:
+            self.index.append((0, 0))
+            self.marks.append(b" ")
+            self.replace(len(self.index) - 1, polygon)
+
+    def replace(self, which, polygon):
+        record = shape_record(which + 1, polygon)
+        offset, length = self.index[which]
+        start = offset - 100 if len(record) - 8 <= length else len(self.body)
+        self.body[start : start + len(record)] = record
+        self.index[which] = (100 + start, len(record) - 8)
+
+    def parts(self):
+        def headed(body):
+            return (
+                struct.pack(">i20xi", 9994, 50 + len(body) // 2)
+                + struct.pack("<2i64x", 1000, 5)
+                + body
+            )
+
+        entries = b"".join(struct.pack(">2i", at // 2, size // 2) for at, size in self.index)
+        table = struct.pack("<4bI2H20x", 3, 99, 1, 1, len(self.marks), 65, 2)
+        table += struct.pack("<11sc4xB15x", b"id", b"N", 1) + b"\r"
+        table += b"".join(mark + b"0" for mark in self.marks)
+        return {"shp": headed(self.body), "shx": headed(entries), "dbf": table}
+
+
+def write_parts(tessom, parts, case=str.lower):
+    names = [tessom.write(f"coast.{case(extension)}", data) for extension, data in parts.items()]
+    return names[0]
+
+
+def edited_shapefile(edit):
+    """Two islands, and what is left of them after an edit of the first."""
+    polygons = [shapely.Point(1, 0).buffer(1, quad_segs=2), shapely.box(4, -1, 5, 2)]
+    file = Shapefile(*polygons)
+    if edit == "deleted":
+        file.marks[0] = b"*"
+        return file, polygons[1:]
+    if edit is not None:
+        polygons[0] = shapely.Point(1, 9).buffer(1, quad_segs=3 if edit == "moved" else 1)
+        file.replace(0, polygons[0])
+    return file, polygons
+
+
+def assert_same_routes(tessom, shapefile, polygons):
+    text = tessom.write("same.wkt", shapely.MultiPolygon(polygons).wkt)
+    for ends in [("-1,0.1", "6,0.1"), ("-1,9.1", "6,9.1")]:
+        expected = route(tessom, text, *ends)["length"]
+        assert route(tessom, shapefile, *ends)["length"] == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+@pytest.mark.parametrize("edit", ["moved", "shortened", "deleted"])
+def test_a_shapefile_is_read_as_it_was_edited(tessom, edit, case):
+    file, polygons = edited_shapefile(edit)
+    assert_same_routes(tessom, write_parts(tessom, file.parts(), case), polygons)
+
+
+@pytest.mark.parametrize(
+    ("edit", "kept"), [(None, ["shp"]), ("deleted", ["shp", "dbf"]), ("moved", ["shp", "shx"])]
+)
+def test_a_shapefile_needs_only_the_parts_that_tell_of_its_edit(tessom, edit, kept):
+    file, polygons = edited_shapefile(edit)
+    parts = {extension: file.parts()[extension] for extension in kept}
+    assert_same_routes(tessom, write_parts(tessom, parts), polygons)
+
+
+def test_an_index_may_count_each_records_header(tessom):
+    file, polygons = edited_shapefile(None)
+    file.index = [(offset, length + 8) for offset, length in file.index]
+    assert_same_routes(tessom, write_parts(tessom, file.parts()), polygons)
+
+
+def test_deleted_marks_are_found_all_through_a_large_table(tessom):
+    polygons = [shapely.box(i / 10, -1 - i, i / 10 + 0.05, 1 + i) for i in range(40)]
+    parts = Shapefile(*polygons).parts()
+    header = parts["dbf"][:10] + struct.pack("<H", 60_000) + parts["dbf"][12:65]
+    parts["dbf"] = header + b"".join((b" " if i == 20 else b"*").ljust(60_000) for i in range(40))
+    assert_same_routes(tessom, write_parts(tessom, parts), [polygons[20]])
+
+
+def shapefile_error(tessom, parts):
+    return tessom.error("route", "--forbid", write_parts(tessom, parts), "--from=0,5", "--to=1,5")
+
+
+@pytest.mark.parametrize("edit", ["moved", "shortened"])
+def test_an_edited_shapefile_asks_for_its_index(tessom, edit):
+    shp = edited_shapefile(edit)[0].parts()["shp"]
+    assert "needs its .shx" in shapefile_error(tessom, {"shp": shp})
+
+
+def test_an_index_that_lacks_a_record_is_refused(tessom):
+    file, _ = edited_shapefile(None)
+    file.index.pop()
+    parts = file.parts()
+    assert "coast.dbf does not match" in shapefile_error(tessom, parts)
+    (tessom.folder / "coast.dbf").unlink()
+    del parts["dbf"]
+    assert "the index lacks record 2" in shapefile_error(tessom, parts)
+
+
+def patched(at, new):
+    return lambda old: old[:at] + new + old[at + len(new) :]
+
+
+@pytest.mark.parametrize(
+    ("part", "damage", "message"),
+    [
+        ("shp", lambda old: old[:-8], "it is cut short, in record 2"),
+        ("shx", lambda _: b"", "the header of coast.shx is damaged"),
+        ("shx", lambda old: old[:-1], "coast.shx is cut short"),
+        ("shx", patched(24, b"\xff" * 4), "coast.shx is cut short"),
+        ("shx", patched(100, b"\xff" * 4), "record 1 is not where the index says"),
+        ("shx", patched(112, b"\x7f" * 4), "record 2 is not where the index says"),
+        ("shx", lambda old: old[:108] + old[100:108], "record 2 is not where the index says"),
+        ("dbf", lambda old: old[:-1], "coast.dbf is cut short"),
+        ("dbf", patched(4, b"\xff" * 4), "coast.dbf does not match"),
+        ("dbf", patched(10, b"\0\0"), "the header of coast.dbf is damaged"),
+        ("dbf", patched(65, b"*0*0"), "coast.dbf marks all as deleted"),
+    ],
+)
+def test_a_damaged_part_of_a_shapefile_is_named(tessom, part, damage, message):
+    parts = edited_shapefile(None)[0].parts()
+    assert message in shapefile_error(tessom, parts | {part: damage(parts[part])})
 
 
 POINT = json.dumps({"type": "Point", "coordinates": [1, 2]})

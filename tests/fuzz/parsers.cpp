@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -57,6 +58,21 @@ void parse_graph(std::string_view bytes) {
   read_graph("/dev/fd/" + std::to_string(file.descriptor()));
 }
 
+// The .shx and the .dbf may follow the .shp, each after its name.
+void parse_shapefile_parts(std::string_view bytes) {
+  const auto cut = [&](const std::string& name) -> std::optional<File> {
+    const std::size_t at = bytes.rfind(name);
+    if (at == std::string_view::npos) return {};
+    File file = file_of(bytes.substr(at + name.size()), name);
+    bytes = bytes.substr(0, at);
+    return file;
+  };
+  Sidecars sidecars;
+  sidecars.dbf = cut(".dbf");
+  sidecars.shx = cut(".shx");
+  use(parse_shapefile(bytes, sidecars));
+}
+
 void parse_option(std::string_view bytes) {
   if (bytes.find(':') != std::string_view::npos) {
     check(Training{.sigma = parse_schedule(bytes, "--sigma")});
@@ -80,7 +96,7 @@ bool run_parser(std::string_view name, std::string_view bytes) {
       {"option", [&] { parse_option(bytes); }},
       {"geojson", [&] { use(parse_geojson(bytes)); }},
       {"wkt", [&] { use(parse_wkt(bytes)); }},
-      {"shapefile", [&] { use(parse_shapefile(bytes)); }}};
+      {"shapefile", [&] { parse_shapefile_parts(bytes); }}};
   try {
     parsers.at(name)();
     return true;

@@ -159,5 +159,33 @@ TEST(RegionFile, GivesBarriersOrAnErrorForDamagedBytes) {
   EXPECT_GT(refused, 100);
 }
 
+TEST(RegionFile, GivesPolygonsOrAnErrorForADamagedIndexOrTable) {
+  const test::Folder folder;
+  const auto path = write_shapefile(folder, SHPT_POLYGON, triangle[0]);
+  DBFHandle table = DBFCreate(path.c_str());
+  DBFWriteIntegerAttribute(table, 0, DBFAddField(table, "id", FTInteger, 4, 0), 1);
+  DBFClose(table);
+  for (const std::string name : {"coast.shx", "coast.dbf"}) {
+    const std::string whole = File::open(folder.path() / name).read_up_to(0, 1000);
+    const auto is_refused = [&](const std::string& bytes) {
+      folder.write(name, bytes);
+      try {
+        EXPECT_EQ(read_polygons(path, Coordinates::planar), triangle);
+        return false;
+      } catch (const Error&) {
+        return true;
+      }
+    };
+    for (std::size_t at = 0; at < whole.size(); ++at) {
+      for (const char byte : {'\0', '\x7F', '\xFF'}) {
+        is_refused(std::string(whole).replace(at, 1, 1, byte));
+      }
+      // The table's last byte only marks its end.
+      EXPECT_TRUE(is_refused(whole.substr(0, at)) || whole[at] == '\x1A') << name << ' ' << at;
+    }
+    EXPECT_FALSE(is_refused(whole));
+  }
+}
+
 }  // namespace
 }  // namespace tessom
