@@ -23,7 +23,8 @@ using Ranked = std::pair<double, Unit>;
 // One thread's search. It is handed on from run to run with what it has learnt of the coast.
 class Searcher {
  public:
-  Searcher(const Chart& chart, const std::vector<geo::Site>& sites) : wayfinder_(chart) {
+  Searcher(const Chart& chart, const std::vector<geo::Site>& sites)
+      : wayfinder_(chart, geo::Targets::still) {
     for (const geo::Site& site : sites) targets_.emplace_back(site);
   }
 

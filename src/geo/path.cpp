@@ -125,7 +125,7 @@ std::optional<Path> Router::route(Place from, Place to) {
   geo::Disc disc = barriers_.atlas().disc_round(ends_);
   disc.radius = std::max(disc.radius, 2 * last_radius);
   return barriers_.atlas().with_chart(disc, [&](const geo::Chart& chart) {
-    wayfinder_ = std::make_unique<geo::Wayfinder>(chart);
+    wayfinder_ = std::make_unique<geo::Wayfinder>(chart, geo::Targets::still);
     return shortest(*wayfinder_, from, to);
   });
 }

@@ -12,6 +12,13 @@ constexpr double slack_share = 0.005;
 // Each ring of a search is this much wider than the last.
 constexpr double ring_growth = 1.15;
 
+// Real coasts need about 2 KiB a vertex, nearly all for beams. Without those, training is far
+// slower.
+std::size_t default_budget(const Mesh& mesh, Targets targets) {
+  const std::size_t per_vertex = targets == Targets::moving ? 16384 : 4096;
+  return (std::size_t{64} << 20U) + per_vertex * mesh.vertices();
+}
+
 std::array<float, 3> floats(const Vec& of) {
   return {static_cast<float>(of.x), static_cast<float>(of.y), static_cast<float>(of.z)};
 }
@@ -24,6 +31,10 @@ float product(const std::array<float, 3>& a, const std::array<float, 3>& b) {
 Vec normal_of(const Mesh& mesh, const Vec& eye, Index ray) {
   const Vec heading = mesh.point(ray & ~Cone::away) - eye;
   return cross(eye, (((ray & Cone::away) == 0 ? 1 : -1) / norm(heading)) * heading);
+}
+
+bool is_same(const Site& a, const Site& b) {
+  return a.at == b.at && a.location.edge == b.location.edge;
 }
 
 }  // namespace
@@ -41,11 +52,12 @@ void Source::restart(const Site& site) {
   beyond_.clear();
 }
 
-Wayfinder::Wayfinder(Chart ground)
+Wayfinder::Wayfinder(Chart ground, Targets targets, std::optional<std::size_t> budget)
     : ground_(std::move(ground)),
       mesh_(&ground_->mesh()),
       corner_of_(mesh_->vertices(), none),
-      beams_(mesh_->edges() / 3) {}
+      budget_(budget.value_or(default_budget(*mesh_, targets))),
+      beams_(targets == Targets::moving ? mesh_->edges() / 3 : 0) {}
 
 Index Wayfinder::corner_at(Index vertex) {
   if (corner_of_[vertex] == none) {
@@ -55,35 +67,52 @@ Index Wayfinder::corner_at(Index vertex) {
   return corner_of_[vertex];
 }
 
-void Wayfinder::prepare(Index corner) {
+// Leaves the corner's view in view_.
+Wayfinder::Legs Wayfinder::append_legs(Index corner, Bend bend) {
   const Vec eye = corners_[corner].at;
+  mesh_->look_past(corners_[corner].vertex, bend, view_);
+  std::vector<Index>& seen = view_.vertices;
+  std::erase_if(seen, [&](Index vertex) { return !mesh_->bend_at(vertex, eye); });
+  std::stable_sort(seen.begin(), seen.end(), [&](Index a, Index b) {
+    return side(eye, mesh_->point(a), mesh_->point(b)) == (bend == Bend::right ? 1 : -1);
+  });
+  legs_.resize(kept_legs_);
+  for (const Index vertex : seen) {
+    legs_.push_back({mesh_->surface().distance(eye, mesh_->point(vertex)), corner_at(vertex)});
+  }
+  return {kept_legs_, static_cast<Index>(legs_.size())};
+}
+
+// Beams are of use only if every corner that was reached has them, so they are dropped together.
+void Wayfinder::keep_beams(Index corner) {
+  beam_bytes_ += view_.patches.size() * sizeof(Beam);
+  if (beam_bytes_ + kept_legs_ * sizeof(Leg) >= budget_) return beams_.clear();
+  const Vec eye = corners_[corner].at;
+  for (const View::Patch& patch : view_.patches) {
+    beams_[patch.triangle].push_back({floats(normal_of(*mesh_, eye, patch.cone.right)),
+                                      floats(-1 * normal_of(*mesh_, eye, patch.cone.left)), corner,
+                                      patch.cone});
+  }
+}
+
+void Wayfinder::prepare(Index corner) {
   for (const Bend bend : {Bend::right, Bend::left}) {
-    mesh_->look_past(corners_[corner].vertex, bend, view_);
-    for (const View::Patch& patch : view_.patches) {
-      beams_[patch.triangle].push_back({floats(normal_of(*mesh_, eye, patch.cone.right)),
-                                        floats(-1 * normal_of(*mesh_, eye, patch.cone.left)),
-                                        corner, patch.cone});
-    }
-    std::vector<Index>& seen = view_.vertices;
-    std::erase_if(seen, [&](Index vertex) { return !mesh_->bend_at(vertex, eye); });
-    std::stable_sort(seen.begin(), seen.end(), [&](Index a, Index b) {
-      return side(eye, mesh_->point(a), mesh_->point(b)) == (bend == Bend::right ? 1 : -1);
-    });
-    const auto first = static_cast<Index>(legs_.size());
-    for (const Index vertex : seen) {
-      legs_.push_back({mesh_->surface().distance(eye, mesh_->point(vertex)), corner_at(vertex)});
-    }
-    corners_[corner].legs[static_cast<std::size_t>(bend)] = {first,
-                                                             static_cast<Index>(legs_.size())};
+    const Legs legs = append_legs(corner, bend);
+    corners_[corner].legs[static_cast<std::size_t>(bend)] = legs;
+    kept_legs_ = legs.last;
+    if (!beams_.empty()) keep_beams(corner);
   }
   ++corners_prepared_;
 }
 
+// Legs that are not kept are valid until the next call.
 Wayfinder::Legs Wayfinder::taut_legs(const Vec& from, Index corner) {
-  if (corners_[corner].legs[0].first == none) prepare(corner);
+  const bool has_room = kept_legs_ * sizeof(Leg) <= budget_;
+  if (corners_[corner].legs[0].first == none && has_room) prepare(corner);
+  const Bend bend = mesh_->bend_at(corners_[corner].vertex, from).value();
+  Legs all = corners_[corner].legs[static_cast<std::size_t>(bend)];
+  if (all.first == none) all = append_legs(corner, bend);
   const Known& known = corners_[corner];
-  const Bend bend = mesh_->bend_at(known.vertex, from).value();
-  const Legs all = known.legs[static_cast<std::size_t>(bend)];
   const Leg* const last =
       std::partition_point(legs_.data() + all.first, legs_.data() + all.last, [&](const Leg& leg) {
         return side(from, known.at, corners_[leg.to].at) != (bend == Bend::right ? 1 : -1);
@@ -133,7 +162,8 @@ void Wayfinder::widen(Source& source) {
       source.lengths_[leg.to] = length;
       source.corners_before_[leg.to] = arrival.corner;
       if (leg.onward.first != none && leg.onward.first == leg.onward.last) continue;  // A dead end.
-      (length <= radius ? ring_ : source.beyond_).push_back({length, leg.to, index});
+      (length <= radius ? ring_ : source.beyond_)
+          .push_back({length, leg.to, index < kept_legs_ ? index : none});
     }
   }
 }
@@ -145,7 +175,7 @@ Wayfinder::Legs Wayfinder::legs_after(Source& source, const Source::Arrival& arr
   const Index before = source.corners_before_[arrival.corner];
   const Vec from = before == none ? source.site_.at : corners_[before].at;
   const Legs onward = taut_legs(from, arrival.corner);
-  if (arrival.leg != none) legs_[arrival.leg].onward = onward;
+  if (arrival.leg != none && onward.last <= kept_legs_) legs_[arrival.leg].onward = onward;
   make_room(source);
   return onward;
 }
@@ -155,9 +185,7 @@ void Wayfinder::gather_sights(Target& target, double slack) {
   const bool stays_inside = site.location.on == Location::On::face &&
                             site.triangle() == target.anchor_.triangle() &&
                             norm(site.at - target.anchor_.at) * margin <= target.slack_;
-  const bool stays_put =
-      site.at == target.anchor_.at && site.location.edge == target.anchor_.location.edge;
-  if (!stays_inside && !stays_put) {
+  if (!stays_inside && !is_same(site, target.anchor_)) {
     target.anchor_ = site;
     target.slack_ = slack;
     target.sights_.clear();
@@ -184,6 +212,21 @@ void Wayfinder::gather_sights(Target& target, double slack) {
       const double arc = depth > allowed ? mesh_->surface().most_distance(chord) : endless;
       target.sights_.push_back({chord, arc, beam->corner, beam->cone});
     }
+  }
+}
+
+// Without beams the target has to look round for itself, after every move.
+void Wayfinder::look_for_sights(Target& target) {
+  const Site& site = target.site_;
+  if (target.has_looked_ && is_same(site, target.anchor_)) return;
+  target.has_looked_ = true;
+  target.anchor_ = site;
+  target.sights_.clear();
+  mesh_->look_around(site, view_);
+  for (const Index vertex : view_.vertices) {
+    if (!mesh_->bend_at(vertex, site.at)) continue;
+    const double chord = norm(site.at - mesh_->point(vertex));
+    target.sights_.push_back({chord, mesh_->surface().most_distance(chord), corner_at(vertex), {}});
   }
 }
 
@@ -232,7 +275,12 @@ Way Wayfinder::way_on_chart(Source& source, Target& target, double limit) {
   if (source.radius_ == 0) look(source, straight);
   for (double wanted = std::min(straight, limit);;) {
     while (source.radius_ < wanted && !source.beyond_.empty()) widen(source);
-    gather_sights(target, slack_share * straight);
+    if (beams_.empty()) {
+      look_for_sights(target);
+      make_room(source);
+    } else {
+      gather_sights(target, slack_share * straight);
+    }
     const Way best = best_sight(source, target);
     if (best.length <= source.radius_ || source.beyond_.empty()) return best;
     if (source.radius_ >= limit) return {};

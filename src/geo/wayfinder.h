@@ -1,10 +1,13 @@
 // Exact shortest paths from one site to many: a search of the tangents between corners, by rings.
 // A corner's view is worked out when a search first gets there, so far coasts cost nothing.
+// All the views together can be quadratic in the vertices, so they are kept only within a budget.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -37,7 +40,7 @@ class Source {
   struct Arrival {
     double length;
     Index corner;
-    Index leg;  // Or none, if straight from the site.
+    Index leg;  // Or none, if straight from the site or by a leg that is not kept.
   };
 
   Site site_;
@@ -66,17 +69,25 @@ class Target {
 
   Site site_;
   Site anchor_;
-  double slack_ = -1;  // The sights hold within this chord of the anchor.
+  double slack_ = -1;        // The sights hold within this chord of the anchor.
+  bool has_looked_ = false;  // The sights are from the anchor's own view, not from beams.
   std::vector<Index> triangles_;
   std::vector<std::size_t> beams_read_;
   std::vector<Sight> sights_;
 };
 
+// A still target looks round once for the corners in sight. That is too slow after every move, so
+// for moving ones each corner's view is filed under the triangles that it reaches.
+enum class Targets : std::uint8_t { moving, still };
+
 // For one thread. Its sources and targets hold its own numbers for corners, so they stay with it.
-// A length never depends on what was asked before.
+// A length never depends on what was asked before, except that one along corners in a line may
+// round differently once moving targets are over budget.
 class Wayfinder {
  public:
-  explicit Wayfinder(Chart ground);
+  // `budget` is the bytes for corners' views. By default it grows linearly with the vertices.
+  explicit Wayfinder(Chart ground, Targets targets = Targets::moving,
+                     std::optional<std::size_t> budget = {});
 
   const Ground& ground() const { return *ground_; }
 
@@ -118,6 +129,8 @@ class Wayfinder {
 
   Way way_on_chart(Source& source, Target& target, double limit);
   Index corner_at(Index vertex);
+  Legs append_legs(Index corner, Bend bend);
+  void keep_beams(Index corner);
   void prepare(Index corner);
   Legs taut_legs(const Vec& from, Index corner);
   Legs legs_after(Source& source, const Source::Arrival& arrival);
@@ -125,14 +138,19 @@ class Wayfinder {
   void look(Source& source, double radius);
   void widen(Source& source);
   void gather_sights(Target& target, double slack);
+  void look_for_sights(Target& target);
   Way best_sight(const Source& source, const Target& target) const;
 
   Chart ground_;
   const Mesh* mesh_;
   std::vector<Index> corner_of_;  // Corners are numbered as they are met, to keep sources small.
   std::vector<Known> corners_;
-  std::vector<Leg> legs_;
-  std::vector<std::vector<Beam>> beams_;  // For each triangle, the corners' views into it.
+  std::size_t budget_;
+  std::vector<Leg> legs_;  // Those that are kept, then those of one corner that had no room.
+  Index kept_legs_ = 0;
+  // For each triangle, the corners' views into it. Empty for still targets, or over budget.
+  std::vector<std::vector<Beam>> beams_;
+  std::size_t beam_bytes_ = 0;
   std::size_t corners_prepared_ = 0;
   View view_;
   std::vector<Source::Arrival> ring_;

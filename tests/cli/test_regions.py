@@ -1,6 +1,7 @@
 """Forbidden-region maps through the command line, with GEOS as the judge."""
 
 import json
+import resource
 import struct
 import xml.etree.ElementTree as ET
 
@@ -272,6 +273,62 @@ def patched(at, new):
 def test_a_damaged_part_of_a_shapefile_is_named(tessom, part, damage, message):
     parts = edited_shapefile(None)[0].parts()
     assert message in shapefile_error(tessom, parts | {part: damage(parts[part])})
+
+
+def circle(vertices, radius=1, x=0):
+    angles = np.linspace(0, 2 * np.pi, vertices, endpoint=False)
+    return np.transpose([x + radius * np.cos(angles), radius * np.sin(angles)])
+
+
+def wkt_of(*rings):
+    return shapely.to_wkt(shapely.Polygon(rings[0], rings[1:]), rounding_precision=-1)
+
+
+def json_under_a_cap(tessom, *arguments):
+    if tessom.is_sanitized:
+        pytest.skip("the sanitizers need unlimited address space")
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+
+    return json.loads(tessom(*arguments, "--json", preexec_fn=cap).stdout)
+
+
+# From (-2, 0) to (2, 0) round the unit circle: two tangents and a sixth of a turn.
+ROUND_THE_CIRCLE = 2 * np.sqrt(3) + np.pi / 3
+
+
+@pytest.mark.parametrize("scene", ["one", "two", "lake", "globe"])
+def test_a_route_round_a_fine_circle_takes_little_memory(tessom, scene):
+    """Keeping every corner's view would take several GB."""
+    option, text, end, length = "--forbid", wkt_of(circle(20_000)), 2, ROUND_THE_CIRCLE
+    if scene == "two":
+        text, end, length = wkt_of(circle(10_000)) + wkt_of(circle(10_000, x=3)), 5, length + 3
+    elif scene == "lake":
+        option, text = "--within", wkt_of(circle(10_000, radius=3), circle(10_000))
+    words = ["route", option, tessom.write("q.wkt", text), "--from=-2,0", f"--to={end},0"]
+    if scene == "globe":
+        words.append("--coordinates=lonlat")
+        length = pytest.approx(6371.0088 * np.radians(length), rel=1e-4)
+    else:
+        length = pytest.approx(length, rel=1e-7)
+    assert json_under_a_cap(tessom, *words)["length"] == length
+
+
+def test_a_route_among_many_spikes_takes_little_memory(tessom):
+    """Every two tips are joined by a tangent."""
+    shore = circle(20_000, radius=2.1) * np.tile([[1], [1.2]], (10_000, 1))
+    lake = tessom.write("q.wkt", wkt_of(shore, circle(4)))
+    found = json_under_a_cap(tessom, "route", "--within", lake, "--from=-2,0", "--to=2,0")
+    assert found["length"] == pytest.approx(2 * np.sqrt(5))
+
+
+def test_a_map_round_a_fine_circle_takes_little_memory(tessom):
+    data = sightings(tessom, [[-2, 0]])
+    start = ["--init", tessom.write("start.csv", "x,y\n2,0\n"), "--lattice=chain"]
+    options = ["--forbid", tessom.write("q.wkt", wkt_of(circle(20_000))), "--steps=1", "--rate=0.1"]
+    summary = json_under_a_cap(tessom, "train", data, *start, *options, "--threads=2")
+    assert summary["quantization_error"] == pytest.approx(0.9 * ROUND_THE_CIRCLE, rel=1e-6)
 
 
 POINT = json.dumps({"type": "Point", "coordinates": [1, 2]})

@@ -13,6 +13,7 @@
 #include "tessom/geo/atlas.h"
 #include "tessom/geo/nearest_by_path.h"
 #include "tessom/geo/region_file.h"
+#include "tessom/geo/wayfinder.h"
 
 namespace tessom {
 namespace {
@@ -235,6 +236,38 @@ RC_GTEST_PROP(Path, IsAsLongAsInANaiveGraph, ()) {
              << ", found " << (path ? path->length : no_path) << '\n';
     RC_ASSERT(agree(path ? path->length : no_path, expected, 1e-5));
     if (path) RC_ASSERT(agree(drawn_length(*path, Coordinates::planar), path->length, 1e-9));
+  }
+}
+
+// The small budgets run out at once, or between one search and the next.
+RC_GTEST_PROP(Path, IsAsLongOnAnyBudget, ()) {
+  Random random(*rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>())));
+  const bool on_grid = random.below(3) > 0;
+  const Coordinates coordinates = random.below(4) == 0 ? lonlat : Coordinates::planar;
+  const auto chart =
+      std::make_shared<geo::Ground>(Regions{coordinates, test::random_scene(random, on_grid)});
+  std::vector<geo::Site> sites;
+  while (sites.size() < 6) sites.push_back(chart->sites_of(random_end(random, on_grid)).back());
+  const auto lengths_on = [&](geo::Targets kind, std::optional<std::size_t> budget) {
+    geo::Wayfinder wayfinder(chart, kind, budget);
+    std::vector<geo::Target> targets(sites.begin(), sites.end());
+    geo::Target mover(sites[0]);
+    std::vector<double> lengths;
+    for (const geo::Site& site : sites) {
+      geo::Source source(site);
+      for (geo::Target& target : targets) {
+        mover.move_to(target.site());
+        lengths.push_back(wayfinder.way(source, target).length);
+        lengths.push_back(wayfinder.way(source, mover).length);
+      }
+    }
+    return lengths;
+  };
+  const std::vector<double> expected = lengths_on(geo::Targets::still, {});
+  const auto is_close = [](double a, double b) { return agree(a, b, 1e-13); };
+  for (const std::size_t budget : {0, 300, 1000, 3000, 1'000'000}) {
+    RC_ASSERT(lengths_on(geo::Targets::still, budget) == expected);
+    RC_ASSERT(std::ranges::equal(lengths_on(geo::Targets::moving, budget), expected, is_close));
   }
 }
 
