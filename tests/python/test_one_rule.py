@@ -119,7 +119,7 @@ ARROW = [
     pl.Series(DAYS),
     pl.Series([True, False]),
     pl.Series([1, 9], dtype=pl.Int8),
-    pl.Series([Decimal("1.25"), Decimal("9.50")]),
+    pl.Series([Decimal("1.25"), Decimal("9.50")], dtype=pl.Decimal(9, 2)),
 ]
 PLACES = [0] * 10 + [1] * 10
 A = np.repeat([0.5, 100], 10)
