@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import pickle
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -144,15 +145,14 @@ def _concluded(question: bytes, samples: list[bytes]) -> bytes:
     return _core.conclusion(question, samples)
 
 
-def _applied(rows: Any, som: Any, method: str, empty: NDArray[Any]) -> Any:
-    return getattr(som, method)(rows) if len(rows) else empty
-
-
-def _applied_to_frame(rows: Any, som: Any, method: str, empty: Any) -> Any:
+def _applied(rows: Any, som: bytes, method: str, empty: Any) -> Any:
     if len(rows) == 0:
         return empty
+    values = getattr(pickle.loads(som), method)(rows)
+    if isinstance(empty, np.ndarray):
+        return values
     names = {"name": empty.name} if empty.ndim == 1 else {"columns": empty.columns}
-    return type(empty)(getattr(som, method)(rows), index=rows.index, **names)
+    return type(empty)(values, index=rows.index, **names)
 
 
 def mapped(X: Any, som: Any, method: str) -> Any:
@@ -163,10 +163,11 @@ def mapped(X: Any, som: Any, method: str) -> Any:
     lean = copy.copy(som)  # Without what may be large, or may not pickle.
     lean.labels_ = lean.init = lean.verbose = None
     lean.n_jobs = _jobs_in_a_task(som.n_jobs)
+    # Dask names a task by its arguments, and as bytes two maps never look alike.
+    job = functools.partial(_applied, som=pickle.dumps(lean), method=method)
     if _is_array(X):
         shape = {"drop_axis": 1} if names is None else {"chunks": (X.chunks[0], (len(names),))}
-        job = functools.partial(_applied, method=method, empty=empty)
-        return X.map_blocks(job, dask.delayed(lean, traverse=False), meta=empty, **shape)
+        return X.map_blocks(functools.partial(job, empty=empty), meta=empty, **shape)
     import pandas
 
     index = X._meta.index
@@ -175,5 +176,4 @@ def mapped(X: Any, som: Any, method: str) -> Any:
         if names is None
         else pandas.DataFrame(empty, index, names)
     )
-    job = functools.partial(_applied_to_frame, som=lean, method=method, empty=meta)
-    return X.map_partitions(job, meta=meta)
+    return X.map_partitions(functools.partial(job, empty=meta), meta=meta)

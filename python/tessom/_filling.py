@@ -22,9 +22,15 @@ def _number(category: str) -> float:
 
 
 def _put(column: nw.Series[Any], rows: list[int], values: list[Any]) -> nw.Series[Any]:
+    """Through a column of objects, since no library can scatter into every type."""
     if column.implementation.is_pandas_like():
-        return column.scatter(rows, values)
-    # The others cannot scatter into every type.
+        native = column.to_native()
+        objects = native.astype(object)
+        objects.iloc[rows] = values
+        is_open = column.dtype == nw.Categorical and not set(values) <= set(native.cat.categories)
+        return nw.from_native(
+            objects.astype("category" if is_open else native.dtype), series_only=True
+        )
     cells = column.to_list()
     for row, value in zip(rows, values, strict=True):
         cells[row] = value
@@ -47,8 +53,7 @@ def _own_numbers(column: nw.Series[Any], part: Part, values: list[float]) -> lis
     if isinstance(dtype, nw.Duration):
         digits = _SUBSECOND_DIGITS[dtype.time_unit]
         return [timedelta(seconds=round(value, digits)) for value in values]
-    is_single = dtype.is_float() and dtype != nw.Float64
-    return np.array(values, np.float32).tolist() if is_single else values
+    return values
 
 
 def _with_categories(column: nw.Series[Any], gaps: list[int], texts: list[str]) -> nw.Series[Any]:

@@ -82,8 +82,8 @@ def _collected(stream: Any) -> Any:
 def part_of_column(column: nw.Series[Any]) -> Part:
     dtype = column.dtype
     if dtype == nw.Boolean or dtype.is_numeric():
-        is_plain = not dtype.is_decimal() and column.null_count() == 0
-        values = (column if is_plain else column.cast(nw.Float64)).to_numpy()
+        gives_objects = dtype.is_decimal() or (dtype == nw.Boolean and column.null_count() > 0)
+        values = (column.cast(nw.Float64) if gives_objects else column).to_numpy()
         numbers = part_of_vector(values, is_typed=False).cells
         return Part("boolean" if dtype == nw.Boolean else "number", numbers)
     if dtype in (nw.Date, nw.Datetime):

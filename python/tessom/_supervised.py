@@ -70,7 +70,9 @@ class Supervised(Options):
 
     def _warn_of_labels(self, som: SOM) -> None:
         if self.columns is None and self.label is None and (labels := som._map.labels()):
-            warn(f"text is no feature unless --categorical names it: {', '.join(labels)}")
+            warn(
+                f"a label is no feature unless --columns or --categorical names it: {', '.join(labels)}"
+            )
 
     def _means_of(self, totals: Floats) -> Floats:
         """A unit that no row reaches has the mean of all the rows."""

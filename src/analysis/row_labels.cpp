@@ -27,6 +27,23 @@ std::optional<Classes> classes_in(const std::string& column, const Texts& cells,
   return classes;
 }
 
+// Contact details and free text, by the column's name or by its first cells.
+bool seems_private(const Column* column) {
+  const std::string name = folded(column->name);
+  for (const char* word :
+       {"mail", "phone", "address", "ssn", "password", "remark", "comment", "note"}) {
+    if (name.find(word) != std::string::npos) return true;
+  }
+  std::size_t cells = 0;
+  std::size_t marked = 0;
+  for (std::size_t row = 0; row < column->text.size() && cells < 100; ++row) {
+    const std::string_view cell = column->text[row];
+    cells += cell.empty() ? 0 : 1;
+    marked += cell.find('@') != std::string_view::npos || std::ranges::count(cell, ' ') > 3 ? 1 : 0;
+  }
+  return 2 * marked > cells;
+}
+
 }  // namespace
 
 Matrix<double> Classes::shared_with(const Placement& placement, std::size_t parts,
@@ -47,7 +64,9 @@ RowLabels RowLabels::for_report(const Map& map, const Table& table) {
   std::vector<const Column*> columns = carried_columns(map.preparation, table);
   std::vector<std::string> shown = map.preparation.named_labels;
   if (!map.preparation.has_named_features) {
-    const RowLabels all(table, columns);
+    std::vector<const Column*> harmless = columns;
+    std::erase_if(harmless, seems_private);
+    const RowLabels all(table, harmless);
     if (all.has_names()) shown.push_back(all.columns_[all.naming_]);
     for (const Classes& classes : all.classes_) shown.push_back(classes.column);
   }

@@ -205,8 +205,9 @@ bool Body::is_header(const Record& record) const {
     const bool is_shifted = cells.numbers.empty() && starts_with_row_names(record);
     return is_shifted || are_column_numbers(record, cells);
   }
-  return cells.words.size() > cells.numbers.size() || (cells.marked == 0 && rises(cells.numbers)) ||
-         are_column_numbers(record, cells);
+  if (cells.words.size() > cells.numbers.size()) return true;
+  if (std::ranges::any_of(cells.words, is_failed_reading)) return false;
+  return (cells.marked == 0 && rises(cells.numbers)) || are_column_numbers(record, cells);
 }
 
 bool Body::continues_header(const Record& record, bool follows_another) const {

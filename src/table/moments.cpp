@@ -27,6 +27,13 @@ double Moments::kurtosis() const {
 bool Moments::varies() const {
   const double range = greatest - least;
   if (!(range > 0) || range >= 1) return range > 0;  // Whole numbers are exact.
+  // What rounding leaves of a difference that should be 0 is tiny, and has only a few bits.
+  const auto is_residue = [](double value) {
+    int exponent = 0;
+    const double bits = std::ldexp(std::frexp(value, &exponent), 8);
+    return std::abs(value) < 1e-9 && bits == std::floor(bits);
+  };
+  if (is_residue(least) && is_residue(greatest)) return false;
   // Text often keeps 15 digits of a double, and a float has 7.
   const auto is_float = [](double value) { return static_cast<float>(value) == value; };
   const double rounding =
@@ -43,8 +50,7 @@ Moments& Moments::operator+=(const Moments& other) {
   squares += added.squares;
   cubes += added.cubes;
   fourth_powers += added.fourth_powers;
-  least = std::min(least, other.least);
-  greatest = std::max(greatest, other.greatest);
+  reach(other.least, other.at_least, other.greatest, other.at_greatest);
   one_row = std::min(one_row, other.one_row);
   return *this;
 }

@@ -20,6 +20,8 @@ struct Moments {
   double fourth_powers = 0;
   double least = HUGE_VAL;
   double greatest = -HUGE_VAL;
+  double at_least = 0;  // The weight of the rows that have those two values.
+  double at_greatest = 0;
   double one_row = 1;  // The least weight, or 1 if that is less.
 
   void add(double value, double row_weight) {
@@ -32,9 +34,15 @@ struct Moments {
     squares += square;
     cubes += square * offset;
     fourth_powers += square * offset * offset;
-    least = std::min(least, value);
-    greatest = std::max(greatest, value);
+    reach(value, row_weight, value, row_weight);
     one_row = std::min(one_row, row_weight);
+  }
+
+  void reach(double low, double at_low, double high, double at_high) {
+    at_least = (low < least ? 0 : at_least) + (low <= least ? at_low : 0);
+    at_greatest = (high > greatest ? 0 : at_greatest) + (high >= greatest ? at_high : 0);
+    least = std::min(least, low);
+    greatest = std::max(greatest, high);
   }
 
   Moments& operator+=(const Moments& other);

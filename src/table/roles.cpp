@@ -21,7 +21,8 @@ std::string words_in_name(std::string_view name) {
   for (char before = ' '; const char c : name) {
     const bool is_break = std::string_view(" _-.:").find(c) != std::string_view::npos;
     if ((is_break || (is_upper(c) && is_lower(before))) && !words.ends_with(' ')) words += ' ';
-    if (!is_break) words += c;
+    const bool numbers_a_word = c >= '0' && c <= '9' && (is_lower(before) || is_upper(before));
+    if (!is_break) words += numbers_a_word ? std::string{' ', c} : std::string{c};
     before = c;
   }
   return folded(words);
@@ -35,15 +36,21 @@ bool is_among(std::string_view word, std::string_view list) {
 // Those whose number names them, and does not count them.
 constexpr std::string_view numbered_things =
     " account acct article booking card case client cust customer emp employee id invoice item "
-    "member movie order passenger patient person phone policy product record ref reference row "
+    "code geo loan tracking member movie order passenger patient person phone policy product "
+    "record ref reference row "
     "sample serial session station store student subject telephone ticket transaction user ";
 
 bool is_named_as_id(const std::string& name, const std::set<std::string>& all_names) {
   const std::vector<std::string> words = split(name, ' ');
-  if (words.front() == "id" || name.starts_with("unnamed 0") || name.starts_with("index level"))
+  const auto has = [&](std::string_view list) {
+    return std::ranges::any_of(words,
+                               [&](const std::string& word) { return is_among(word, list); });
+  };
+  if (has(" of count n ")) return false;  // As in "lines of code".
+  if (has(" id uid uuid identifier postal postalcode postcode zipcode ")) return true;
+  if (name.starts_with("unnamed 0") || name.starts_with("index level") || name.starts_with("zip "))
     return true;
-  if (is_among(words.back(), " id ids uid uuid code zip zipcode postcode postalcode pincode plz "))
-    return true;
+  if (is_among(words.back(), " ids code zip pincode plz nbr phone sku ssn ")) return true;
   // Unless there is a "vote yes" beside "vote no".
   if (words.size() > 1 && is_among(words.back(), " no nr ")) {
     return !all_names.contains(name.substr(0, name.size() - 2) + "yes");

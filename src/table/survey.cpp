@@ -22,12 +22,14 @@ struct Survey {
   double first = gap;
   double last = gap;
   bool is_whole = true;
+  bool are_dates = true;             // Such as 20240131.
   WholeNumbers whole = {.hash = 0};  // Of the known values, while `is_whole`.
   std::optional<std::size_t> too_large_at = {};
   double too_large = 0;
 
   void add_whole(double value) {
     is_whole = value == std::floor(value);
+    are_dates = are_dates && read_cell(format_number(value)).spelling == Spelling::compact_date;
     if (known == 0) whole = {value, value - 1, true, true, true, value, value, 0};
     whole.rises &= value > whole.last;
     whole.counts &= value == whole.last + 1;
@@ -60,6 +62,7 @@ struct Survey {
     rows += later.rows;
     known += later.known;
     is_whole = is_whole && later.is_whole;
+    are_dates = are_dates && later.are_dates;
     last = later.last;
     if (!too_large_at) {
       too_large_at = later.too_large_at;
@@ -172,6 +175,7 @@ void survey_columns(Table& table, bool find_ids, std::size_t threads) {
     }
     column.mean = survey.sum / static_cast<double>(survey.known);
     if (!survey.is_whole || column.kind != ColumnKind::number) continue;
+    if (survey.are_dates && column.text.empty()) column.kind = ColumnKind::date;
     column.whole = survey.whole;
     column.whole->counts &= survey.whole.rises && column.missing == 0;
   }

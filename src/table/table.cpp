@@ -67,6 +67,10 @@ void require_numbers(const Table& table, const Column& column) {
   if (column.slot || column.kind == ColumnKind::empty || column.kind == ColumnKind::boolean) return;
   std::size_t row = 0;
   while (row + 1 < table.rows && read_cell(column.text[row]).spelling != Spelling::word) ++row;
+  if (read_cell(column.text[row]).spelling != Spelling::word) {
+    fail("{}, column {}: its type is text, and the map needs numbers", table.source,
+         quote(column.name));
+  }
   fail("{}: {} is not a number, and this column must hold numbers", place_of(table, row, column),
        quote(column.text[row]));
 }

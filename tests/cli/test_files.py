@@ -227,6 +227,7 @@ def test_each_guess_is_shown(tessom):
     [
         ('a,b\n"1,234",1\n"5,678",2\n', ["'1,234' is ambiguous", "--decimal"]),
         ("k,a,b\np,<0.1,<0.5\nq,1,2\nr,3,4\n", ["line 2", "'<0.1'"]),
+        ("a,b\n<0.5,1\n<0.5,2\n" + "0.7,3\n" * 30, ["line 2", "'<0.5'"]),
         ("a\tb\n8.483\t1\n", ["'8.483' is ambiguous", "--decimal"]),
         ("month;a\n2024.01;8.483\n2024.02;987\n", ["'8.483' is ambiguous"]),
         ("time\ta\n18.30\t8.483\n19.45\t987\n", ["'8.483' is ambiguous"]),

@@ -89,8 +89,9 @@ def test_a_report_holds_only_what_its_author_would_expect(tessom, rng):
     folder = tessom.folder / "secret-client"
     folder.mkdir()
     columns = {
-        "name": [f"person {i}" for i in range(60)],
         "email": [f"p{i}@example.com" for i in range(60)],
+        "story": [f"told us a private thing {i}" for i in range(60)],
+        "name": [f"person {i}" for i in range(60)],
         "remarks": [f"private {i}" if i % 3 else i for i in range(60)],
         "team": ["red-team", "blue-team"] * 30,
         "salary": rng.random(60),

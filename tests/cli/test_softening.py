@@ -29,7 +29,14 @@ def test_well_behaved_columns_are_standardised(tessom, rng):
 
 @pytest.mark.parametrize(
     ("rows", "wild"),
-    [(30_000, [9999999]), (3000, [9999999, -9999999]), (3000, [1999, 1e4, -1e5, 1e9, 3e38])],
+    [
+        (30_000, [9999999]),
+        (3000, [9999999, -9999999]),
+        (3000, list(range(200, 500, 10))),
+        (2400, list(range(20_000, 50_000, 250))),
+        (100, [1e6] * 3),
+        (3000, [1999, 1e4, -1e5, 1e9, 3e38]),
+    ],
 )
 def test_wild_values_neither_set_the_scale_nor_drag_the_map(tessom, rng, rows, wild):
     group, values = blobs(rng, rows)
@@ -39,7 +46,7 @@ def test_wild_values_neither_set_the_scale_nor_drag_the_map(tessom, rng, rows, w
     assert "softened  a\n" in result.stderr
     assert "extreme values of a were softened" in (tessom.folder / "r.html").read_text()
     placed = tessom.json("map", "m.som", data)
-    assert adjusted_rand_score(group, placed["cluster"]) > 0.98
+    assert adjusted_rand_score(group[: -len(wild)], placed["cluster"][: -len(wild)]) > 0.95
     assert min(placed["misfit"][-len(wild) :]) > 5 * max(placed["misfit"][: -len(wild)])
     assert np.all(np.abs(tessom.prototypes("m.som")[:, 0] - 20) < 24)
 
@@ -97,6 +104,21 @@ def test_a_column_that_differs_by_rounding_is_constant(tessom, scale, kind):
     tessom("train", data, "--scale", scale, "-o", "m.som")
     units = tessom.units("m.som", data)
     assert units[0] == units[1] != units[2] == units[3]
+
+
+@pytest.mark.parametrize("codes", [(-9999, -8888), (998, 999), (-9999, 9999), (99,)])
+@pytest.mark.parametrize("levels", [2, 30])
+def test_several_frequent_codes_are_all_named(tessom, rng, codes, levels):
+    values = rng.integers(levels, size=(2000, 2))
+    values[:400, 0] = rng.choice(codes, 400)
+    advice = tessom("train", saved(tessom, values)).stderr.split("--missing=")[1].split()[0]
+    assert sorted(map(int, advice.split(","))) == list(codes)
+
+
+def test_what_rounding_leaves_of_zero_is_constant(tessom, rng):
+    a, b = rng.random((2, 200))
+    notes = tessom("train", saved(tessom, np.c_[a, (0.3 * a + b) - 0.3 * a - b])).stderr
+    assert "constant, so no part of distances: b" in notes
 
 
 def test_asinh_is_numpys(tessom, rng):

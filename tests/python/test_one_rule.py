@@ -29,6 +29,7 @@ def test_every_library_gives_the_files_features(rng):
             "flag": rng.random(90) < 0.5,
             "maybe": pd.Series([None] * 30 + [True, False, None] * 20, dtype=object),
             "day": ["2024-01-31", "2024-02-01"] * 45,
+            "since": rng.integers(20240101, 20240128, 90),
             "class": rng.integers(3, size=90),
         }
     )
@@ -108,6 +109,7 @@ PANDAS = [
     pd.Series([True, False], dtype="boolean"),
     pd.Series([1.5, 9], dtype="double[pyarrow]"),
     pd.Series([1.5, 9], dtype="Float32"),
+    pd.Series([1.5, 9], dtype="float16"),
     pd.Series([1, 9], dtype="Int64"),
     pd.Series(["007", "7"], dtype="string"),
     pd.Series(pd.to_datetime(DAYS)),
@@ -149,6 +151,14 @@ def test_impute_keeps_a_polars_or_arrow_columns_values_and_type(cells):
         assert (found.schema, found.rows()) == (whole.schema, whole[rows].rows())
     found, expected = som.impute(holed.to_arrow()), whole.to_arrow()
     assert (found.schema, found.to_pylist()) == (expected.schema, expected.to_pylist())
+
+
+def test_each_map_gives_its_own_units_under_dask(rng):
+    frame = pd.DataFrame(rng.random((60, 2)), columns=["a", "b"])
+    parts = dd.from_pandas(frame, 3)
+    maps = [tessom.SOM((3, 2)).fit(rows) for rows in (frame, frame * 3)]
+    for lazy, som in [(som.predict(parts), som) for som in maps]:
+        np.testing.assert_array_equal(lazy.compute(), som.predict(frame))
 
 
 @pytest.mark.parametrize("is_weighted", [False, True])
