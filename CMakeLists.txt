@@ -40,9 +40,6 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
-# Headers are included as "tessom/core/error.h", in the build as after an install.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/include/tessom SYMBOLIC)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(tessom ${library_sources})
@@ -50,7 +47,8 @@ add_library(tessom::tessom ALIAS tessom)
 target_compile_features(tessom PUBLIC cxx_std_20)
 target_compile_definitions(tessom PRIVATE TESSOM_VERSION="${PROJECT_VERSION}")
 target_include_directories(tessom PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(tessom PRIVATE ${tessom_linked_libraries}
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:FastFloat::fast_float>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Boost::headers>)

@@ -68,7 +68,7 @@ class Compare final : public Command {
     }();
     print_notes(comparison.notes);
     if (!output_.empty()) {
-      write_figure(output_, tradeoff_svg(comparison.contenders, comparison.advice.choice));
+      write_figure(output_, tradeoff_svg(comparison.results, comparison.advice.choice));
     }
     const std::string command = train_command_for(data_.path, comparison.recommended.settings);
     json_ ? print_result(comparison_json(comparison, command))

@@ -44,16 +44,16 @@ std::string as_paragraph(std::string_view text) {
 }
 
 std::string means_table(const Comparison& comparison) {
-  const bool has_regions = !comparison.contenders[0].trespassers.empty();
+  const bool has_regions = !comparison.results[0].forbidden_prototypes.empty();
   TextRows rows = {{"candidate", "units"}};
   std::vector<std::string> friedman = {"Friedman's p", ""};
   for (const auto& [measure, tests] : comparison.tests) {
     rows[0].emplace_back(name_of(measure));
     const bool is_defined = tests.pairs.empty() || !std::isnan(tests.pairs[0].difference);
-    friedman.push_back(number_or_undefined(is_defined ? tests.friedman.p : gap, 2));
+    friedman.push_back(number_or_undefined(is_defined ? tests.friedman.p : missing_value, 2));
   }
   if (has_regions) rows[0].emplace_back("forbidden_prototypes");
-  for (const Contender& each : comparison.contenders) {
+  for (const CandidateResult& each : comparison.results) {
     rows.push_back({printable(each.name), fmt::format("{:.0f}", each.units)});
     for (const auto& entry : each.folds) {
       const double mean = mean_of_folds(entry.second);
@@ -61,22 +61,23 @@ std::string means_table(const Comparison& comparison) {
                                 ? fmt::format("{:.4f}", mean)
                                 : number_or_undefined(mean, 5));
     }
-    if (has_regions) rows.back().push_back(fmt::format("{:.1f}", mean_of_folds(each.trespassers)));
+    if (has_regions)
+      rows.back().push_back(fmt::format("{:.1f}", mean_of_folds(each.forbidden_prototypes)));
   }
   // For two it is only a sign test, and the table of pairs has a better one.
-  if (comparison.contenders.size() > 2) rows.push_back(friedman);
+  if (comparison.results.size() > 2) rows.push_back(friedman);
   return in_columns(rows);
 }
 
 std::string pairs_table(const Comparison& comparison) {
   const std::size_t choice = comparison.advice.choice;
-  TextRows rows = {{"against " + printable(comparison.contenders[choice].name), "mse", "p",
-                    "effect", "trustworthiness", "p", "effect"}};
-  for (std::size_t i = 0; i < comparison.contenders.size(); ++i) {
-    if (i == choice || comparison.contenders[i].space != comparison.contenders[choice].space) {
+  TextRows rows = {{"against " + printable(comparison.results[choice].name), "mse", "p", "effect",
+                    "trustworthiness", "p", "effect"}};
+  for (std::size_t i = 0; i < comparison.results.size(); ++i) {
+    if (i == choice || comparison.results[i].space != comparison.results[choice].space) {
       continue;
     }
-    rows.push_back({printable(comparison.contenders[i].name)});
+    rows.push_back({printable(comparison.results[i].name)});
     for (const Measure measure : {Measure::mse, Measure::trustworthiness}) {
       const PairTest pair = comparison.tests.at(measure).between(i, choice);
       rows.back().insert(
@@ -90,14 +91,14 @@ std::string pairs_table(const Comparison& comparison) {
          "p is Wilcoxon's with Holm's correction. The effect is the rank-biserial correlation.\n\n";
 }
 
-JsonObject tests_json(const MeasureTests& tests, const std::vector<Contender>& contenders) {
+JsonObject tests_json(const MeasureTests& tests, const std::vector<CandidateResult>& results) {
   JsonObject json = {{"friedman_p", tests.friedman.p},
                      {"friedman_statistic", tests.friedman.statistic},
                      {"kendall_w", tests.friedman.effect},
                      {"pairs", JsonObject::array()}};
   for (const PairTest& pair : tests.pairs) {
-    json["pairs"].push_back({{"a", contenders[pair.a].name},
-                             {"b", contenders[pair.b].name},
+    json["pairs"].push_back({{"a", results[pair.a].name},
+                             {"b", results[pair.b].name},
                              {"p", pair.wilcoxon.p},
                              {"p_adjusted", pair.p_adjusted},
                              {"difference", pair.difference},
@@ -119,28 +120,29 @@ void print_comparison(const Comparison& comparison, const std::string& command) 
   if (!std::isnan(comparison.intrinsic_dimension)) {
     text += fmt::format("The data's intrinsic dimension is about {:.1f}.{}\n\n",
                         comparison.intrinsic_dimension,
-                        differ_in_dimensions(comparison.contenders)
+                        differ_in_dimensions(comparison.results)
                             ? " A chain has 1, a tiling 2 and a cubic lattice 3."
                             : "");
   }
-  if (comparison.contenders.size() > 1) text += pairs_table(comparison);
+  if (comparison.results.size() > 1) text += pairs_table(comparison);
   print_result(text + as_paragraph(comparison.advice.text) + "\n  " + command + "\n");
 }
 
 std::string comparison_json(const Comparison& comparison, const std::string& command) {
   JsonObject json = {{"folds", comparison.folds}, {"repeats", comparison.repeats}};
-  for (const Contender& each : comparison.contenders) {
+  for (const CandidateResult& each : comparison.results) {
     JsonObject folds;
     for (const auto& [measure, values] : each.folds) folds[std::string(name_of(measure))] = values;
     JsonObject candidate = {{"name", each.name},
                             {"units", each.units},
                             {"dimensions", each.dimensions},
                             {"folds", folds}};
-    if (!each.trespassers.empty()) candidate["forbidden_prototypes"] = each.trespassers;
+    if (!each.forbidden_prototypes.empty())
+      candidate["forbidden_prototypes"] = each.forbidden_prototypes;
     json["candidates"].push_back(candidate);
   }
   for (const auto& [measure, tests] : comparison.tests) {
-    json["tests"][std::string(name_of(measure))] = tests_json(tests, comparison.contenders);
+    json["tests"][std::string(name_of(measure))] = tests_json(tests, comparison.results);
   }
   json["intrinsic_dimension"] = comparison.intrinsic_dimension;
   json["recommendation"] = {{"name", comparison.recommended.name},

@@ -4,15 +4,15 @@
 #include <map>
 
 #include "print.h"
-#include "team.h"
+#include "process_group.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/memory.h"
 #include "tessom/core/output.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
+#include "tessom/dataset/footprint.h"
 #include "tessom/model/model_file.h"
-#include "tessom/stream/footprint.h"
 #include "tessom/table/several.h"
 
 namespace tessom::cli {
@@ -66,12 +66,12 @@ std::vector<std::filesystem::path> DataInput::paths() const {
 
 std::size_t DataInput::memory() const {
   if (memory_given > 0) return memory_given;
-  return default_memory() / (team() ? team()->size_on_this_machine() : 1);
+  return default_memory() / (process_group() ? process_group()->size_on_this_machine() : 1);
 }
 
 void DataInput::share_cores() {
-  if (!team() || options.threads > 0) return;
-  const std::size_t each = allowed_cores() / team()->size_on_this_machine();
+  if (!process_group() || options.threads > 0) return;
+  const std::size_t each = allowed_cores() / process_group()->size_on_this_machine();
   options.threads = std::clamp<std::size_t>(each, 1, usable_cores());
 }
 
@@ -110,9 +110,10 @@ Table DataInput::read() const {
   ReadOptions reading = options;
   reading.memory = reading_memory(memory());
   note_repeated_files(paths());
-  if (team()) {
-    const auto gather = [](const std::string& own) { return team()->gather(own); };
-    return read_tables(paths(), reading, {team()->rank(), team()->size(), gather});
+  if (process_group()) {
+    const auto gather = [](const std::string& own) { return process_group()->gather(own); };
+    return read_tables(paths(), reading,
+                       {process_group()->rank(), process_group()->size(), gather});
   }
   Table table = read_tables(paths(), reading);
   print_notes(table.notes);

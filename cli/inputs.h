@@ -32,7 +32,8 @@ struct DataInput {
 
   Group reading_group();
 
-  // Prints the reader's notes. In a team it reads this process's share, and prints nothing.
+  // Prints the reader's notes. In a process group it reads this process's share, and prints
+  // nothing.
   Table read() const;
 
   // Keeps the spelling of the columns that the map takes as text.

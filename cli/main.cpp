@@ -9,7 +9,7 @@
 
 #include "command.h"
 #include "print.h"
-#include "team.h"
+#include "process_group.h"
 #include "tessom/core/error.h"
 #include "tessom/core/version.h"
 
@@ -47,7 +47,7 @@ void add_option(CLI::App& app, const Option& option, const std::string& group) {
 
 int run(int argc, char** argv) {
   if (argc > 0) typed_arguments().assign(argv + 1, argv + argc);
-  CLI::App app("Self-organizing maps on any lattice.", team() ? "tessom-mpi" : "tessom");
+  CLI::App app("Self-organizing maps on any lattice.", process_group() ? "tessom-mpi" : "tessom");
   app.get_formatter()->column_width(help_indent);
   app.set_version_flag("--version", fmt::format("tessom {}", version()));
   app.require_subcommand(0, 1);
@@ -61,11 +61,11 @@ int run(int argc, char** argv) {
       for (const Option& option : group.options) add_option(parser, option, group.title);
     }
   }
-  app.footer(team() ? "Example:\n  mpirun -n 4 tessom-mpi train sky.npy -o sky.som"
-                    : "Example:\n"
-                      "  tessom train penguins.csv -o penguins.som\n"
-                      "  tessom plot umatrix penguins.som penguins.csv -o penguins.svg\n\n"
-                      "Each command has its own --help.");
+  app.footer(process_group() ? "Example:\n  mpirun -n 4 tessom-mpi train sky.npy -o sky.som"
+                             : "Example:\n"
+                               "  tessom train penguins.csv -o penguins.som\n"
+                               "  tessom plot umatrix penguins.som penguins.csv -o penguins.svg\n\n"
+                               "Each command has its own --help.");
 
   try {
     app.parse(argc, argv);
@@ -82,8 +82,8 @@ int run(int argc, char** argv) {
 }
 
 int failed(const std::string& message, int status) {
-  if (team()) {
-    team()->fail(with_controls_escaped(message).c_str(), status);
+  if (process_group()) {
+    process_group()->fail(with_controls_escaped(message).c_str(), status);
   } else {
     print_message("tessom: " + message + "\n");
   }
@@ -105,9 +105,9 @@ int main(int argc, char** argv) {
   fill_closed_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like any other.
   try {
-    if (team()) team()->join();
+    if (process_group()) process_group()->join();
     const int status = run(argc, argv);
-    if (team()) team()->leave();
+    if (process_group()) process_group()->leave();
     return status;
   } catch (const tessom::Error& error) {
     return failed(error.what(), bad_input);

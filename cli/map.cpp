@@ -28,7 +28,8 @@ JsonObject json_of(const Map& map, const Table& table, const Placement& placemen
   json["unit"] = std::move(units);
   json["distance"] = placement.distances;
   json["cluster"] = std::move(clusters);
-  json["misfit"] = placement.misfits.empty() ? std::vector(table.rows, gap) : placement.misfits;
+  json["misfit"] =
+      placement.misfits.empty() ? std::vector(table.rows, missing_value) : placement.misfits;
   return json;
 }
 
@@ -81,11 +82,11 @@ class MapRows final : public Command {
     }
     const std::size_t threads = data_.options.threads;
     const std::optional<Table> sample =
-        clusters_ || !map.usual ? stand_in(map, table, data_.memory()) : std::nullopt;
+        clusters_ || !map.usual ? subsample(map, table, data_.memory()) : std::nullopt;
     const Table& rows = sample ? *sample : table;
     if (clusters_) print_notes(set_clusters(map, rows, *clusters_, threads));
     map.preparation.weights.reset();  // They have no bearing on a row's unit.
-    if (extension_of(output_) != ".bm") print_notes(supply_usual_fit(map, rows, threads));
+    if (extension_of(output_) != ".bm") print_notes(supply_outlier_baseline(map, rows, threads));
     if (prints_rows) return print_rows(map, table);
     print_notes(place_and_export(map, table, output_, {impute_, threads, data_.memory()}));
     print_written(output_, json_);

@@ -5,9 +5,9 @@
 #include "inputs.h"
 #include "json_output.h"
 #include "print.h"
+#include "process_group.h"
 #include "progress_bar.h"
 #include "report_output.h"
-#include "team.h"
 #include "tessom/core/fail.h"
 #include "tessom/model/model_file.h"
 #include "training_job.h"
@@ -61,13 +61,13 @@ void say_choices(const Fit& fit) {
 }
 
 std::string read_text(const Table& table) {
-  std::size_t gaps = 0;
+  std::size_t missing = 0;
   for (const Column& column : table.columns) {
-    gaps += column.kind == ColumnKind::number ? column.missing : 0;
+    missing += column.kind == ColumnKind::number ? column.missing : 0;
   }
   return fmt::format("{}: {}, {}{}", table.source, counted(table.rows, "row"),
                      counted(table.columns.size(), "column"),
-                     gaps == 0 ? "" : ", " + counted(gaps, "missing number"));
+                     missing == 0 ? "" : ", " + counted(missing, "missing number"));
 }
 
 // A line for each unit that has columns or categories.

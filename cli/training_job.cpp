@@ -1,7 +1,7 @@
 #include "training_job.h"
 
 #include "print.h"
-#include "team.h"
+#include "process_group.h"
 #include "tessom/api/within_memory.h"
 #include "tessom/core/fail.h"
 
@@ -16,7 +16,7 @@ Option TrainingJob::checkpoint_option() {
 void TrainingJob::check(const FitOptions& options, const std::vector<std::filesystem::path>& inputs,
                         const std::filesystem::path& model,
                         const std::filesystem::path& report) const {
-  if (team()) {
+  if (process_group()) {
     require_tallies(options, "be split among ranks");
     if (!report.empty()) fail("tessom-mpi writes no --report; give its model to `tessom report`");
   }
@@ -33,9 +33,10 @@ void TrainingJob::check(const FitOptions& options, const std::vector<std::filesy
 const Table& TrainingJob::read(const DataInput& data) {
   resources_.memory = data.memory();
   own_ = data.read();
-  if (!team()) return own_;
-  shares_ = team()->shares(own_, {team()->rank(), resources_.memory, data.options.threads});
-  other_ = heading_of(*shares_);
+  if (!process_group()) return own_;
+  shares_ = process_group()->shares(
+      own_, {process_group()->rank(), resources_.memory, data.options.threads});
+  other_ = schema_of(*shares_);
   print_notes(other_->notes);
   return *other_;
 }
@@ -46,7 +47,7 @@ Fit TrainingJob::fit(const FitOptions& options) {
 }
 
 const Table& TrainingJob::rows_to_report(const Map& map, std::vector<std::string>& notes) {
-  other_ = stand_in(map, own_, resources_.memory);
+  other_ = subsample(map, own_, resources_.memory);
   if (!other_) return own_;
   notes.push_back(fmt::format("the report is of a sample of {} of the {} rows, to fit in --memory",
                               other_->rows, own_.rows));

@@ -1,4 +1,4 @@
-// How `train` gets through its rows: in memory, streamed, or shared among a team.
+// How `train` gets through its rows: in memory, streamed, or shared among a process group.
 #pragma once
 
 #include <filesystem>
@@ -19,7 +19,7 @@ class TrainingJob {
   void check(const FitOptions& options, const std::vector<std::filesystem::path>& inputs,
              const std::filesystem::path& model, const std::filesystem::path& report) const;
 
-  // In a team the table describes the rows of all, and has no cells.
+  // In a process group the table describes the rows of all, and has no cells.
   const Table& read(const DataInput& data);
 
   Fit fit(const FitOptions& options);

@@ -1,5 +1,5 @@
-# Turns each file of src/figure/page into a string, which src/figure/page_files.h declares.
-file(GLOB page_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/figure/page/*)
+# Turns each file of src/tessom/report/assets into a string, which src/tessom/report/page_files.h declares.
+file(GLOB page_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/tessom/report/assets/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
 
 set(definitions "")
@@ -13,6 +13,6 @@ endforeach()
 # The file is rewritten only if it changes, so configuring again rebuilds nothing.
 set(page_source ${PROJECT_BINARY_DIR}/page_files.cpp)
 file(CONFIGURE OUTPUT ${page_source} @ONLY CONTENT
-  "#include \"tessom/figure/page_files.h\"\n\nnamespace tessom::page {\n@definitions@}\n")
+  "#include \"tessom/report/page_files.h\"\n\nnamespace tessom::page {\n@definitions@}\n")
 target_sources(tessom PRIVATE ${page_source})
 set_source_files_properties(${page_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

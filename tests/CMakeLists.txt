@@ -15,7 +15,7 @@ function(tessom_add_test name)
 endfunction()
 
 # One program for each folder of the library, such as test_search.
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/tessom ${PROJECT_SOURCE_DIR}/src/tessom/*)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)

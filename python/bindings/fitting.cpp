@@ -4,7 +4,7 @@
 #include "tessom/api/fit_more.h"
 #include "tessom/api/fit_shares.h"
 #include "tessom/core/memory.h"
-#include "tessom/table/measures.h"
+#include "tessom/preprocess/raw_features.h"
 #include "tessom/table/slice.h"
 
 namespace tessom::python {
@@ -71,7 +71,7 @@ nb::tuple fitted_more(const Map& map, const Rows<float>& means, std::vector<doub
   options.progress = progress_to(show);
   FitMore more = without_gil([&] { return fit_more(map, earlier, table, options); });
   return nb::make_tuple(std::move(more.fit), as_arrays(std::move(more.digest)),
-                        to_indices(more.heirs));
+                        to_indices(more.unit_remap));
 }
 
 }  // namespace

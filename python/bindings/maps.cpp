@@ -2,10 +2,10 @@
 // one, so threads may share it.
 #include "bindings.h"
 #include "score_options.h"
-#include "tessom/analysis/items.h"
 #include "tessom/api/clustering.h"
 #include "tessom/api/export.h"
 #include "tessom/api/score.h"
+#include "tessom/cluster/items.h"
 #include "tessom/core/fail.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/all_distances.h"
@@ -60,7 +60,7 @@ std::vector<std::string> columns_used(const Map& map) {
 
 // Of the table's columns that stand for the map's.
 std::vector<std::size_t> places_in(const Map& map, const Table& table) {
-  const Measures measures(table, map.preparation);
+  const RawFeatures measures(table, map.preparation);
   std::vector<std::size_t> places;
   for (const FeatureColumn& column : feature_columns_of(map.preparation)) {
     places.push_back(
@@ -77,12 +77,12 @@ nb::object winners_of(const Map& map, const Table& table, std::size_t threads) {
 }
 
 nb::tuple placed(Map map, const Table& table, std::size_t threads) {
-  warn(without_gil([&] { return supply_usual_fit(map, table, threads); }));
+  warn(without_gil([&] { return supply_outlier_baseline(map, table, threads); }));
   Placement placement = without_gil([&] {
     return place(map, table, {.runners_up = false, .threads = threads, .misfits = true});
   });
   warn(placement.notes);
-  placement.misfits.resize(table.rows, gap);
+  placement.misfits.resize(table.rows, missing_value);
   return nb::make_tuple(to_indices(placement.winners), to_array(std::move(placement.distances)),
                         to_array(std::move(placement.misfits)));
 }

@@ -25,25 +25,25 @@ Table named(const Table* table, std::string source) {
   return own;
 }
 
-class HeldShare {
+class HeldShard {
  public:
-  HeldShare(const Table* table, std::string source, std::size_t index, std::size_t threads)
+  HeldShard(const Table* table, std::string source, std::size_t index, std::size_t threads)
       : table_(named(table, std::move(source))),
-        share_(table_, {.index = index, .threads = threads}) {}
+        shard_(table_, {.index = index, .threads = threads}) {}
 
   nb::bytes answer(const nb::bytes& question) {
     const Message message = message_in(question);
-    return as_bytes(without_gil([&] { return share_.answer(message); }));
+    return as_bytes(without_gil([&] { return shard_.answer(message); }));
   }
 
   nb::object totals(const nb::bytes& question) {
     const Message message = message_in(question);
-    return to_array(without_gil([&] { return share_.totals(message); }));
+    return to_array(without_gil([&] { return shard_.totals(message); }));
   }
 
  private:
   Table table_;
-  Share share_;
+  Shard shard_;
 };
 
 // It borrows an object that has these three methods, and is called without the GIL.
@@ -91,11 +91,11 @@ nb::bytes concluded(const nb::bytes& question, const nb::list& samples) {
 }  // namespace
 
 void bind_shares(nb::module_& module) {
-  nb::class_<HeldShare>(module, "Share")
+  nb::class_<HeldShard>(module, "Shard")
       .def(nb::init<const Table*, std::string, std::size_t, std::size_t>(), nb::arg().none(),
            nb::arg(), nb::arg(), nb::arg())
-      .def("answer", &HeldShare::answer)
-      .def("totals", &HeldShare::totals);
+      .def("answer", &HeldShard::answer)
+      .def("totals", &HeldShard::totals);
   module.def("conclusion", concluded);
   module.def("fit_shares", fitted_on_shares, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }

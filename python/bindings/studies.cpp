@@ -40,7 +40,7 @@ nb::tuple compared(const Table& table, const Settings& settings, nb::handle show
     recommended.emplace_back(each.option, each.value);
   }
   return nb::make_tuple(cli::comparison_json(comparison, ""),
-                        tradeoff_svg(comparison.contenders, comparison.advice.choice), recommended);
+                        tradeoff_svg(comparison.results, comparison.advice.choice), recommended);
 }
 
 nb::object routed(std::array<double, 2> start, std::array<double, 2> end,

@@ -41,7 +41,7 @@ def unread(rows: int) -> Part:
     return Part("number", np.broadcast_to(np.nan, (rows, 1)))
 
 
-def is_gap(cell: Any) -> bool:
+def is_missing(cell: Any) -> bool:
     """None, an empty string, NaN, NaT or NA."""
     if isinstance(cell, str):
         return not cell
@@ -52,7 +52,7 @@ def is_gap(cell: Any) -> bool:
 
 
 def as_text(cells: list[Any]) -> list[str]:
-    return ["" if is_gap(cell) else str(cell) for cell in cells]
+    return ["" if is_missing(cell) else str(cell) for cell in cells]
 
 
 def part_of_vector(cells: NDArray[Any], is_typed: bool) -> Part:
@@ -72,7 +72,7 @@ def part_of_vector(cells: NDArray[Any], is_typed: bool) -> Part:
 
 
 def _part_of_objects(cells: list[Any], is_typed: bool) -> Part:
-    known = [None if is_gap(cell) else cell for cell in cells]
+    known = [None if is_missing(cell) else cell for cell in cells]
     known = [cell.total_seconds() if isinstance(cell, timedelta) else cell for cell in known]
     types = {type(cell) for cell in known} - {type(None)}
     if any(hasattr(each, "isoformat") for each in types):

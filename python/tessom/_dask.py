@@ -28,7 +28,7 @@ class Partition:
         self, rows: Any, weights: Any, index: int, ignored: list[Any], threads: int
     ) -> None:
         self._arguments = rows, weights, index, ignored, threads
-        self._share: _core.Share | None = None
+        self._shard: _core.Shard | None = None
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -46,8 +46,8 @@ class Partition:
         with self._lock:
             return self._opened().totals(question)
 
-    def _opened(self) -> _core.Share:
-        if self._share is None:
+    def _opened(self) -> _core.Shard:
+        if self._shard is None:
             rows, weights, index, ignored, threads = self._arguments
             if weights is not None:
                 weights = np.asarray(weights, dtype=np.float64)
@@ -56,8 +56,8 @@ class Partition:
             name = f"partition {index} of X"
             columns = columns_of(rows, ignored=ignored) if len(rows) else None
             table = columns.table(weights, threads, name) if columns else None
-            self._share = _core.Share(table, name, index, threads)
-        return self._share
+            self._shard = _core.Shard(table, name, index, threads)
+        return self._shard
 
 
 def _added(*totals: NDArray[np.float64]) -> NDArray[np.float64]:

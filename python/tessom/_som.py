@@ -371,11 +371,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if means is None:
             means = _core.digest_of_hits(self._map, hits, self._threads())[0]
         with self._training(None, is_weighted) as (options, _, progress):
-            fit, digest, heirs = _core.fit_more(self._map, means, hits, table, options, progress)
+            fit, digest, unit_remap = _core.fit_more(
+                self._map, means, hits, table, options, progress
+            )
         self._hold(fit.map())
         self._means, self.hits_ = digest
         self._learn_from(fit)
-        return heirs
+        return unit_remap
 
     def _adopt(self, trained: _core.Map, names: list[str] | None = None) -> None:
         """Takes a new map. `names` are all the columns that it was trained on, if known."""

@@ -49,15 +49,15 @@ class Supervised(Options):
         check_consistent_length(X, targets)
         goes_on = is_partial and hasattr(self, "som_")
         som = self.som_ if goes_on else SOM(**self._options())
-        heirs = None
+        unit_remap = None
         if is_partial:
-            heirs = som._partial_fit(X, sample_weight)
+            unit_remap = som._partial_fit(X, sample_weight)
         else:
             som.fit(X, sample_weight=sample_weight)
         weights = checked_weights(sample_weight, rows)
         totals = _totals_by_unit(som.labels_, len(som.prototypes_), targets, weights)
-        if heirs is not None:
-            totals += _sums_by_unit(heirs, len(totals), self._totals)
+        if unit_remap is not None:
+            totals += _sums_by_unit(unit_remap, len(totals), self._totals)
         if not goes_on:
             self._warn_of_labels(som)
         self.som_: SOM = som

@@ -12,7 +12,7 @@ namespace {
 
 TEST(Arrays, AreReadInPlaceWithAnySteps) {
   std::vector<std::int16_t> by_column = {1, 2, 3, 10, 20, 30};
-  const std::vector<float> backwards = {0.5F, static_cast<float>(gap), 2.5F};
+  const std::vector<float> backwards = {0.5F, static_cast<float>(missing_value), 2.5F};
   const Table table = table_of(
       {.rows = 3,
        .parts = {NumberArray{by_column.data(), 2, 1, 3}, NumberArray{&backwards.back(), 1, -1}},

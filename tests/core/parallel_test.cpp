@@ -21,7 +21,7 @@ TEST(Parallel, DoesEachItemOnceInRunsThatThreadsDoNotChange) {
 }
 
 TEST(Parallel, SharedHelpersServeManyLoopsAndNestedOnes) {
-  const SharedHelpers helpers;
+  const PoolScope helpers;
   std::vector<std::size_t> counts(24);
   for (std::size_t loop = 0; loop < 200; ++loop) {
     parallel_for(6, 1, 1 + loop % 4, [&](std::size_t outer, std::size_t /*last*/) {

@@ -41,7 +41,7 @@ TEST(PrincipalAxes, GivesNoMoreThanTheRowsSpan) {
 }
 
 TEST(PrincipalAxes, CountsWeightsAndSkipsGaps) {
-  const std::vector<float> values = {0, 4, 100, static_cast<float>(gap)};
+  const std::vector<float> values = {0, 4, 100, static_cast<float>(missing_value)};
   const std::vector<double> weights = {3, 1, 0, 5};
   const PrincipalAxes axes = principal_axes(Samples(values, 1, weights), 1);
   EXPECT_DOUBLE_EQ(axes.mean[0], 1);

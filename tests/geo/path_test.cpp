@@ -12,8 +12,8 @@
 #include "support/checks.h"
 #include "tessom/geo/atlas.h"
 #include "tessom/geo/nearest_by_path.h"
+#include "tessom/geo/path_finder.h"
 #include "tessom/geo/region_file.h"
-#include "tessom/geo/wayfinder.h"
 
 namespace tessom {
 namespace {
@@ -249,7 +249,7 @@ RC_GTEST_PROP(Path, IsAsLongOnAnyBudget, ()) {
   std::vector<geo::Site> sites;
   while (sites.size() < 6) sites.push_back(chart->sites_of(random_end(random, on_grid)).back());
   const auto lengths_on = [&](geo::Targets kind, std::optional<std::size_t> budget) {
-    geo::Wayfinder wayfinder(chart, kind, budget);
+    geo::PathFinder path_finder(chart, kind, budget);
     std::vector<geo::Target> targets(sites.begin(), sites.end());
     geo::Target mover(sites[0]);
     std::vector<double> lengths;
@@ -257,8 +257,8 @@ RC_GTEST_PROP(Path, IsAsLongOnAnyBudget, ()) {
       geo::Source source(site);
       for (geo::Target& target : targets) {
         mover.move_to(target.site());
-        lengths.push_back(wayfinder.way(source, target).length);
-        lengths.push_back(wayfinder.way(source, mover).length);
+        lengths.push_back(path_finder.way(source, target).length);
+        lengths.push_back(path_finder.way(source, mover).length);
       }
     }
     return lengths;

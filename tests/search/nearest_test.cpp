@@ -78,7 +78,8 @@ Item one_of(std::initializer_list<Item> items, Random& random) {
   return items.begin()[random.below(items.size())];
 }
 
-// Adds what breaks a careless search: copies, exact hits, zeros, gaps, and a far-off origin.
+// Adds what breaks a careless search: copies, exact hits, zeros, missing values, and a far-off
+// origin.
 void roughen(Case& made, Random& random) {
   const auto any_unit = [&] { return made.prototypes.row(random.below(made.prototypes.rows())); };
   const auto any_row = [&] { return made.rows.row(random.below(made.rows.rows())); };
@@ -211,7 +212,7 @@ TEST(PrunedSearch, SkipsMostOfASmoothMapAndGivesUpOnNoise) {
 }
 
 TEST(PrunedSearch, WideRowsThatAreAllGapsHaveNoUnit) {
-  const Matrix<float> rows(1000, 150, static_cast<float>(gap));
+  const Matrix<float> rows(1000, 150, static_cast<float>(missing_value));
   EXPECT_EQ(nearest(Samples(rows), Prototypes(128, 150)), std::vector<Unit>(1000, no_unit));
 }
 
@@ -222,7 +223,7 @@ TEST(Nearest, EveryTargetIsReallyRun) {
 }
 
 TEST(Distance, FollowsItsFormulaOverTheKnownColumns) {
-  const std::array<float, 3> row = {3, static_cast<float>(gap), 0};
+  const std::array<float, 3> row = {3, static_cast<float>(missing_value), 0};
   const std::array<float, 3> prototype = {6, 100, 8};
   EXPECT_DOUBLE_EQ(distance(Metric::euclidean, row, prototype), std::sqrt(73 * 1.5));
   EXPECT_DOUBLE_EQ(distance(Metric::manhattan, row, prototype), 11 * 1.5);
@@ -231,7 +232,7 @@ TEST(Distance, FollowsItsFormulaOverTheKnownColumns) {
 }
 
 TEST(Nearest, ARowWithNothingKnownHasNoUnitAndNoDistance) {
-  Matrix<float> rows(2, 2, static_cast<float>(gap));
+  Matrix<float> rows(2, 2, static_cast<float>(missing_value));
   rows(1, 0) = 3;
   const Samples samples(rows);
   const Prototypes prototypes(1, 2);

@@ -33,7 +33,7 @@ inline Matrix<float> sheet(std::size_t rows, std::size_t columns, float thicknes
 
 inline void punch_gaps(Matrix<float>& rows, double share, Random& random) {
   for (float& value : rows.values()) {
-    if (random.uniform() < share) value = static_cast<float>(gap);
+    if (random.uniform() < share) value = static_cast<float>(missing_value);
   }
 }
 

@@ -80,7 +80,7 @@ TEST(Forbidden, LetsTheShortestPathWinAndTheLowestIndexOnATie) {
 TEST(Forbidden, IsThePlainRuleWhereNothingIsInTheWay) {
   Random random(3);
   std::vector<Place> rows = random_rows(random, 200, {0, 0}, {1, 1});
-  rows[5] = {gap, gap};
+  rows[5] = {missing_value, missing_value};
   std::vector<float> values;
   std::vector<double> weights;
   for (const Place row : rows) {
@@ -191,7 +191,7 @@ TEST(Forbidden, RefusesWhatItCannotDo) {
   EXPECT_TRUE(refuses("online rule", {{0, 0}}, {.rule = Rule::batch}, {}));
   EXPECT_TRUE(refuses("--metric", {{0, 0}}, {.metric = Metric::cosine}, {}));
   EXPECT_TRUE(refuses("--init uniform", {{0, 0}}, {.init = Init::uniform}, {}));
-  EXPECT_TRUE(refuses("no row", {{0, gap}}, {}, {}));
+  EXPECT_TRUE(refuses("no row", {{0, missing_value}}, {}, {}));
   EXPECT_TRUE(refuses("no row", {}, {}, {}));
   EXPECT_TRUE(refuses("needs 1", {{0, 0}}, {}, {{0, 0}, {1, 1}}));
   EXPECT_TRUE(refuses("no path", {{0, 0}}, {}, {{2.5, 0.5}}));

@@ -135,7 +135,7 @@ Training given_steps(std::size_t steps, Schedule sigma, Kernel kernel) {
 TEST(Online, StepsFollowEquationTenOnEveryLatticeAndKernel) {
   Random random(1);
   Matrix<float> rows = noise(5, 4, random);
-  rows(2, 1) = static_cast<float>(gap);
+  rows(2, 1) = static_cast<float>(missing_value);
   const Samples samples(rows);
   for (const Lattice& lattice : all_lattices()) {
     const Prototypes start = noise(lattice.units(), 4, random);
@@ -260,9 +260,9 @@ TEST(Batch, SigmaZeroIsKMeans) {
 
 TEST(Train, ThreadsChangeNoBit) {
   Random random(6);
-  Matrix<float> with_gaps = sheet(3000, 6, 0.1F, random);
-  punch_gaps(with_gaps, 0.05, random);
-  for (const Matrix<float>& rows : {sheet(30'000, 5, 0.1F, random), with_gaps,
+  Matrix<float> with_missing = sheet(3000, 6, 0.1F, random);
+  punch_gaps(with_missing, 0.05, random);
+  for (const Matrix<float>& rows : {sheet(30'000, 5, 0.1F, random), with_missing,
                                     sheet(2500, 270, 0.1F, random), noise(3000, 20, random)}) {
     const auto with = [&](std::size_t threads) {
       return train(Samples(rows), hexagonal(18, 16), {.epochs = 3, .threads = threads});
@@ -293,7 +293,7 @@ TEST(Train, TheSmallestInputsGiveAMapThatFitsThem) {
 }
 
 TEST(Train, RefusesWhatItCannotLearnFromAndCanBeCancelled) {
-  const Matrix<float> empty(3, 2, static_cast<float>(gap));
+  const Matrix<float> empty(3, 2, static_cast<float>(missing_value));
   const Matrix<float> rows(3, 2);
   EXPECT_TRUE(fails_with("no row", [&] { train(Samples(empty), chain(2)); }));
   EXPECT_TRUE(fails_with("needs 2 of 2", [&] { train(Samples(rows), chain(2), {}, rows); }));

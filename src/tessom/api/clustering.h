@@ -1,0 +1,34 @@
+// Gives a map its clusters, and the usual fit that misfits are measured against.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tessom/model/placement.h"
+
+namespace tessom {
+
+// Unset: as many as the rows show.
+using ClusterCount = std::optional<std::size_t>;
+inline constexpr std::size_t no_clusters = 0;
+
+// From "auto", "none" or a number.
+ClusterCount parse_clusters(std::string_view text);
+
+// Replaces the map's clusters with those of these rows. Returns notes.
+std::vector<std::string> set_clusters(Map& map, const Table& table, ClusterCount count = {},
+                                      std::size_t threads = 0);
+std::vector<std::string> set_clusters(Map& map, const Prepared& rows, const Placement& placement,
+                                      ClusterCount count = {});
+
+// Says so if the map has not the clusters that were asked for.
+std::vector<std::string> cluster_count_notes(const Map& map, ClusterCount count);
+
+// For a map that does not know its training rows, such as another tool's: these rows stand in.
+std::vector<std::string> supply_outlier_baseline(Map& map, const Table& table,
+                                                 std::size_t threads = 0);
+
+}  // namespace tessom

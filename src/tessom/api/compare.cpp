@@ -1,0 +1,235 @@
+#include "tessom/api/compare.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "tessom/api/fit_steps.h"
+#include "tessom/api/score.h"
+#include "tessom/compare/folds.h"
+#include "tessom/compare/intrinsic_dimension.h"
+#include "tessom/compare/steps.h"
+#include "tessom/core/fail.h"
+#include "tessom/core/machine.h"
+#include "tessom/core/parallel.h"
+#include "tessom/core/text.h"
+#include "tessom/lattice/grid.h"
+#include "tessom/preprocess/scaling.h"
+#include "tessom/table/names.h"
+
+namespace tessom {
+namespace {
+
+constexpr std::size_t default_folds = 10;
+constexpr std::size_t spare_folds = 4;  // Or a candidate would have to win every fold.
+
+// Each trial that runs has its own copy of the prepared rows.
+constexpr std::size_t bytes_for_trials = std::size_t{1} << 30U;
+
+// The whole table as one candidate sees it. A bad cell is thus reported once, by its real line.
+struct WholeTable {
+  Preparation preparation;
+  Prepared rows;
+};
+
+WholeTable whole_table(const CrossValidation& validation, const FitOptions& options,
+                       std::vector<std::string>& notes) {
+  Preparation preparation = validation.ground
+                                ? validation.ground->preparation
+                                : select_columns(validation.table, options.columns, notes);
+  if (!validation.ground)
+    learn_scaling(validation.table, scaling_needs(options), preparation, notes);
+  Prepared rows = prepare(validation.table, preparation, validation.scoring.threads);
+  return {std::move(preparation), std::move(rows)};
+}
+
+// One step of a map of one unit reads the regions and settles which column is which.
+std::optional<Map> ground_of(const Table& table, const std::vector<Candidate>& candidates) {
+  const auto first =
+      std::ranges::find_if(candidates, &FitOptions::has_regions, &Candidate::options);
+  if (first == candidates.end()) return std::nullopt;
+  return fit(table, {.lattice = chain(1),
+                     .training = {.steps = 1},
+                     .columns = first->options.columns,
+                     .regions = first->options.regions,
+                     .clusters = no_clusters});
+}
+
+// The rows that a fold may hold out. The rest are in every training.
+std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation,
+                                          const WholeTable& whole) {
+  const Samples samples = whole.rows.samples();
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < samples.rows(); ++row) {
+    if (samples.counts(row) && (!validation.ground || known_columns(samples.row(row)) == 2)) {
+      rows.push_back(row);
+    }
+  }
+  // A log scale allows for zeros only if its training met one.
+  for (const Feature& feature : whole.preparation.features) {
+    if (feature.log_shift.value_or(0) == 0) continue;
+    const std::size_t column = ColumnFinder(validation.table).find(feature.column).value();
+    const std::vector<double> values =
+        numbers_of(validation.table, validation.table.columns[column]);
+    std::erase(rows, static_cast<std::size_t>(std::ranges::find(values, 0.0) - values.begin()));
+  }
+  return rows;
+}
+
+std::size_t dimensions_of_map(const FitOptions& options) {
+  if (options.training.rule == Rule::growing) return 2;
+  if (const auto* const lattice = std::get_if<Lattice>(&options.lattice)) {
+    return dimensions_of_kind(lattice->shape().kind);
+  }
+  const Map* const start = options.start ? std::get_if<Map>(&*options.start) : nullptr;
+  return start != nullptr ? dimensions_of_kind(start->lattice.shape().kind) : 0;
+}
+
+std::vector<CandidateResult> results_for(const CrossValidation& validation,
+                                         const std::vector<Candidate>& candidates) {
+  std::vector<std::pair<Preparation, Metric>> spaces;
+  std::vector<CandidateResult> results;
+  for (const Candidate& candidate : candidates) {
+    std::vector<std::string> repeated_notes;
+    spaces.emplace_back(
+        validation.ground
+            ? Preparation()
+            : select_columns(validation.table, candidate.options.columns, repeated_notes),
+        candidate.options.training.metric);
+    const auto space = std::ranges::find(spaces, spaces.back()) - spaces.begin();
+    results.push_back({.name = candidate.name,
+                       .dimensions = dimensions_of_map(candidate.options),
+                       .space = static_cast<std::size_t>(space)});
+  }
+  return results;
+}
+
+// Fold by fold, then candidate by candidate.
+std::vector<Trial> run_trials(const CrossValidation& validation,
+                              const std::vector<Candidate>& candidates,
+                              const std::vector<std::vector<std::size_t>>& folds,
+                              std::size_t bytes_per_trial, const Progress& progress) {
+  std::vector<Trial> trials(folds.size() * candidates.size());
+  const std::size_t threads =
+      validation.scoring.threads == 0 ? usable_cores() : validation.scoring.threads;
+  const std::size_t at_once = std::clamp<std::size_t>(bytes_for_trials / bytes_per_trial, 1,
+                                                      std::min(threads, trials.size()));
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<std::size_t> done = 0;
+  std::atomic<bool> goes_on = true;
+  const Progress on_callers_thread = [&](double /*share*/) -> bool {
+    if (progress && std::this_thread::get_id() == caller) {
+      goes_on = progress(static_cast<double>(done) / static_cast<double>(trials.size()));
+    }
+    return goes_on;
+  };
+  parallel_for(trials.size(), 1, at_once, [&](std::size_t trial, std::size_t /*last*/) {
+    const std::size_t fold = trial / candidates.size();
+    Candidate candidate = candidates[trial % candidates.size()];
+    candidate.options.progress = on_callers_thread;
+    candidate.options.training.threads = threads / at_once;
+    // The luck of a training is part of what varies from fold to fold.
+    candidate.options.training.seed += 1'000'003 * fold;
+    trials[trial] = run_trial(validation, candidate, folds[fold]);
+    ++done;
+  });
+  return trials;
+}
+
+void record_trials(const std::vector<Trial>& trials, bool has_regions, Comparison& result) {
+  const std::size_t count = result.results.size();
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const Trial& trial = trials[i];
+    CandidateResult& candidate = result.results[i % count];
+    for (const auto& [measure, value] : trial.scores.values) {
+      candidate.folds[measure].push_back(value);
+    }
+    candidate.units += static_cast<double>(trial.units);
+    if (has_regions)
+      candidate.forbidden_prototypes.push_back(static_cast<double>(trial.forbidden_prototypes));
+  }
+  for (CandidateResult& candidate : result.results) {
+    candidate.units /= static_cast<double>(result.folds * result.repeats);
+  }
+  for (const std::string& note : trials.front().scores.notes) {
+    result.notes.push_back("in the first fold, " + note);
+  }
+  for (const auto& entry : trials.front().scores.values) {
+    result.tests[entry.first] = test_differences(result.results, entry.first);
+  }
+}
+
+void choose_folds(const CompareOptions& options, std::size_t candidates, Comparison& result) {
+  const std::size_t needed = folds_to_detect(candidates);
+  result.folds = options.folds.value_or(default_folds);
+  result.repeats =
+      options.repeats.value_or(options.folds ? 1 : divide_up(needed + spare_folds, default_folds));
+  if (result.folds * result.repeats >= needed) return;
+  result.notes.push_back(fmt::format(
+      "too few folds: with {} candidates no difference can be significant on fewer than {} in all, "
+      "and there are {}; raise --folds or --repeats",
+      candidates, needed, result.folds * result.repeats));
+}
+
+Candidate ready_to_train(const CrossValidation& validation, Candidate candidate,
+                         const Progress& progress) {
+  if (!candidate.tuning) return candidate;
+  FitOptions options = candidate.options;
+  options.training.threads = validation.scoring.threads;
+  options.progress = [&](double /*share*/) { return !progress || progress(1); };
+  const Training tuned = tuned_on(validation.table, std::move(options), *candidate.tuning);
+  candidate.options.training = tuned;
+  change_setting(candidate, "--sigma", schedule_text(tuned.sigma.value()));
+  // The default curve depends on whether σ is given.
+  change_setting(candidate, "--decay", std::string(name_of(tuned.decay.value())));
+  if (tuned.rule != Rule::batch) {
+    change_setting(candidate, "--rate", schedule_text(tuned.rate.value()));
+  }
+  return candidate;
+}
+
+}  // namespace
+
+Comparison compare(const Table& table, std::vector<Candidate> candidates,
+                   const CompareOptions& options) {
+  if (candidates.empty() || candidates.size() > most_candidates) {
+    fail("a comparison takes from 1 to {} candidates, not {}", most_candidates, candidates.size());
+  }
+  check(options.scoring);
+  for (const Candidate& candidate : candidates) check(candidate.options.training);
+  CrossValidation validation = {table, options.scoring, {}, ground_of(table, candidates)};
+  validation.scoring.measures.insert(Measure::trustworthiness);
+
+  Comparison result;
+  std::vector<std::vector<std::size_t>> folds;
+  std::size_t bytes_per_trial = 0;
+  {
+    const WholeTable whole = whole_table(validation, candidates[0].options, result.notes);
+    const Samples samples = whole.rows.samples();
+    candidates = expand_candidates(std::move(candidates), samples, result.notes);
+    choose_folds(options, candidates.size(), result);
+    folds = deal_folds(rows_to_hold_out(validation, whole), result.folds, result.repeats,
+                       validation.scoring.seed);
+    result.intrinsic_dimension =
+        intrinsic_dimension(samples, validation.scoring.seed, validation.scoring.threads);
+    if (validation.scoring.measures.contains(Measure::purity)) {
+      validation.labels =
+          class_labels(whole.preparation, table, validation.scoring.label, &result.notes);
+      if (validation.labels.empty())
+        result.notes.emplace_back("no purity, since no label has classes");
+    }
+    bytes_per_trial = samples.rows() * (sizeof(float) * samples.columns() + 32);
+  }
+
+  result.results = results_for(validation, candidates);
+  if (differ_in_dimensions(result.results)) validation.scoring.measures.insert(Measure::continuity);
+  record_trials(run_trials(validation, candidates, folds, bytes_per_trial, options.progress),
+                validation.ground.has_value(), result);
+  result.advice = advise(result.results, result.tests);
+  result.recommended =
+      ready_to_train(validation, candidates[result.advice.choice], options.progress);
+  report(options.progress, 1);
+  return result;
+}
+
+}  // namespace tessom

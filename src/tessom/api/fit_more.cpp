@@ -1,0 +1,172 @@
+#include "tessom/api/fit_more.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "tessom/api/fit_steps.h"
+#include "tessom/cluster/misfit.h"
+#include "tessom/core/fail.h"
+#include "tessom/core/tally.h"
+#include "tessom/train/smoothing.h"
+#include "tessom/train/train.h"
+
+namespace tessom {
+namespace {
+
+constexpr double fewest_further_epochs = 3;
+constexpr std::size_t fewest_units_to_go_on = 5;
+
+void require_plain_map(const Map& map) {
+  if (map.geography) fail("a forbidden-region map is trained on all its rows at once");
+  if (map.categories) fail("a map by a --method is trained on all its rows at once");
+}
+
+// Where a unit has no value for a column, its prototype's stands.
+Digest digest_of_placed(const Map& map, const Prepared& rows, const Placement& placement,
+                        std::size_t threads) {
+  const Samples samples = rows.samples();
+  Tally tally(map.lattice.units(), samples.columns(), samples.has_missing());
+  tally.count(samples, placement.winners, threads);
+  Digest digest = {map.prototypes, hits_of(map.lattice, placement)};
+  for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
+    for (std::size_t k = 0; k < samples.columns(); ++k) {
+      const double weight = tally.weight(unit, k);
+      if (weight > 0) digest.means(unit, k) = static_cast<float>(tally.sum(unit, k) / weight);
+    }
+  }
+  return digest;
+}
+
+Prepared after_digest(const Digest& digest, const Prepared& rows) {
+  Prepared all = {Matrix<float>(digest.means.rows() + rows.values.rows(), rows.values.columns()),
+                  digest.weights,
+                  {}};
+  std::ranges::copy(rows.values.values(),
+                    std::ranges::copy(digest.means.values(), all.values.values().begin()).out);
+  all.weights.insert(all.weights.end(), rows.weights.begin(), rows.weights.end());
+  all.weights.resize(all.values.rows(), 1);
+  return all;
+}
+
+Training batch_training(const Map& map, std::size_t rows, std::size_t threads) {
+  Training training = map.training;
+  if (training.rule != Rule::batch) training.epochs.reset();
+  training.rule = Rule::batch;
+  training.steps.reset();
+  training.spread.reset();
+  training.threads = threads;
+  return with_defaults(training, map.lattice, rows);
+}
+
+// The greater the new rows' share of all the weight, the more of the schedule is run again: a map
+// unfolds afresh for a flood of rows, and only settles for a trickle.
+Training further_training(Training training, const Prepared& all, std::size_t units) {
+  const auto fresh = all.weights.begin() + static_cast<std::ptrdiff_t>(units);
+  const double added = std::accumulate(fresh, all.weights.end(), 0.0);
+  const double extent = added > 0 ? added / std::accumulate(all.weights.begin(), fresh, added) : 0;
+  Schedule& sigma = training.sigma.value();
+  sigma.start = std::lerp(sigma.end, sigma.start, extent);
+  const auto epochs = static_cast<double>(training.epochs.value());
+  training.epochs = static_cast<std::size_t>(
+      std::min(epochs, std::max(std::ceil(extent * epochs), fewest_further_epochs)));
+  return training;
+}
+
+// A map of a few rows is flat or all in one place, which the batch rule would never undo.
+Prototypes further_prototypes(const Map& map, const Digest& earlier, const Prepared& all,
+                              const FitOptions& options) {
+  const std::size_t units = map.lattice.units();
+  Training training = batch_training(map, all.values.rows(), options.training.threads);
+  const auto empty = static_cast<std::size_t>(std::ranges::count(earlier.weights, 0));
+  if (units - empty < std::min(units, fewest_units_to_go_on)) {
+    training.init = Init::pca;
+    return train(all.samples(), map.lattice, training, {}, options.progress);
+  }
+  return train(all.samples(), map.lattice, further_training(training, all, units), map.prototypes,
+               options.progress);
+}
+
+template <class Value>
+std::vector<Value> from_row(const std::vector<Value>& values, std::size_t first) {
+  return {values.begin() + static_cast<std::ptrdiff_t>(first), values.end()};
+}
+
+}  // namespace
+
+Digest digest_of(const Map& map, const Table& table, std::size_t threads) {
+  require_plain_map(map);
+  const PlacedRows placed =
+      prepare_and_place(map, table, {.runners_up = false, .threads = threads});
+  return digest_of_placed(map, placed.rows, placed.placement, threads);
+}
+
+// A prototype is a smoothed mean, and smoothing it again would shrink the map. So the means are
+// those that smooth to the prototypes, by a few rounds of Van Cittert's iteration.
+Digest digest_of(const Map& map, std::vector<double> hits, std::size_t threads) {
+  constexpr int rounds = 8;
+  constexpr double kernel_depth = 21;
+  const std::size_t units = map.lattice.units();
+  const std::size_t columns = map.prototypes.columns();
+  if (hits.size() != units) fail("the hits are of another map");
+  const Schedule sigma = batch_training(map, units, threads).sigma.value();
+  const Neighbourhood last(map.training.kernel, sigma.residual.value_or(sigma.end), kernel_depth);
+  Smoothing smoothing(map.lattice, threads);
+  Digest digest = {map.prototypes, std::move(hits)};
+  Matrix<double> totals(units, columns + 1);
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t unit = 0; unit < units; ++unit) {
+      const double weight = totals(unit, columns) = digest.weights[unit];
+      for (std::size_t k = 0; k < columns; ++k) totals(unit, k) = weight * digest.means(unit, k);
+    }
+    smoothing.apply(last, totals);
+    for (std::size_t unit = 0; unit < units; ++unit) {
+      for (std::size_t k = 0; k < columns && digest.weights[unit] > 0; ++k) {
+        const double smoothed = totals(unit, k) / totals(unit, columns);
+        digest.means(unit, k) += static_cast<float>(map.prototypes(unit, k) - smoothed);
+      }
+    }
+  }
+  return digest;
+}
+
+FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
+                 const FitOptions& options) {
+  require_plain_map(map);
+  const std::size_t units = map.lattice.units();
+  if (earlier.weights.size() != units || earlier.means.rows() != units ||
+      earlier.means.columns() != map.prototypes.columns()) {
+    fail("the digest is of another map");
+  }
+  const std::size_t threads = options.training.threads;
+  Preparation preparation = map.preparation;
+  if (options.columns.weights) preparation.weights = options.columns.weights;
+  const Prepared rows = prepare(table, preparation, threads);
+  const Prepared all = after_digest(earlier, rows);
+
+  const Stopwatch stopwatch;
+  Fit fit = {map, rows.notes};
+  fit.map.prototypes = further_prototypes(map, earlier, all, options);
+  fit.map.training.init = Init::file;
+  fit.train_seconds = stopwatch.seconds();
+
+  Placement placement = place(fit.map, all, {.threads = threads});
+  fit.winners = from_row(placement.winners, units);
+  fit.errors = errors_of(map.lattice, {fit.winners,
+                                       from_row(placement.runners_up, units),
+                                       from_row(placement.distances, units),
+                                       rows.weights,
+                                       {}});
+  // A mean lies nearer to its winner than its rows did.
+  if (map.usual) std::fill_n(placement.distances.begin(), units, map.usual->distance);
+  fit.map.usual = outlier_baseline(fit.map, placement);
+  for (const auto& notes :
+       {placement.notes, set_clusters(fit.map, all, placement, options.clusters)}) {
+    fit.notes.insert(fit.notes.end(), notes.begin(), notes.end());
+  }
+  Digest digest = digest_of_placed(fit.map, all, placement, threads);
+  placement.winners.resize(units);
+  return {std::move(fit), std::move(digest), std::move(placement.winners)};
+}
+
+}  // namespace tessom

@@ -1,0 +1,130 @@
+#include "tessom/api/within_memory.h"
+
+#include <algorithm>
+
+#include "tessom/api/export.h"
+#include "tessom/core/fail.h"
+#include "tessom/core/parallel.h"
+#include "tessom/core/text.h"
+#include "tessom/dataset/chunks.h"
+#include "tessom/dataset/error_sums.h"
+#include "tessom/dataset/footprint.h"
+#include "tessom/model/other_tools.h"
+#include "tessom/table/slice.h"
+#include "tessom/table/subset.h"
+
+namespace tessom {
+namespace {
+
+// The prototypes, and a search's forms of them.
+double searching_bytes(const Map& map) {
+  return 16 * static_cast<double>(map.prototypes.values().size());
+}
+
+double placed_row_bytes(const Map& map, const Table& table) {
+  return bytes_per_row(table, map.prototypes.columns());
+}
+
+// Returns the first few slices' notes. One that has a count says which rows it counts.
+std::vector<std::string> place_slices(
+    const Map& map, const Table& table, const PlaceOptions& options, std::size_t memory,
+    const std::function<void(const Table&, const Placement&, std::size_t first)>& visit) {
+  constexpr std::size_t most_notes = 8;
+  require_room(searching_bytes(map), memory);
+  const std::size_t step =
+      rows_at_a_time(placed_row_bytes(map, table), searching_bytes(map), memory);
+  const std::vector<std::string> of_columns = place(map, slice(table, 0, 0), options).notes;
+  std::vector<std::string> notes = of_columns;
+  std::size_t unsaid = 0;
+  const PoolScope helpers;
+  // With no preparation named, a slice keeps the labels' text, which the output carries.
+  for_each_slice(table, {}, step, [&](const Table& some, std::size_t first) {
+    const Placement placement = place(map, some, options);
+    visit(some, placement, first);
+    for (const std::string& note : placement.notes) {
+      if (std::ranges::count(of_columns, note) > 0) continue;
+      if (notes.size() < most_notes) {
+        notes.push_back(fmt::format("in rows {} to {}: {}", first + 1, first + some.rows, note));
+      } else {
+        ++unsaid;
+      }
+    }
+  });
+  if (unsaid > 0) notes.push_back(fmt::format("and {} more on later rows", unsaid));
+  return notes;
+}
+
+}  // namespace
+
+bool can_hold(const Map& map, const Table& table, std::size_t memory, double extra) {
+  const double row_bytes = placed_row_bytes(map, table) + extra;
+  return fits(searching_bytes(map) + static_cast<double>(table.rows) * row_bytes, memory);
+}
+
+std::optional<Table> subsample(const Map& map, const Table& table, std::size_t memory) {
+  const std::size_t wanted = subsample_rows(placed_row_bytes(map, table), memory);
+  if (wanted >= table.rows || can_hold(map, table, memory)) return std::nullopt;
+  Table sample = subset(table, spread_ranks(table.rows, wanted));
+  sample.source = "a sample of " + table.source;
+  return sample;
+}
+
+std::vector<std::string> place_and_export(const Map& map, const Table& table,
+                                          const std::filesystem::path& path,
+                                          const ExportOptions& options) {
+  const PlaceOptions placing = {.runners_up = false, .threads = options.threads, .misfits = true};
+  if (can_hold(map, table, options.memory)) {
+    Placement placement = place(map, table, placing);
+    export_placement(map, table, placement, path, options.impute);
+    return std::move(placement.notes);
+  }
+  const bool is_bm = is_bm_path(path, options.impute);
+  Output output(path, FileKind::results);
+  if (is_bm) {
+    // The header counts the rows that have a unit, which takes a pass of its own.
+    std::size_t placed = 0;
+    place_slices(map, table, placing, options.memory, [&](auto& some, auto& placement, auto) {
+      placed +=
+          some.rows - static_cast<std::size_t>(std::ranges::count(placement.winners, no_unit));
+    });
+    write_bm_header(map.lattice, placed, output);
+  }
+  std::vector<std::string> notes = place_slices(
+      map, table, placing, options.memory, [&](auto& some, auto& placement, std::size_t first) {
+        is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
+              : write_placement_csv(map, some, placement, output, options.impute, first == 0);
+      });
+  output.commit();
+  return notes;
+}
+
+Scores score_within(const Map& map, const Table& table, const ScoreOptions& options,
+                    std::size_t memory) {
+  const std::optional<Table> sample = subsample(map, table, memory);
+  if (!sample) return score(map, table, options);
+  ErrorSums sums(map.lattice);
+  const std::vector<std::string> notes =
+      place_slices(map, table, {.threads = options.threads}, memory,
+                   [&](auto& /*some*/, auto& placement, auto /*first*/) { sums.add(placement); });
+  const Errors errors = sums.errors();
+  Scores scores;
+  const auto is_further = [](Measure measure) { return measure > Measure::topographic_error; };
+  if (map.geography || std::ranges::any_of(options.measures, is_further)) {
+    scores = score(map, *sample, options);
+    if (scores.values.contains(Measure::c_measure)) {  // It is a sum over pairs of rows.
+      const double times = static_cast<double>(table.rows) / static_cast<double>(sample->rows);
+      scores.values[Measure::c_measure] *= times * times;
+    }
+    if (scores.sampled_rows == 0) scores.sampled_rows = sample->rows;
+    scores.notes.push_back(fmt::format(
+        "the rows do not fit in --memory, so all but the three errors come from a sample of {}",
+        sample->rows));
+  }
+  scores.values[Measure::mse] = errors.mse;
+  scores.values[Measure::quantization_error] = errors.quantization_error;
+  scores.values[Measure::topographic_error] = errors.topographic_error;
+  scores.notes.insert(scores.notes.begin(), notes.begin(), notes.end());
+  return scores;
+}
+
+}  // namespace tessom

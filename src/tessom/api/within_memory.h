@@ -1,0 +1,35 @@
+// Placing and scoring a table of any length within a budget of memory, in bytes.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tessom/api/score.h"
+
+namespace tessom {
+
+// Whether the rows can all be prepared and placed at once, with `extra` bytes more for each.
+bool can_hold(const Map& map, const Table& table, std::size_t memory, double extra = 0);
+
+// Nothing if can_hold(). Otherwise rows from all over the table, for what must see them together.
+std::optional<Table> subsample(const Map& map, const Table& table, std::size_t memory);
+
+struct ExportOptions {
+  bool impute = false;
+  std::size_t threads = 0;
+  std::size_t memory = 0;
+};
+
+// As export_placement(), a slice at a time. Returns notes.
+std::vector<std::string> place_and_export(const Map& map, const Table& table,
+                                          const std::filesystem::path& path,
+                                          const ExportOptions& options);
+
+// The three errors are of all the rows. Other measures come from the stand-in, if there is one.
+Scores score_within(const Map& map, const Table& table, const ScoreOptions& options,
+                    std::size_t memory);
+
+}  // namespace tessom

@@ -1,0 +1,262 @@
+#include "tessom/cluster/explanation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "tessom/cluster/row_sample.h"
+#include "tessom/model/imputation.h"
+#include "tessom/search/metric.h"
+
+namespace tessom {
+namespace {
+
+constexpr std::size_t most_traits = 5;
+constexpr std::size_t most_typical_rows = 4;
+constexpr double least_dominance = 0.25;
+
+// For rising rows. Counts are shares of the row, as the prototypes are.
+Matrix<double> rows_in_data_units(const Map& map, const Table& table,
+                                  std::span<const std::size_t> rows) {
+  const bool are_roots = map.preparation.scaling == Scaling::hellinger;
+  const Preparation plain =
+      map.preparation.is_of_counts() ? map.preparation : without_scaling(map.preparation);
+  const RawFeatures measures(table, plain);
+  Matrix<double> values(rows.size(), measures.width());
+  for (std::size_t i = 0; i < rows.size();) {
+    const std::size_t first = rows[i];
+    const Matrix<double> block =
+        measures.block(first, std::min(measures.block_rows(), rows.back() + 1 - first));
+    for (; i < rows.size() && rows[i] < first + block.rows(); ++i) {
+      std::ranges::transform(block.row(rows[i] - first), values.row(i).begin(),
+                             [&](double value) { return are_roots ? value * value : value; });
+    }
+  }
+  return values;
+}
+
+struct ClusterValue {
+  double value;
+  double weight;
+  Cluster cluster;
+};
+
+// For each cluster, from the sums of its ranks. `values` are in rising order.
+std::vector<double> dominances(const std::vector<ClusterValue>& values, std::size_t count) {
+  double total = 0;
+  for (const ClusterValue& each : values) total += each.weight;
+  std::vector<double> weights(count);
+  std::vector<double> leads(count);
+  double below = 0;
+  for (auto first = values.begin(); first != values.end();) {
+    const auto last = std::ranges::upper_bound(values, first->value, {}, &ClusterValue::value);
+    double tied = 0;
+    for (auto each = first; each != last; ++each) tied += each->weight / total;
+    for (; first != last; ++first) {
+      if (first->cluster >= count) continue;
+      weights[first->cluster] += first->weight / total;
+      leads[first->cluster] += first->weight / total * (2 * below + tied - 1);
+    }
+    below += tied;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const double pairs = weights[i] * (1 - weights[i]);
+    leads[i] = pairs > 1e-9 ? leads[i] / pairs : 0;
+  }
+  return leads;
+}
+
+Spread spread_of(const std::vector<ClusterValue>& values, Cluster cluster, bool inside) {
+  std::vector<Weighed> own;
+  double total = 0;
+  for (const ClusterValue& each : values) {
+    if ((each.cluster == cluster) != inside) continue;
+    own.push_back({each.value, each.weight});
+    total += each.weight;
+  }
+  Spread spread;
+  for (const auto& [value, weight] : own) spread.mean += value * (weight / total);
+  std::ranges::copy(weighted_quantiles(std::move(own), {0.05, 0.25, 0.5, 0.75, 0.95}),
+                    spread.percentiles.begin());
+  return spread;
+}
+
+class ClusterSample {
+ public:
+  ClusterSample(const Map& map, const Table& table, const PlacedRows& placed,
+                std::span<const std::size_t> rows)
+      : map_(&map), placed_(&placed), rows_(rows), values_(rows_in_data_units(map, table, rows)) {}
+
+  void add_traits(std::vector<ClusterProfile>& profiles) const {
+    std::vector<std::vector<std::pair<double, Trait>>> candidates(profiles.size());
+    const std::vector<double> sizes = known_rows(std::nullopt, profiles.size());
+    for (std::size_t k = 0; k < values_.columns(); ++k) {
+      if (map_->preparation.features[k].is_constant) continue;
+      const std::vector<double> found = dominances(sorted(k), profiles.size());
+      const std::vector<double> known = known_rows(k, profiles.size());
+      for (std::size_t i = 0; i < profiles.size(); ++i) {
+        // A feature that most of the cluster lacks says less about it.
+        const double strength = std::abs(found[i]) * std::sqrt(known[i] / sizes[i]);
+        if (strength >= least_dominance) candidates[i].push_back({-strength, {k, found[i]}});
+      }
+    }
+    for (Cluster cluster = 0; cluster < profiles.size(); ++cluster) {
+      std::ranges::stable_sort(candidates[cluster], {},
+                               [](const auto& each) { return each.first; });
+      for (const auto& each : candidates[cluster]) {
+        add_trait(each.second, cluster, profiles[cluster]);
+      }
+    }
+  }
+
+  // Those nearest to the cluster's median. A missing value counts as a large difference.
+  std::vector<std::size_t> typical_rows(Cluster cluster) const {
+    std::vector<std::pair<double, std::size_t>> members;
+    for (const std::size_t row : rows_) {
+      if (cluster_of(row) == cluster) members.emplace_back(0, row);
+    }
+    const Matrix<float>& prepared = placed_->rows.values;
+    for (std::size_t k = 0; k < prepared.columns(); ++k) {
+      std::vector<Weighed> values;
+      values.reserve(members.size());
+      for (const auto& [sum, row] : members) values.push_back({prepared(row, k), weight(row)});
+      const std::vector<double> marks = weighted_quantiles(std::move(values), {0.1, 0.5, 0.9});
+      for (auto& [sum, row] : members) {
+        const double off = prepared(row, k) - marks[1];
+        const double charged = std::isnan(off) ? (marks[2] - marks[0]) / 2 : off;
+        if (!std::isnan(charged)) sum += charged * charged;
+      }
+    }
+    std::ranges::sort(members);
+    std::vector<std::size_t> rows(std::min(members.size(), most_typical_rows));
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = members[i].second;
+    return rows;
+  }
+
+ private:
+  Cluster cluster_of(std::size_t row) const {
+    return map_->clusters[placed_->placement.winners[row]];
+  }
+  double weight(std::size_t row) const { return placed_->placement.weight(row); }
+
+  // For each cluster, how many of its rows have the feature, or all of them.
+  std::vector<double> known_rows(std::optional<std::size_t> feature, std::size_t count) const {
+    std::vector<double> known(count);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const Cluster cluster = cluster_of(rows_[i]);
+      if (cluster < count && !(feature && std::isnan(values_(i, *feature)))) ++known[cluster];
+    }
+    return known;
+  }
+
+  std::vector<ClusterValue> sorted(std::size_t feature) const {
+    std::vector<ClusterValue> values;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      if (std::isnan(values_(i, feature))) continue;
+      values.push_back({values_(i, feature), weight(rows_[i]), cluster_of(rows_[i])});
+    }
+    std::ranges::stable_sort(values, {}, &ClusterValue::value);
+    return values;
+  }
+
+  // Of a column's categories, one that the cluster has says all that those it lacks would.
+  void add_trait(Trait trait, Cluster cluster, ClusterProfile& profile) const {
+    const std::vector<Feature>& features = map_->preparation.features;
+    const auto same =
+        std::ranges::find(profile.traits, features[trait.feature].column,
+                          [&](const Trait& each) { return features[each.feature].column; });
+    const bool is_new = same == profile.traits.end();
+    if (is_new ? profile.traits.size() == most_traits
+               : same->dominance > 0 || trait.dominance < 0) {
+      return;
+    }
+    const std::vector<ClusterValue> values = sorted(trait.feature);
+    trait.is_yes_or_no = std::ranges::all_of(
+        values, [](const ClusterValue& each) { return each.value == 0 || each.value == 1; });
+    trait.inside = spread_of(values, cluster, true);
+    trait.outside = spread_of(values, cluster, false);
+    (is_new ? profile.traits.emplace_back() : *same) = trait;
+  }
+
+  const Map* map_;
+  const PlacedRows* placed_;
+  std::span<const std::size_t> rows_;
+  Matrix<double> values_;
+};
+
+UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows& placed,
+                            std::size_t row) {
+  const std::span<const float> values = placed.rows.values.row(row);
+  const Matrix<double> measures = RawFeatures(table, map.preparation).block(row, 1);
+  const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {
+    return distance(map.training.metric, values, map.prototypes.row(each));
+  });
+  UnusualRow unusual = {row, placed.placement.misfits[row]};
+  double farthest = -1;
+  for (std::size_t k = 0, dimension = 0; k < map.preparation.features.size(); ++k) {
+    const Feature& feature = map.preparation.features[k];
+    if (feature.is_constant) continue;
+    const double cut_off = std::abs(measures(0, k) - feature.within_limits(measures(0, k)));
+    const double off = std::abs(values[dimension] - map.prototypes(unit, dimension)) +
+                       cut_off / feature.divisor * feature.weight;
+    ++dimension;
+    if (!(off > farthest)) continue;
+    farthest = off;
+    unusual.feature = k;
+  }
+  Prototypes prototype(1, values.size());
+  std::ranges::copy(map.prototypes.row(unit), prototype.values().begin());
+  const Matrix<double> known = rows_in_data_units(map, table, std::array{row});
+  const Matrix<double> expected = in_data_units(prototype, map.preparation);
+  unusual.value = known(0, unusual.feature);
+  unusual.expected = expected(0, unusual.feature);
+  if (map.preparation.is_of_directions())
+    unusual.expected *= length_ratio(known.row(0), expected.row(0));
+  return unusual;
+}
+
+}  // namespace
+
+std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
+                                             const PlacedRows& placed,
+                                             std::span<const std::size_t> sample,
+                                             std::size_t count) {
+  std::vector<ClusterProfile> profiles(count);
+  if (count == 0) return profiles;
+  double total = 0;
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    const Unit unit = placed.placement.winners[row];
+    if (unit == no_unit) continue;
+    total += placed.placement.weight(row);
+    if (map.clusters[unit] >= count) continue;
+    ++profiles[map.clusters[unit]].rows;
+    profiles[map.clusters[unit]].share += placed.placement.weight(row);
+  }
+  const ClusterSample rows(map, table, placed, sample);
+  rows.add_traits(profiles);
+  for (Cluster cluster = 0; cluster < count; ++cluster) {
+    profiles[cluster].share /= total;
+    profiles[cluster].typical_rows = rows.typical_rows(cluster);
+  }
+  return profiles;
+}
+
+std::vector<UnusualRow> unusual_rows(const Map& map, const Table& table, const PlacedRows& placed,
+                                     std::size_t most) {
+  const std::vector<double>& misfits = placed.placement.misfits;
+  std::vector<std::size_t> worst;
+  for (std::size_t row = 0; row < misfits.size(); ++row) {
+    if (!(misfits[row] > (worst.size() < most ? 0 : misfits[worst.back()]))) continue;
+    worst.insert(std::ranges::upper_bound(worst, misfits[row], std::greater<>(),
+                                          [&](std::size_t each) { return misfits[each]; }),
+                 row);
+    worst.resize(std::min(worst.size(), most));
+  }
+  std::vector<UnusualRow> rows(worst.size());
+  std::ranges::transform(worst, rows.begin(), [&](std::size_t row) {
+    return explained_misfit(map, table, placed, row);
+  });
+  return rows;
+}
+
+}  // namespace tessom

@@ -1,0 +1,257 @@
+// From what a user asks to compare to the candidates that are run.
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <set>
+
+#include "tessom/compare/steps.h"
+#include "tessom/core/fail.h"
+#include "tessom/core/text.h"
+#include "tessom/lattice/grid.h"
+#include "tessom/lattice/sizing.h"
+#include "tessom/table/names.h"
+
+namespace tessom {
+namespace {
+
+constexpr double most_lopsided =
+    1.6;  // The longest side over the shortest, for a size chosen here.
+
+std::size_t units_in_size(const std::vector<std::size_t>& size) {
+  return std::accumulate(size.begin(), size.end(), std::size_t{1}, std::multiplies());
+}
+
+// Nothing if the lattice is given already, or is to come from a start or from growth.
+LatticeRequest* open_request(Candidate& candidate) {
+  auto* const request = std::get_if<LatticeRequest>(&candidate.options.lattice);
+  const bool is_from_start = candidate.options.start && request != nullptr && request->size.empty();
+  return is_from_start || candidate.options.training.rule == Rule::growing ? nullptr : request;
+}
+
+std::vector<Candidate> on_every_lattice(const Candidate& base) {
+  std::vector<Candidate> all;
+  for (const LatticeKind kind :
+       {LatticeKind::hexagonal, LatticeKind::square, LatticeKind::triangular, LatticeKind::cairo,
+        LatticeKind::prismatic, LatticeKind::chain, LatticeKind::cubic}) {
+    Candidate& each = all.emplace_back(base);
+    each.name = trimmed(base.name + " " + std::string(name_of(kind)));
+    std::get<LatticeRequest>(each.options.lattice).kind = kind;
+  }
+  return all;
+}
+
+bool makes_compact_map(const LatticeRequest& request, std::size_t units) {
+  const LatticeKind kind = request.kind.value_or(LatticeKind::hexagonal);
+  const Sides sides = shape_with(kind, request.wrap.value_or(Wrap::none), units).sides;
+  const auto [shortest, longest] =
+      std::ranges::minmax(std::span(sides).first(dimensions_of_kind(kind)));
+  return checked_units(sides) == units &&
+         static_cast<double>(longest) <= most_lopsided * static_cast<double>(shortest);
+}
+
+// As many units as a graph among the candidates has. Otherwise the size that `train` would choose
+// or, for several kinds of lattice, the nearest number of units that suits them all.
+std::vector<std::size_t> common_size(const std::vector<Candidate>& candidates,
+                                     const std::vector<LatticeRequest*>& requests,
+                                     const Samples& samples) {
+  for (const Candidate& candidate : candidates) {
+    if (const auto* given = std::get_if<Lattice>(&candidate.options.lattice)) {
+      return {given->units()};
+    }
+  }
+  const LatticeRequest& first = *requests.front();
+  const Lattice usual = lattice_for(
+      samples, first,
+      candidates[0].options.has_regions() ? most_units_among_regions : most_default_units);
+  if (std::ranges::all_of(requests, [&](const LatticeRequest* request) {
+        return request->kind == first.kind && request->wrap == first.wrap;
+      })) {
+    return parse_size(size_text(usual.shape()));
+  }
+  const std::size_t wanted = std::max<std::size_t>(usual.units(), 4);
+  for (std::size_t off = 0;; ++off) {  // Ends by 4096 = 64² = 16³, or the next such number.
+    for (const std::size_t units : {wanted + off, wanted - std::min(off, wanted - 4)}) {
+      const auto suits = [units](auto* request) { return makes_compact_map(*request, units); };
+      if (std::ranges::all_of(requests, suits)) return {units};
+    }
+  }
+}
+
+void settle_lattice(Candidate& candidate, LatticeRequest request, std::vector<std::string>& notes) {
+  // The sides of another kind of lattice still say how many units there are.
+  if (request.kind && request.size.size() != dimensions_of_kind(*request.kind)) {
+    request.size = {units_in_size(request.size)};
+  }
+  std::vector<std::string> own;
+  Lattice lattice = requested_lattice(request, own);
+  const Shape& shape = lattice.shape();
+  change_setting(candidate, "--lattice", std::string(name_of(shape.kind)));
+  change_setting(candidate, "--size", size_text(shape));
+  for (const std::string& note : own) {
+    notes.push_back(fmt::format("{}: {}", name_of(shape.kind), note));
+  }
+  candidate.options.lattice = std::move(lattice);
+}
+
+// Of the lattice that its rivals are given, a growing map takes only the number of units.
+void settle_growing(Candidate& candidate) {
+  const auto* const request = std::get_if<LatticeRequest>(&candidate.options.lattice);
+  LatticeRequest limit;
+  if (request && !request->size.empty()) {
+    limit.size = {units_in_size(request->size)};
+    change_setting(candidate, "--size", std::to_string(limit.size[0]));
+  }
+  candidate.options.lattice = limit;
+  for (const char* option : {"--lattice", "--wrap"}) {
+    change_setting(candidate, option, std::nullopt);
+  }
+}
+
+void settle_lattices(std::vector<Candidate>& candidates, const Samples& samples,
+                     std::vector<std::string>& notes) {
+  std::vector<LatticeRequest*> unsized;
+  for (Candidate& candidate : candidates) {
+    LatticeRequest* const request = open_request(candidate);
+    if (request && request->size.empty()) unsized.push_back(request);
+  }
+  if (!unsized.empty()) {
+    const std::vector<std::size_t> size = common_size(candidates, unsized, samples);
+    for (LatticeRequest* request : unsized) request->size = size;
+  }
+  for (Candidate& candidate : candidates) {
+    if (const LatticeRequest* request = open_request(candidate)) {
+      settle_lattice(candidate, *request, notes);
+    } else if (candidate.options.training.rule == Rule::growing) {
+      settle_growing(candidate);
+    }
+  }
+}
+
+// Trained as the forbidden-region map is, but blind to the regions.
+Candidate plain_twin(Candidate twin) {
+  twin.name = trimmed("SOM " + twin.name);
+  twin.options.regions = RegionFiles{};
+  for (const char* option : {"--forbid", "--within", "--coordinates"}) {
+    change_setting(twin, option, std::nullopt);
+  }
+  twin.options.columns.scaling = Scaling::none;
+  change_setting(twin, "--scale", "none");
+  twin.options.training.rule = Rule::online;
+  change_setting(twin, "--rule", "online");
+  if (!twin.options.start) {
+    twin.options.training.init = Init::samples;
+    change_setting(twin, "--init", "samples");
+  }
+  return twin;
+}
+
+// A growing map makes its own lattice, so a list of lattices gives only one of it.
+void merge_growing(std::vector<Candidate>& candidates) {
+  std::vector<Candidate> kept;
+  for (Candidate& candidate : candidates) {
+    const auto is_twin = [&](const Candidate& other) {
+      return other.name != candidate.name && other.settings == candidate.settings;
+    };
+    const bool grows = candidate.options.training.rule == Rule::growing;
+    if (!grows || candidate.settings.empty() || std::ranges::none_of(kept, is_twin)) {
+      kept.push_back(std::move(candidate));
+    }
+  }
+  for (Candidate& candidate : kept) {
+    if (candidate.options.training.rule != Rule::growing) continue;
+    std::vector<std::string> words = split(candidate.name, ' ');
+    std::erase_if(words, [](const std::string& word) {
+      return std::ranges::count(names(LatticeKind{}), word) > 0;
+    });
+    candidate.name = joined(words, " ");
+  }
+  candidates = std::move(kept);
+}
+
+void note_biases(const std::vector<Candidate>& candidates, std::vector<std::string>& notes) {
+  std::set<LatticeKind> kinds;
+  bool has_start = false;
+  for (const Candidate& candidate : candidates) {
+    has_start |= candidate.options.start.has_value();
+    const auto* const lattice = std::get_if<Lattice>(&candidate.options.lattice);
+    if (lattice != nullptr && !candidate.tuning) kinds.insert(lattice->shape().kind);
+  }
+  if (kinds.size() > 1) {
+    notes.emplace_back(
+        "at one --sigma a lattice with fewer links is smoothed less, which lowers its error; a "
+        "lower end of --sigma does the same for any lattice");
+  }
+  if (has_start) {
+    notes.emplace_back("a start that was trained on these rows has seen those that are held out");
+  }
+}
+
+std::string name_by_lattice(const FitOptions& options) {
+  if (options.training.rule == Rule::growing) return "growing";
+  const auto* const lattice = std::get_if<Lattice>(&options.lattice);
+  return std::string(lattice ? name_of(lattice->shape().kind) : "continued");
+}
+
+}  // namespace
+
+std::size_t dimensions_of_kind(LatticeKind kind) {
+  if (kind == LatticeKind::graph) return 0;
+  if (kind == LatticeKind::chain || kind == LatticeKind::ring) return 1;
+  return kind == LatticeKind::cubic ? 3 : 2;
+}
+
+void change_setting(Candidate& candidate, const std::string& option,
+                    const std::optional<std::string>& value) {
+  std::erase_if(candidate.settings, [&](const Setting& each) { return each.option == option; });
+  if (value) candidate.settings.push_back({option, *value});
+}
+
+std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, const Samples& samples,
+                                         std::vector<std::string>& notes) {
+  for (Candidate& candidate : candidates) {
+    if (candidate.options.training.spread) candidate.options.training.rule = Rule::growing;
+  }
+  if (Candidate& lone = candidates.front(); candidates.size() == 1) {
+    const LatticeRequest* const request = open_request(lone);
+    if (request && !request->kind && !lone.options.start && !lone.options.has_regions()) {
+      candidates = on_every_lattice(lone);
+    }
+  }
+  settle_lattices(candidates, samples, notes);
+  merge_growing(candidates);
+  note_biases(candidates, notes);
+
+  std::vector<Candidate> all;
+  for (const Candidate& candidate : candidates) {
+    Candidate& own = all.emplace_back(candidate);
+    if (candidate.options.has_regions()) {
+      own.name = trimmed("FRSOM " + candidate.name);
+      all.push_back(plain_twin(candidate));
+    } else if (own.name.empty()) {
+      own.name = name_by_lattice(own.options);
+    }
+  }
+  if (all.size() == 1 && all[0].tuning) {
+    all.push_back(all[0]);
+    all[0].tuning.reset();
+  }
+  for (Candidate& candidate : all) candidate.name += candidate.tuning ? " tuned" : "";
+  std::vector<std::string> unique;
+  unique.reserve(all.size());
+  for (const Candidate& candidate : all) unique.push_back(candidate.name);
+  unique = made_unique(std::move(unique));
+  for (std::size_t i = 0; i < all.size(); ++i) all[i].name = unique[i];
+  return all;
+}
+
+std::string train_command_for(const std::string& data, const std::vector<Setting>& settings) {
+  const bool looks_like_option = data.starts_with('-') && data != "-";
+  std::string command = "tessom train " + shell_word((looks_like_option ? "./" : "") + data);
+  for (const auto& [option, value] : settings) {
+    command += " " + option;
+    if (!value.empty()) command += (value.starts_with('-') ? "=" : " ") + shell_word(value);
+  }
+  return command + " -o map.som";
+}
+
+}  // namespace tessom

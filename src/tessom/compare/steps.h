@@ -1,0 +1,49 @@
+// The steps of compare(). Private to the library.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tessom/api/compare.h"
+
+namespace tessom {
+
+// 0 for a graph.
+std::size_t dimensions_of_kind(LatticeKind kind);
+
+// Replaces the option's setting, or with no value removes it.
+void change_setting(Candidate& candidate, const std::string& option,
+                    const std::optional<std::string>& value);
+
+// The candidates that compare() promises, each with its own name and a lattice that no fold
+// changes.
+std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, const Samples& samples,
+                                         std::vector<std::string>& notes);
+
+// What the trials of all the candidates share.
+struct CrossValidation {
+  const Table& table;
+  ScoreOptions scoring;
+  Texts labels = {};
+
+  // With forbidden regions, a map that has them. Every candidate is scored by its straight
+  // distance.
+  std::optional<Map> ground = {};
+};
+
+struct Trial {
+  Scores scores = {};
+  std::size_t units = 0;
+  std::size_t forbidden_prototypes = 0;
+};
+
+// Trains on all but the rows `held_out`, which are in rising order, and scores on those.
+Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
+                const std::vector<std::size_t>& held_out);
+
+// The schedule that `tuning` finds on these rows.
+Training tuned_on(const Table& table, FitOptions options, const Tuning& tuning);
+
+}  // namespace tessom

@@ -1,0 +1,115 @@
+// One candidate on one fold.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "tessom/compare/steps.h"
+#include "tessom/table/subset.h"
+
+namespace tessom {
+namespace {
+
+std::vector<std::size_t> rows_other_than(const std::vector<std::size_t>& some, std::size_t rows) {
+  std::vector<std::size_t> others;
+  others.reserve(rows - some.size());
+  auto next = some.begin();
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (next != some.end() && *next == row) {
+      ++next;
+    } else {
+      others.push_back(row);
+    }
+  }
+  return others;
+}
+
+// Puts the map's prototypes in the terms of `ground`, without its regions, and counts those inside.
+std::size_t bring_to_ground(Map& map, const Map& ground) {
+  std::vector<Place> places = as_places(in_data_units(map));
+  if (map.preparation.features[0].column != ground.preparation.features[0].column) {
+    for (Place& place : places) std::swap(place.x, place.y);
+  }
+  map.preparation = ground.preparation;
+  map.prototypes = from_data_units(as_matrix(places), ground.preparation);
+  map.geography.reset();
+  const Barriers& barriers = ground.geography.value().barriers;
+  return static_cast<std::size_t>(
+      std::ranges::count_if(places, [&](Place place) { return !barriers.allows(place); }));
+}
+
+Placement place_on_globe(const Map& map, const Prepared& rows,
+                         const PointDistance& point_distance) {
+  const std::size_t count = rows.values.rows();
+  Placement placement = {std::vector<Unit>(count, no_unit),
+                         std::vector<Unit>(count, no_unit),
+                         std::vector<double>(count, HUGE_VAL),
+                         rows.weights,
+                         {}};
+  for (std::size_t row = 0; row < count; ++row) {
+    double second = HUGE_VAL;
+    for (Unit unit = 0; unit < map.lattice.units(); ++unit) {
+      const double apart = point_distance(rows.values.row(row), map.prototypes.row(unit));
+      if (apart < placement.distances[row]) {
+        second = std::exchange(placement.distances[row], apart);
+        placement.runners_up[row] = std::exchange(placement.winners[row], unit);
+      } else if (apart < second) {
+        second = apart;
+        placement.runners_up[row] = unit;
+      }
+    }
+  }
+  return placement;
+}
+
+}  // namespace
+
+Training tuned_on(const Table& table, FitOptions options, const Tuning& tuning) {
+  options.clusters = no_clusters;
+  return tune(fit(table, options).training, tuning, [&](const Training& training) {
+    options.training = training;
+    const Map map = fit(table, options);
+    return errors_of(map.lattice, place(map, table, {.threads = training.threads}));
+  });
+}
+
+Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
+                const std::vector<std::size_t>& held_out) {
+  const std::vector<std::size_t> kept = rows_other_than(held_out, validation.table.rows);
+  const Table training_rows = subset(validation.table, kept);
+  FitOptions options = candidate.options;
+  options.clusters = no_clusters;
+  if (candidate.tuning) options.training = tuned_on(training_rows, options, *candidate.tuning);
+  Map map = fit(training_rows, options);
+
+  Trial trial = {.units = map.lattice.units()};
+  const PointDistance point_distance =
+      point_distance_of(validation.ground ? *validation.ground : map);
+  if (validation.ground) trial.forbidden_prototypes = bring_to_ground(map, *validation.ground);
+  const std::size_t threads = options.training.threads;
+  const auto on_map = [&](const std::vector<std::size_t>& some, const auto& use) {
+    const Prepared rows = prepare(subset(validation.table, some), map.preparation, threads);
+    const Placement placement = point_distance.lonlat_origin
+                                    ? place_on_globe(map, rows, point_distance)
+                                    : place(map, rows, {.threads = threads});
+    return use(Mapped{map, rows.values, placement, point_distance, threads});
+  };
+
+  // A small fold has too few rows to be each other's neighbours, so training rows fill in.
+  const ScoreOptions& scoring = validation.scoring;
+  RowSample bystanders;
+  if (held_out.size() < scoring.sample) {
+    bystanders =
+        on_map(sample_of(kept, scoring.sample - held_out.size(), scoring.seed),
+               [&](const Mapped& mapped) { return sample_rows(mapped, scoring.sample, 0); });
+  }
+  Texts labels;
+  if (!validation.labels.empty()) {
+    for (const std::size_t row : held_out) labels.push_back(validation.labels[row]);
+  }
+  trial.scores = on_map(held_out, [&](const Mapped& mapped) {
+    return scores_of(mapped, scoring, labels, bystanders);
+  });
+  return trial;
+}
+
+}  // namespace tessom

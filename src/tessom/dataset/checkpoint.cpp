@@ -1,0 +1,68 @@
+#include "tessom/dataset/checkpoint.h"
+
+#include <zlib.h>
+
+#include "tessom/core/machine.h"
+#include "tessom/core/output.h"
+#include "tessom/dataset/message.h"
+
+namespace tessom {
+namespace {
+
+// The last byte is the version. The contents follow, and then their CRC-32.
+constexpr std::string_view checkpoint_magic = "\x89TSCKPT\1";
+
+struct CheckpointContents {
+  std::uint64_t data = 0;
+  std::string options;
+  Resumed state;
+  auto fields() { return std::tie(data, options, state); }
+};
+
+Message checksum_bytes(std::string_view bytes) {
+  return packed(static_cast<std::uint32_t>(
+      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size())));
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(std::filesystem::path path, std::uint64_t data, std::string options)
+    : path_(std::move(path)), data_(data), options_(std::move(options)) {}
+
+Resumed Checkpoint::read() const {
+  std::error_code missing;
+  if (!std::filesystem::exists(path_, missing)) return {};
+  const auto refuse = [&](std::string_view what) {
+    fail("the checkpoint {} {}; remove it to start again, or name another", path_.string(), what);
+  };
+  if (!std::filesystem::is_regular_file(path_)) refuse("is not a plain file");
+  const File file = File::open(path_);
+  if (file.size() == 0) return {};  // As mktemp leaves it.
+  if (file.read_up_to(0, checkpoint_magic.size()) != checkpoint_magic) {
+    fail(
+        "{} is not a checkpoint from this tessom, and is left as it is; give --checkpoint another "
+        "name",
+        path_.string());
+  }
+  require_memory(2.0 * static_cast<double>(file.size()), "the checkpoint " + path_.string());
+  const std::string bytes = file.read_up_to(checkpoint_magic.size(), file.size());
+  const std::string_view body(bytes.data(), bytes.size() - std::min<std::size_t>(bytes.size(), 4));
+  if (body.empty() || !bytes.ends_with(checksum_bytes(body))) refuse("is damaged");
+  auto contents = unpacked<CheckpointContents>(body);
+  if (contents.data != data_) refuse("is from other data, or other columns of it");
+  if (contents.options != options_) refuse("is from a run with other options");
+  return std::move(contents.state);
+}
+
+void Checkpoint::write(std::size_t epochs, const Prototypes& prototypes) {
+  const auto started = std::chrono::steady_clock::now();
+  const Message body = packed(CheckpointContents{data_, options_, {epochs, prototypes}});
+  Output output(path_, FileKind::checkpoint);
+  output.write(checkpoint_magic);
+  output.write(std::as_bytes(std::span(body)));
+  output.write(checksum_bytes(body));
+  output.commit();
+  due_ = started + 10 * (std::chrono::steady_clock::now() - started);
+}
+
+}  // namespace tessom

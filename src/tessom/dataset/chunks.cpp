@@ -1,0 +1,141 @@
+#include "tessom/dataset/chunks.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "tessom/core/parallel.h"
+#include "tessom/dataset/footprint.h"
+#include "tessom/table/slice.h"
+
+namespace tessom {
+
+void for_each_slice(const Table& table, const Preparation& preparation, std::size_t rows,
+                    const std::function<void(const Table&, std::size_t)>& visit) {
+  if (table.rows > 0 && rows >= table.rows) return visit(table, 0);
+  std::vector<std::string> unused = preparation.ignored;
+  unused.insert(unused.end(), preparation.ids.begin(), preparation.ids.end());
+  unused.insert(unused.end(), preparation.labels.begin(), preparation.labels.end());
+  for (std::size_t first = 0; first < table.rows; first += rows) {
+    visit(slice(table, first, std::min(rows, table.rows - first), unused), first);
+  }
+}
+
+Chunks::Chunks(const Table& table, const Recipe& recipe, const ShardOptions& options)
+    : columns_(recipe.preparation.dimensions()), threads_(options.threads) {
+  const double row_bytes = bytes_per_row(table, columns_);
+  const auto has_room = [&](std::size_t rows) {
+    return fits(recipe.map_bytes + row_bytes * static_cast<double>(rows), options.memory);
+  };
+  counts_.is_streamed = table.rows > 0 && !has_room(table.rows);
+  const std::size_t step = counts_.is_streamed
+                               ? rows_at_a_time(row_bytes, recipe.map_bytes, options.memory)
+                               : table.rows;
+  for_each_slice(table, recipe.preparation, step, [&](const Table& some, std::size_t first) {
+    // Held rows save little beside the system's own cache, so they take at most half of the room.
+    add(prepare(some, recipe.preparation, threads_),
+        !counts_.is_streamed || has_room(2 * (first + step)));
+  });
+}
+
+void Chunks::add(Prepared rows, bool hold) {
+  const Samples samples = rows.samples();
+  counts_.has_missing |= samples.has_missing();
+  for (std::size_t row = 0; row < samples.rows(); ++row) {
+    if (!samples.counts(row)) continue;
+    ++counts_.rows;
+    counts_.weight += samples.weight(row);
+  }
+  Chunk& chunk = chunks_.emplace_back(Chunk{samples.rows()});
+  if (hold) {
+    chunk.held = std::move(rows);
+    return;
+  }
+  if (!values_) values_ = File::scratch();
+  chunk.offset = values_->size();
+  chunk.has_weights = samples.has_weights();
+  values_->append(std::as_bytes(rows.values.values()));
+  values_->append(std::as_bytes(std::span(rows.weights)));
+}
+
+Samples Chunks::samples_of(const Chunk& chunk, bool has_missing) {
+  if (chunk.held) {
+    return Samples::checked(chunk.held->values.values(), columns_, chunk.held->weights,
+                            has_missing);
+  }
+  const File& file = values_.value();
+  loaded_.resize(chunk.rows * columns_);
+  loaded_weights_.resize(chunk.has_weights ? chunk.rows : 0);
+  const std::span<std::byte> bytes = std::as_writable_bytes(std::span(loaded_));
+  parallel_for(bytes.size(), std::size_t{1} << 20U, threads_,
+               [&](std::size_t first, std::size_t last) {
+                 file.read(chunk.offset + first, bytes.subspan(first, last - first));
+               });
+  const std::uint64_t end = chunk.offset + bytes.size();
+  file.read(end, std::as_writable_bytes(std::span(loaded_weights_)));
+#ifdef POSIX_FADV_WILLNEED
+  // The disk fetches the next chunk while this one is searched.
+  posix_fadvise(file.descriptor(), static_cast<off_t>(end), static_cast<off_t>(bytes.size()),
+                POSIX_FADV_WILLNEED);
+#endif
+  return Samples::checked(loaded_, columns_, loaded_weights_, has_missing);
+}
+
+void Chunks::for_each(const std::function<void(const Samples&)>& visit) {
+  for (const Chunk& chunk : chunks_) visit(samples_of(chunk, counts_.has_missing));
+}
+
+Prepared Chunks::rows_at(std::span<const double> marks, double start, bool by_weight) {
+  Prepared found = {Matrix<float>(marks.size(), columns_), {}, {}};
+  std::size_t next = 0;
+  double passed = 0;
+  for (auto chunk = chunks_.begin(); chunk != chunks_.end() && next < marks.size(); ++chunk) {
+    const Samples samples = samples_of(*chunk, counts_.has_missing);
+    for (std::size_t row = 0; row < samples.rows(); ++row) {
+      if (!samples.counts(row)) continue;
+      start += by_weight ? samples.weight(row) : 1;
+      const bool is_last = ++passed == counts_.rows;  // It takes any mark that rounding left over.
+      for (; next < marks.size() && (marks[next] < start || is_last); ++next) {
+        std::ranges::copy(samples.row(row), found.values.row(next).begin());
+        if (samples.has_weights()) found.weights.push_back(samples.weight(row));
+      }
+    }
+  }
+  return found;
+}
+
+Tally Chunks::tally(const Prototypes& prototypes, Metric metric, bool has_missing) {
+  const Search search = {metric, threads_};
+  Tally total(prototypes.rows(), columns_, has_missing);
+  std::optional<Tally> own;
+  std::optional<File> winners;
+  for (Chunk& chunk : chunks_) {
+    const Samples samples = samples_of(chunk, has_missing);
+    if (&chunk != &chunks_.front() && !own) own.emplace(prototypes.rows(), columns_, has_missing);
+    Tally& target = own ? *own : total;
+    if (chunk.held) {
+      if (!chunk.searcher) chunk.searcher.emplace(samples, search);
+      chunk.searcher->search(prototypes);
+      target.count(samples, chunk.searcher->winners(), threads_);
+    } else {
+      if (!winners) winners = File::scratch();
+      hints_.units = winners_ ? prototypes.rows() : 0;
+      hints_.dense_turns = chunk.dense_turns;
+      hints_.winners.assign(chunk.rows, no_unit);
+      if (winners_) {
+        winners_->read(winners->size(), std::as_writable_bytes(std::span(hints_.winners)));
+      }
+      Searcher searcher(samples, search, std::move(hints_));
+      searcher.search(prototypes);
+      hints_ = std::move(searcher).hints();
+      chunk.dense_turns = hints_.dense_turns;
+      winners->append(std::as_bytes(std::span(hints_.winners)));
+      target.count(samples, hints_.winners, threads_);
+    }
+    if (own) total += *own;
+  }
+  winners_ = std::move(winners);
+  return total;
+}
+
+}  // namespace tessom

@@ -1,0 +1,65 @@
+// A table's prepared rows, in chunks. Those that memory has no room for wait in a scratch file,
+// so that an epoch reads floats and neither parses nor scales.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tessom/core/file.h"
+#include "tessom/core/tally.h"
+#include "tessom/dataset/protocol.h"
+#include "tessom/search/searcher.h"
+
+namespace tessom {
+
+// Calls `visit(slice, its first row)` for slices that fit, without the text that no feature needs.
+void for_each_slice(const Table& table, const Preparation& preparation, std::size_t rows,
+                    const std::function<void(const Table&, std::size_t)>& visit);
+
+class Chunks {
+ public:
+  Chunks(const Table& table, const Recipe& recipe, const ShardOptions& options);
+
+  const RowCounts& counts() const { return counts_; }
+
+  // The samples last until `visit` returns.
+  void for_each(const std::function<void(const Samples&)>& visit);
+
+  // For each rising mark, the row that holds it. The rows that count follow each other from
+  // `start` on, and each is as long as its weight, or else 1.
+  Prepared rows_at(std::span<const double> marks, double start, bool by_weight);
+
+  // With `missing values`, the tally has a weight for each column even if these rows have no
+  // missing value.
+  Tally tally(const Prototypes& prototypes, Metric metric, bool has_missing);
+
+ private:
+  struct Chunk {
+    std::size_t rows = 0;
+    std::optional<Prepared> held = {};
+    std::optional<Searcher> searcher = {};  // Of held rows.
+    std::uint64_t offset = 0;               // Of the others, in `values_`.
+    bool has_weights = false;
+    std::size_t dense_turns = 0;
+  };
+
+  void add(Prepared rows, bool hold);
+  Samples samples_of(const Chunk& chunk, bool has_missing);
+
+  std::size_t columns_;
+  std::size_t threads_;
+  RowCounts counts_;
+  std::deque<Chunk> chunks_;
+  std::optional<File> values_;   // For each chunk, its rows and then its weights.
+  std::optional<File> winners_;  // From the last epoch: where the next search starts.
+  Searcher::Hints hints_;
+  std::vector<float> loaded_;
+  std::vector<double> loaded_weights_;
+};
+
+}  // namespace tessom

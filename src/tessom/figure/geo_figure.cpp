@@ -1,0 +1,169 @@
+#include "tessom/figure/geo_figure.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "tessom/core/text.h"
+#include "tessom/figure/ground_view.h"
+#include "tessom/model/imputation.h"
+
+namespace tessom {
+namespace {
+
+constexpr Pixel ground_corner = {72, 84};
+constexpr Pixel ground_room = {820, 760};
+constexpr std::size_t most_row_dots = 20'000;
+
+struct GroundPaints {
+  Paint region = {"#e3dcc8", "#a39a7e", 0.6};
+  Paint row = {"#6fa8d0"};
+  Paint link = {"none", "#333", 0.8};
+  Paint prototype = {"#d55e00", "#fff", 0.8};
+};
+
+std::vector<Place> rows_on_ground(const Map& map, const GroundMesh& mesh, const Table& table) {
+  Preparation unscaled = without_scaling(map.preparation);
+  if (mesh.is_swapped) std::swap(unscaled.features[0], unscaled.features[1]);
+  std::vector<Place> rows = places_of(table, unscaled, mesh.coordinates);
+  std::erase_if(rows, has_missing);
+  return rows;
+}
+
+// One dot stands for all the rows under it, on a grid that grows until the dots are few enough.
+void draw_row_dots(Svg& svg, const GroundView& view, const std::vector<Place>& rows,
+                   const Paint& paint) {
+  std::vector<Pixel> dots;
+  for (int cell = 1; cell == 1 || dots.size() > most_row_dots; cell *= 2) {
+    std::set<Pixel> taken;
+    dots.clear();
+    for (const Place row : rows) {
+      const Pixel at = view.pixel(row);
+      if (taken.insert({std::floor(at[0] / cell), std::floor(at[1] / cell)}).second) {
+        dots.push_back(at);
+      }
+    }
+  }
+  for (const Pixel& dot : dots) svg.circle(dot, 1.6, paint);
+}
+
+// Returns where it ends.
+double draw_ground_legend(Svg& svg, const GroundPaints& paints, bool has_regions,
+                          std::size_t rows) {
+  constexpr double y = 60;
+  double x = ground_corner[0];
+  const auto name = [&](const std::string& text) {
+    svg.text({x + 20, y + 4}, text, {12});
+    x += 36 + text_width(text, {12});
+  };
+  svg.circle({x + 7, y}, 4, paints.prototype);
+  name("prototype");
+  svg.polyline(std::array{Pixel{x, y}, Pixel{x + 14, y}}, paints.link);
+  name(has_regions ? "link, by its shortest path" : "link");
+  if (rows > 0) {
+    svg.circle({x + 7, y}, 2.5, paints.row);
+    name(counted(rows, "row"));
+  }
+  if (has_regions) {
+    svg.rectangle({x, y - 6}, {14, 12}, paints.region);
+    name("forbidden");
+  }
+  return x;
+}
+
+Strokes links_on_ground(const GroundView& view, const GroundMesh& mesh) {
+  Strokes lines;
+  for (const GroundMesh::Way& way : mesh.ways) view.add_path(way.path.places, lines);
+  return lines;
+}
+
+// Returns the picture's size. `mark_unit` draws each prototype of a single frame.
+Pixel draw_ground_scene(Svg& svg, const Map& map, const Table* table,
+                        const std::vector<GroundMesh>& frames,
+                        const std::function<void(Pixel, Unit)>& mark_unit) {
+  const GroundMesh& last = frames.back();
+  const std::vector<Place> rows = table ? rows_on_ground(map, last, *table) : std::vector<Place>();
+  std::vector<Place> shown = rows;
+  for (const GroundMesh& mesh : frames) {
+    shown.insert(shown.end(), mesh.prototypes.begin(), mesh.prototypes.end());
+  }
+  for (const GroundMesh::Way& way : last.ways) {
+    shown.insert(shown.end(), way.path.places.begin(), way.path.places.end());
+  }
+  const GroundView view(shown, last.coordinates, ground_corner, ground_room);
+
+  const GroundPaints paints;
+  if (map.geography) view.draw_regions(svg, map.geography->barriers, paints.region);
+  draw_row_dots(svg, view, rows, paints.row);
+  std::vector<Strokes> links;
+  std::vector<Strokes> dots;
+  for (const GroundMesh& mesh : frames) {
+    links.push_back(links_on_ground(view, mesh));
+    Strokes& own = dots.emplace_back();
+    for (const Place place : mesh.prototypes) own.push_back({view.pixel(place)});
+  }
+  svg.strokes(links, paints.link, Motion::jumps);
+  if (frames.size() > 1) {
+    svg.strokes(dots,
+                {"none", paints.prototype.fill, 1.6 * prototype_radius(last.prototypes.size())},
+                Motion::jumps);
+  } else {
+    for (Unit unit = 0; unit < last.prototypes.size(); ++unit) mark_unit(dots[0][unit][0], unit);
+  }
+  view.draw_frame(svg);
+  const double legend_end = draw_ground_legend(svg, paints, map.geography.has_value(), rows.size());
+  return {std::max(ground_corner[0] + view.size()[0], legend_end) + 32,
+          ground_corner[1] + view.size()[1] + 40};
+}
+
+std::string ground_document(const Map& map, const Table* table,
+                            const std::vector<GroundMesh>& frames) {
+  const std::vector<std::string> names = map.preparation.feature_names();
+  const std::string title = fmt::format("The {} {}on {} and {}", describe(map.lattice.shape()),
+                                        frames.size() > 1 ? "unfolding " : "",
+                                        printable(names[0], 24), printable(names[1], 24));
+  const Lettering heading = {.size = 17, .bold = true};
+  Svg svg;
+  svg.text({ground_corner[0], 34}, title, heading);
+  const Pixel size = draw_ground_scene(svg, map, table, frames, [&](Pixel at, Unit unit) {
+    const Place place = frames[0].prototypes[unit];
+    Paint paint = GroundPaints().prototype;
+    paint.tip = fmt::format("unit {}: {:.7g}, {:.7g}", unit, place.x, place.y);
+    svg.circle(at, prototype_radius(map.lattice.units()), paint);
+  });
+  return svg.document(
+      {std::max(size[0], ground_corner[0] + text_width(title, heading) + 32), size[1]}, title);
+}
+
+}  // namespace
+
+double prototype_radius(std::size_t units) {
+  return std::clamp(50 / std::sqrt(static_cast<double>(units)), 1.5, 4.5);
+}
+
+std::string geo_svg(const Map& map, const Table* table) {
+  return ground_document(map, table, {ground_mesh(map, "a picture of the ground")});
+}
+
+std::string geo_animation_svg(const Map& map, const Table& table,
+                              const std::vector<GroundMesh>& frames) {
+  return ground_document(map, &table, frames);
+}
+
+std::string geo_element(const Map& map, const Table& table) {
+  Svg svg;
+  const auto mark_unit = [&](Pixel at, Unit unit) {
+    svg.circle(at, 1.7 * prototype_radius(map.lattice.units()),
+               {.fill = GroundPaints().prototype.fill,
+                .stroke = "#222",
+                .stroke_width = 0.8,
+                .unit = unit});
+  };
+  const Pixel size = draw_ground_scene(svg, map, &table, {ground_mesh(map, "a report")}, mark_unit);
+  return svg.element(size);
+}
+
+}  // namespace tessom

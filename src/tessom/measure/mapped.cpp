@@ -1,0 +1,94 @@
+#include "tessom/measure/mapped.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "tessom/core/parallel.h"
+#include "tessom/core/random.h"
+
+namespace tessom {
+
+std::vector<std::vector<std::size_t>> rows_by_winner(const Mapped& mapped) {
+  std::vector<std::vector<std::size_t>> rows(mapped.map.lattice.units());
+  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
+    if (mapped.counts(row)) rows[mapped.placement.winners[row]].push_back(row);
+  }
+  return rows;
+}
+
+double mean_by_winner(const Mapped& mapped,
+                      const std::function<double(Unit, std::span<const std::size_t>)>& sum_of) {
+  const std::vector<std::vector<std::size_t>> rows = rows_by_winner(mapped);
+  std::vector<double> sums(rows.size());
+  parallel_for(rows.size(), 8, mapped.threads, [&](std::size_t first, std::size_t last) {
+    for (std::size_t unit = first; unit < last; ++unit) {
+      if (!rows[unit].empty()) sums[unit] = sum_of(static_cast<Unit>(unit), rows[unit]);
+    }
+  });
+  double total = 0;
+  for (const std::vector<std::size_t>& won : rows) {
+    for (const std::size_t row : won) total += mapped.placement.weight(row);
+  }
+  return std::accumulate(sums.begin(), sums.end(), 0.0) / total;
+}
+
+std::vector<double> lattice_distances(const Lattice& lattice, std::size_t unit) {
+  std::vector<double> distances(lattice.units());
+  lattice.squared_distances(unit, {0, distances.size()}, distances);
+  for (double& square : distances) square = static_cast<float>(std::sqrt(square));
+  return distances;
+}
+
+std::vector<std::size_t> sample_of(std::vector<std::size_t> items, std::size_t most,
+                                   std::uint64_t seed) {
+  if (items.size() <= most) return items;
+  Random(seed).shuffle(items);
+  items.resize(most);
+  std::ranges::sort(items);
+  return items;
+}
+
+RowSample sample_rows(const Mapped& mapped, std::size_t most, std::uint64_t seed) {
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
+    if (mapped.counts(row)) rows.push_back(row);
+  }
+  const std::size_t population = rows.size();
+  rows = sample_of(std::move(rows), most, seed);
+  RowSample sample = {Matrix<float>(rows.size(), mapped.rows.columns()), {}, {}, population};
+  for (const std::size_t row : rows) {
+    std::ranges::copy(mapped.rows.row(row), sample.rows.row(sample.size()).begin());
+    sample.winners.push_back(mapped.placement.winners[row]);
+    sample.weights.push_back(mapped.placement.weight(row));
+  }
+  return sample;
+}
+
+RowSample with_bystanders(const RowSample& sample, const RowSample& others) {
+  RowSample all = sample;
+  all.rows = Matrix<float>(sample.size() + others.size(), sample.rows.columns());
+  const auto rest = std::ranges::copy(sample.rows.values(), all.rows.values().begin()).out;
+  std::ranges::copy(others.rows.values(), rest);
+  all.winners.insert(all.winners.end(), others.winners.begin(), others.winners.end());
+  all.weights.resize(all.size(), 0);
+  return all;
+}
+
+double mean_over_sample(const Mapped& mapped, const RowSample& sample,
+                        const std::function<double(std::size_t, std::span<double>)>& value_of) {
+  const PairDistances pairs(mapped.point_distance, sample.rows);
+  std::vector<double> values(sample.size());
+  parallel_for(sample.size(), 32, mapped.threads, [&](std::size_t first, std::size_t last) {
+    std::vector<double> distances(sample.size());
+    for (std::size_t row = first; row < last; ++row) {
+      if (sample.weights[row] == 0) continue;
+      pairs.from(row, distances);
+      values[row] = sample.weights[row] * value_of(row, distances);
+    }
+  });
+  return std::accumulate(values.begin(), values.end(), 0.0) /
+         std::accumulate(sample.weights.begin(), sample.weights.end(), 0.0);
+}
+
+}  // namespace tessom

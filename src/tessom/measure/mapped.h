@@ -1,0 +1,62 @@
+// Rows on a map, arranged as the measures need them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "tessom/measure/point_distance.h"
+#include "tessom/model/placement.h"
+
+namespace tessom {
+
+// It borrows the map, the rows and their placement, which must have runners-up.
+struct Mapped {
+  const Map& map;
+  const Matrix<float>& rows;
+  const Placement& placement;
+  PointDistance point_distance;
+  std::size_t threads = 0;
+
+  bool counts(std::size_t row) const {
+    return placement.winners[row] != no_unit && placement.weight(row) > 0;
+  }
+};
+
+// For each unit, the rows that it wins and that count.
+std::vector<std::vector<std::size_t>> rows_by_winner(const Mapped& mapped);
+
+// The weighted mean of a value of each row. `sum_of` gives the weighted sum for one winner's rows.
+double mean_by_winner(const Mapped& mapped,
+                      const std::function<double(Unit, std::span<const std::size_t>)>& sum_of);
+
+// D from `unit` to every unit, rounded so that distances that should be equal are.
+std::vector<double> lattice_distances(const Lattice& lattice, std::size_t unit);
+
+// All of `items` if there are no more than `most`, and otherwise a seeded sample, in rising order.
+std::vector<std::size_t> sample_of(std::vector<std::size_t> items, std::size_t most,
+                                   std::uint64_t seed);
+
+// The rows on which a measure of pairs is taken.
+struct RowSample {
+  Matrix<float> rows;
+  std::vector<Unit> winners;
+  std::vector<double> weights;
+  std::size_t population = 0;  // How many rows it was drawn from.
+
+  std::size_t size() const { return winners.size(); }
+};
+
+RowSample sample_rows(const Mapped& mapped, std::size_t most, std::uint64_t seed);
+
+// Adds rows of no weight, which trustworthiness and continuity take as neighbours only.
+RowSample with_bystanders(const RowSample& sample, const RowSample& others);
+
+// The weighted mean of `value_of(row, its distances to all the sample's rows)`, which may change
+// those distances. Rows of no weight are passed over.
+double mean_over_sample(const Mapped& mapped, const RowSample& sample,
+                        const std::function<double(std::size_t, std::span<double>)>& value_of);
+
+}  // namespace tessom

@@ -1,0 +1,43 @@
+// Straight distances in the input space, between rows or prototypes.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "tessom/core/matrix.h"
+#include "tessom/geo/regions.h"
+#include "tessom/model/map.h"
+#include "tessom/search/metric.h"
+
+namespace tessom {
+
+struct PointDistance {
+  Metric metric = Metric::euclidean;
+
+  // If set, a point is degrees east and north of here, and distances are great circles in km.
+  std::optional<Place> lonlat_origin = {};
+
+  // Over the columns that both know, as for a row and a prototype, and NaN if there are none.
+  double operator()(std::span<const float> a, std::span<const float> b) const;
+};
+
+// For the prepared rows of a map. One with forbidden regions gets the distance that ignores them.
+PointDistance point_distance_of(const Map& map);
+
+// From any one of some points to all of them.
+class PairDistances {
+ public:
+  // Borrows the points.
+  PairDistances(const PointDistance& point_distance, const Matrix<float>& points);
+
+  void from(std::size_t point, std::span<double> distances) const;
+
+ private:
+  PointDistance point_distance_;
+  const Matrix<float>* points_;
+  Matrix<double>
+      by_column_;  // For Euclidean points with no missing values, whose loop then vectorises.
+};
+
+}  // namespace tessom

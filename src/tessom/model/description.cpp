@@ -1,0 +1,332 @@
+#include "tessom/model/description.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "tessom/core/fail.h"
+#include "tessom/core/json.h"
+#include "tessom/core/text.h"
+#include "tessom/lattice/graph.h"
+#include "tessom/lattice/grid.h"
+
+namespace tessom {
+namespace {
+
+// Each list of fields below is written once, and is walked by a Writer or by a Reader.
+struct Writer {
+  Json& json;
+
+  template <class Value>
+  void operator()(const char* key, const Value& value) {
+    if constexpr (std::is_enum_v<Value>) {
+      json[key] = name_of(value);
+    } else if constexpr (std::is_same_v<Value, Schedule>) {
+      json[key] = schedule_text(value);
+    } else {
+      json[key] = value;
+    }
+  }
+
+  // A field that is left out while it is false or empty, as it always is in version 1.
+  template <class Value>
+  void unless_unset(const char* key, const Value& value) {
+    if (value != Value()) (*this)(key, value);
+  }
+
+  template <class Value>
+  void operator()(const char* key, const std::optional<Value>& value) {
+    if (value) (*this)(key, *value);
+  }
+};
+
+struct Reader {
+  const Json& json;
+
+  template <class Value>
+  void operator()(const char* key, Value& value) {
+    const Json& entry = json.at(key);
+    if constexpr (std::is_enum_v<Value>) {
+      value = choice_named<Value>(entry.get<std::string>(), key);
+    } else if constexpr (std::is_same_v<Value, Schedule>) {
+      value = parse_schedule(entry.get<std::string>(), key);
+    } else if constexpr (std::is_same_v<Value, std::size_t>) {
+      if (!entry.is_number_unsigned()) fail("{} is not a count", key);
+      entry.get_to(value);
+    } else {
+      entry.get_to(value);
+    }
+  }
+
+  template <class Value>
+  void unless_unset(const char* key, Value& value) {
+    if (json.contains(key)) (*this)(key, value);
+  }
+
+  template <class Value>
+  void operator()(const char* key, std::optional<Value>& value) {
+    if (json.contains(key)) (*this)(key, value.emplace());
+  }
+};
+
+void shape_fields(auto field, auto& shape) {
+  field("kind", shape.kind);
+  field("columns", shape.sides[0]);
+  field("rows", shape.sides[1]);
+  field("layers", shape.sides[2]);
+  field("wrap", shape.wrap);
+}
+
+// The number of threads is left out, since it changes nothing.
+void training_fields(auto field, auto& training) {
+  field("rule", training.rule);
+  field("epochs", training.epochs);
+  field("steps", training.steps);
+  field("order", training.order);
+  field("sigma", training.sigma);
+  field("rate", training.rate);
+  field("decay", training.decay);
+  field("ordering_share", training.ordering_share);
+  field("kernel", training.kernel);
+  field("init", training.init);
+  field("metric", training.metric);
+  field("seed", training.seed);
+  field("spread", training.spread);
+}
+
+void preparation_fields(auto field, auto& preparation) {
+  field("scaling", preparation.scaling);
+  field("ids", preparation.ids);
+  field("labels", preparation.labels);
+  field("ignored", preparation.ignored);
+  field("weights", preparation.weights);
+  field("has_names", preparation.has_names);
+  field.unless_unset("for_cosine", preparation.for_cosine);
+  field.unless_unset("named_labels", preparation.named_labels);
+  field.unless_unset("named_features", preparation.has_named_features);
+}
+
+void feature_fields(auto field, auto& feature) {
+  field("column", feature.column);
+  field("category", feature.category);
+  field("log_shift", feature.log_shift);
+  field("centre", feature.centre);
+  field("divisor", feature.divisor);
+  field("weight", feature.weight);
+  field("constant", feature.is_constant);
+  field.unless_unset("spelled", feature.is_spelled);
+  field("cofactor", feature.cofactor);
+  field("soft_centre", feature.soft_centre);
+  field("soft_width", feature.soft_width);
+  field("low_limit", feature.low_limit);
+  field("high_limit", feature.high_limit);
+}
+
+void write_lattice(const Lattice& lattice, Json& json) {
+  shape_fields(Writer{json}, lattice.shape());
+  if (lattice.shape().kind != LatticeKind::graph) return;
+  json["edges"] = lattice.links();
+  json["uses_paths"] = lattice.uses_paths();
+  for (std::size_t unit = 0; unit < lattice.units(); ++unit) {
+    json["positions"].push_back(lattice.position(unit));
+  }
+}
+
+Lattice read_lattice(const Json& json, const Shape& shape) {
+  if (shape.kind != LatticeKind::graph) return grid(shape);
+  std::vector<Link> links;
+  for (const auto& [a, b] : json.at("edges").get<std::vector<std::array<double, 2>>>()) {
+    links.push_back({unit_numbered(a), unit_numbered(b)});
+  }
+  const auto positions = json.at("positions").get<std::vector<Point>>();
+  if (positions.size() != checked_units(shape.sides)) fail("the graph has the wrong size");
+  return json.at("uses_paths").get<bool>() ? laid_out_graph(links, positions)
+                                           : graph(links, positions);
+}
+
+Matrix<double> read_burt_table(const Json& json, const Preparation& preparation) {
+  const auto counts = json.get<std::vector<double>>();
+  const std::size_t side = preparation.features.size();
+  const auto is_category = [](const Feature& each) { return each.category && !each.is_constant; };
+  if (counts.size() != side * side || !std::ranges::all_of(preparation.features, is_category) ||
+      std::ranges::any_of(counts, [](double count) { return count < 0; })) {
+    fail("its Burt table does not match its categories");
+  }
+  Matrix<double> burt(side, side);
+  std::ranges::copy(counts, burt.values().begin());
+  return burt;
+}
+
+Preparation read_preparation(const Json& json) {
+  Preparation preparation;
+  preparation_fields(Reader{json}, preparation);
+  for (const Json& entry : json.at("features")) {
+    Feature feature;
+    feature_fields(Reader{entry}, feature);
+    const Feature* const last =
+        preparation.features.empty() ? nullptr : &preparation.features.back();
+    const bool repeats_column = last != nullptr && last->column == feature.column;
+    if (!(feature.divisor > 0 && feature.weight > 0 && feature.log_shift.value_or(0) >= 0 &&
+          feature.cofactor.value_or(1) > 0 && feature.soft_width.value_or(1) > 0 &&
+          feature.low_limit.value_or(-HUGE_VAL) <= feature.high_limit.value_or(HUGE_VAL)) ||
+        (repeats_column && !(last->category && feature.category))) {
+      fail("the feature {} makes no sense", quote(feature.name()));
+    }
+    preparation.features.push_back(std::move(feature));
+  }
+  if (json.contains("burt")) preparation.burt = read_burt_table(json.at("burt"), preparation);
+  return preparation;
+}
+
+// Places are written as x, y, x, y, which takes far less memory to parse than pairs.
+std::vector<double> flat(const std::vector<Place>& places) {
+  const Matrix<double> values = as_matrix(places);
+  return {values.values().begin(), values.values().end()};
+}
+
+std::vector<Place> places_in(const Json& json) {
+  const auto values = json.get<std::vector<double>>();
+  if (values.size() % 2 != 0) fail("a place has no y");
+  std::vector<Place> places;
+  for (std::size_t i = 0; i < values.size(); i += 2) places.push_back({values[i], values[i + 1]});
+  return places;
+}
+
+Json polygons_json(const std::vector<Polygon>& polygons) {
+  Json json = Json::array();
+  for (const Polygon& polygon : polygons) {
+    Json& rings = json.emplace_back(Json::array());
+    for (const Ring& ring : polygon) rings.push_back(flat(ring));
+  }
+  return json;
+}
+
+std::vector<Polygon> polygons_in(const Json& json) {
+  std::vector<Polygon> polygons;
+  for (const Json& rings : json) {
+    Polygon& polygon = polygons.emplace_back();
+    for (const Json& ring : rings) polygon.push_back(places_in(ring));
+  }
+  return polygons;
+}
+
+void write_geography(const Geography& geography, Json& json) {
+  Writer{json}("coordinates", geography.regions.coordinates);
+  json["forbid"] = polygons_json(geography.regions.forbid);
+  json["within"] = polygons_json(geography.regions.within);
+  json["prototypes"] = flat(geography.prototypes);
+}
+
+Geography read_geography(const Json& json, const Map& map) {
+  Regions regions = {.forbid = polygons_in(json.at("forbid")),
+                     .within = polygons_in(json.at("within"))};
+  Reader{json}("coordinates", regions.coordinates);
+  std::vector<Place> prototypes = places_in(json.at("prototypes"));
+  if (prototypes.size() != map.lattice.units() || map.preparation.features.size() != 2) {
+    fail("its places do not match its units and features");
+  }
+  check_rows(prototypes, regions.coordinates);
+  return {.regions = std::move(regions), .prototypes = std::move(prototypes)};
+}
+
+std::vector<Unit> numbers_below(const Json& json, std::size_t limit, std::string_view what) {
+  if (!json.is_array()) fail("{} are not a list", what);
+  std::vector<Unit> numbers;
+  for (const Json& entry : json) {
+    if (!entry.is_number_unsigned() || entry.get<std::size_t>() >= limit) {
+      fail("{} must be counts below {}", what, limit);
+    }
+    numbers.push_back(entry.get<Unit>());
+  }
+  return numbers;
+}
+
+std::vector<Cluster> read_clusters(const Json& json, std::size_t units) {
+  std::vector<Cluster> clusters = numbers_below(json, units, "its clusters");
+  if (clusters.size() != units) fail("it has clusters for {} of {} units", clusters.size(), units);
+  std::vector<bool> is_used(cluster_count(clusters));
+  for (const Cluster cluster : clusters) is_used[cluster] = true;
+  if (std::find(is_used.begin(), is_used.end(), false) != is_used.end()) {
+    fail("one of its clusters has no unit");
+  }
+  return clusters;
+}
+
+OutlierBaseline read_outlier_baseline(const Json& json, std::size_t units) {
+  OutlierBaseline usual = {json.at("distance").get<double>(),
+                           numbers_below(json.at("units"), units, "its usual units")};
+  if (!(usual.distance > 0 && std::isnormal(usual.distance)) || usual.units.empty() ||
+      std::ranges::adjacent_find(usual.units, std::greater_equal<>()) != usual.units.end()) {
+    fail("its usual fit makes no sense");
+  }
+  return usual;
+}
+
+Categories read_categories(const Json& json, const Map& map) {
+  Categories categories = {
+      .units = numbers_below(json.at("units"), map.lattice.units(), "its categories' units")};
+  Reader{json}("method", categories.method);
+  if (categories.units.size() != map.preparation.features.size()) {
+    fail("it places {} of its {}", categories.units.size(),
+         counted(map.preparation.features.size(), "feature"));
+  }
+  return categories;
+}
+
+Map read_map(const Json& json, std::span<const float> values) {
+  Shape shape;
+  shape_fields(Reader{json.at("lattice")}, shape);
+  Training training;
+  training_fields(Reader{json.at("training")}, training);
+  check(training);
+  Preparation preparation = read_preparation(json.at("preparation"));
+
+  const std::size_t units = checked_units(shape.sides);
+  if (values.empty() || values.size() != units * preparation.dimensions()) {
+    fail("it has {} numbers for {} units of {} features", values.size(), units,
+         preparation.dimensions());
+  }
+  Prototypes prototypes(units, preparation.dimensions());
+  std::ranges::copy(values, prototypes.values().begin());
+  if (Samples(prototypes).has_missing()) fail("a prototype has a gap");
+  Map map = {read_lattice(json.at("lattice"), shape), std::move(prototypes), std::move(preparation),
+             training};
+  if (json.contains("geography")) map.geography = read_geography(json.at("geography"), map);
+  if (json.contains("clusters")) map.clusters = read_clusters(json.at("clusters"), units);
+  if (json.contains("usual")) map.usual = read_outlier_baseline(json.at("usual"), units);
+  if (json.contains("categories")) map.categories = read_categories(json.at("categories"), map);
+  return map;
+}
+
+}  // namespace
+
+std::string description_of(const Map& map) {
+  Json json;
+  write_lattice(map.lattice, json["lattice"]);
+  training_fields(Writer{json["training"]}, map.training);
+  preparation_fields(Writer{json["preparation"]}, map.preparation);
+  for (const Feature& feature : map.preparation.features) {
+    feature_fields(Writer{json["preparation"]["features"].emplace_back()}, feature);
+  }
+  if (map.geography) write_geography(*map.geography, json["geography"]);
+  if (!map.clusters.empty()) json["clusters"] = map.clusters;
+  if (map.usual) json["usual"] = {{"distance", map.usual->distance}, {"units", map.usual->units}};
+  if (const auto burt = map.preparation.burt.values(); !burt.empty()) {
+    json["preparation"]["burt"] = std::vector(burt.begin(), burt.end());
+  }
+  if (map.categories) {
+    json["categories"] = {{"method", name_of(map.categories->method)},
+                          {"units", map.categories->units}};
+  }
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Map described_map(std::string_view description, std::span<const float> prototypes) {
+  try {
+    return read_map(parse_json(description), prototypes);
+  } catch (const Json::exception& error) {
+    fail("its description is damaged: {}", printable(error.what(), 200));
+  }
+}
+
+}  // namespace tessom

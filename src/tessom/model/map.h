@@ -1,0 +1,48 @@
+// A trained map: all that is needed to treat new rows as the training rows were.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "tessom/core/matrix.h"
+#include "tessom/lattice/lattice.h"
+#include "tessom/model/categories.h"
+#include "tessom/model/geography.h"
+#include "tessom/preprocess/preparation.h"
+#include "tessom/train/training.h"
+
+namespace tessom {
+
+using Cluster = std::uint32_t;
+inline constexpr Cluster no_cluster = std::numeric_limits<Cluster>::max();
+
+// How the training rows fit. A row's misfit is its distance to the nearest of `units`, divided by
+// `distance`.
+struct OutlierBaseline {
+  double distance = 1;           // The median, from a row to its winner.
+  std::vector<Unit> units = {};  // Those with rows, but for a few far from all others. Rising.
+};
+
+struct Map {
+  Lattice lattice;
+  Prototypes prototypes;  // In prepared numbers.
+  Preparation preparation;
+  Training training;
+  std::optional<Geography> geography = {};  // With it, distances are the lengths of paths.
+  std::vector<Cluster> clusters = {};       // Empty, or one for each unit.
+  std::optional<OutlierBaseline> usual = {};
+  std::optional<Categories> categories = {};
+};
+
+std::size_t cluster_count(const std::vector<Cluster>& clusters);
+
+// A row for each unit and a column for each feature.
+Matrix<double> in_data_units(const Map& map);
+
+// Between the prototypes of each pair. It is NaN where no path joins them.
+std::vector<double> prototype_distances(const Map& map, const std::vector<Link>& pairs);
+
+}  // namespace tessom

@@ -1,0 +1,77 @@
+#include "tessom/model/prototype_table.h"
+
+#include <algorithm>
+
+#include "tessom/core/fail.h"
+#include "tessom/preprocess/raw_features.h"
+#include "tessom/table/names.h"
+
+namespace tessom {
+namespace {
+
+// A feature that is itself named "unit" becomes "unit_2".
+std::vector<std::string> after_others(std::vector<std::string> others,
+                                      const std::vector<std::string>& features) {
+  others.insert(others.end(), features.begin(), features.end());
+  return made_unique(std::move(others));
+}
+
+}  // namespace
+
+std::vector<std::string> unit_columns(const Lattice& lattice) {
+  std::vector<std::string> names = {"unit", "grid_x", "grid_y", "grid_z"};
+  names.resize(1 + lattice.axes());
+  return names;
+}
+
+void write_unit(const Lattice& lattice, Unit unit, CsvWriter& csv) {
+  csv.number(unit == no_unit ? missing_value : unit);
+  for (std::size_t axis = 0; axis < lattice.axes(); ++axis) {
+    csv.number(unit == no_unit ? missing_value : lattice.coordinates(axis)[unit]);
+  }
+}
+
+void write_prototypes_csv(const Map& map, Output& output) {
+  CsvWriter csv(output);
+  for (const auto& name :
+       after_others(unit_columns(map.lattice), map.preparation.feature_names())) {
+    csv.text(name);
+  }
+  csv.end_row();
+  const Matrix<double> values = in_data_units(map);
+  for (Unit unit = 0; unit < values.rows(); ++unit) {
+    write_unit(map.lattice, unit, csv);
+    for (const double value : values.row(unit)) csv.number(value);
+    csv.end_row();
+  }
+}
+
+Matrix<double> prototypes_in(const Table& table, const Preparation& preparation) {
+  std::vector<std::string> others = column_names(table);
+  const bool is_export = others.size() > 3 && others[0] == "unit" && others[1] == "grid_x";
+  const std::size_t skipped = is_export ? 3 : 0;
+  others.resize(skipped);
+  const std::vector<std::string> names = after_others(others, preparation.feature_names());
+
+  // Every feature is read as a plain number, a category's share too.
+  Preparation plain = {.scaling = Scaling::none, .has_names = preparation.has_names};
+  for (const std::string& name : std::span(names).subspan(skipped)) {
+    plain.features.push_back({name});
+  }
+  return RawFeatures(table, plain).block(0, table.rows);
+}
+
+Matrix<double> prototypes_in(const Map& map, const Preparation& preparation) {
+  const Matrix<double> values = in_data_units(map);
+  auto numbers = std::make_shared<StoredNumbers>(values.columns());
+  numbers->append(values.values());
+  Table table = {.source = "the starting map", .rows = values.rows(), .numbers = numbers};
+  table.has_names = map.preparation.has_names;
+  for (const std::string& name : map.preparation.feature_names()) {
+    table.columns.push_back(
+        {.name = name, .kind = ColumnKind::number, .slot = table.columns.size()});
+  }
+  return prototypes_in(table, preparation);
+}
+
+}  // namespace tessom

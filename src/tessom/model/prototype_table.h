@@ -1,0 +1,25 @@
+// A map's prototypes as a table with a row for each unit, in the data's own units.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tessom/core/output.h"
+#include "tessom/model/map.h"
+#include "tessom/table/csv/csv_writer.h"
+#include "tessom/table/table.h"
+
+namespace tessom {
+
+// unit, grid_x, grid_y and perhaps grid_z. They are empty for `no_unit`.
+std::vector<std::string> unit_columns(const Lattice& lattice);
+void write_unit(const Lattice& lattice, Unit unit, CsvWriter& csv);
+
+// Those columns, and then the features.
+void write_prototypes_csv(const Map& map, Output& output);
+
+// Prototypes in the data's units, matched by name to the features of `preparation`.
+Matrix<double> prototypes_in(const Table& table, const Preparation& preparation);
+Matrix<double> prototypes_in(const Map& map, const Preparation& preparation);
+
+}  // namespace tessom

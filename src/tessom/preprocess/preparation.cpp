@@ -1,0 +1,184 @@
+#include "tessom/preprocess/preparation.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "tessom/core/fail.h"
+#include "tessom/core/machine.h"
+#include "tessom/core/parallel.h"
+#include "tessom/core/text.h"
+#include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/raw_features.h"
+
+namespace tessom {
+namespace {
+
+double prepared(double measure, const Feature& feature) {
+  return (measure - feature.centre) / feature.divisor * feature.weight;
+}
+
+// Returns the length of what the limits cut off.
+double prepare_row(std::span<const double> row, const std::vector<Feature>& features,
+                   bool has_limits, std::span<float> values, const auto& refuse) {
+  double squares = 0;
+  float* next = values.data();
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    const Feature& feature = features[k];
+    if (feature.is_constant) continue;
+    double value = prepared(row[k], feature);
+    if (has_limits) {
+      const double whole = std::exchange(value, prepared(feature.within_limits(row[k]), feature));
+      if (!std::isnan(whole)) squares += (whole - value) * (whole - value);
+    }
+    if (std::abs(value) > largest_sample_value) refuse(k, value);
+    *next++ = static_cast<float>(value);
+  }
+  return has_limits ? std::sqrt(squares) : 0;
+}
+
+}  // namespace
+
+double Feature::softened(double value) const {
+  return soft_width ? std::asinh((value - soft_centre.value_or(0)) / *soft_width) : value;
+}
+
+double Feature::measure(double value) const {
+  if (log_shift) value = std::log(value + *log_shift);
+  return softened(cofactor ? std::asinh(value / *cofactor) : value);
+}
+
+double Feature::value(double measure) const {
+  if (soft_width) measure = soft_centre.value_or(0) + *soft_width * std::sinh(measure);
+  if (cofactor) measure = *cofactor * std::sinh(measure);
+  return log_shift ? std::exp(measure) - *log_shift : measure;
+}
+
+double Feature::within_limits(double measure) const {
+  return std::clamp(measure, low_limit.value_or(-HUGE_VAL), high_limit.value_or(HUGE_VAL));
+}
+
+std::string Feature::name() const {
+  return category ? column + "=" + *category : column;
+}
+
+std::size_t Preparation::dimensions() const {
+  return static_cast<std::size_t>(std::ranges::count(features, false, &Feature::is_constant));
+}
+
+std::vector<std::string> Preparation::feature_names() const {
+  std::vector<std::string> names;
+  names.reserve(features.size());
+  for (const Feature& feature : features) names.push_back(feature.name());
+  return names;
+}
+
+std::vector<std::string> Preparation::softened_columns() const {
+  std::vector<std::string> names;
+  for (const Feature& feature : features) {
+    if (feature.is_softened()) names.push_back(feature.column);
+  }
+  return names;
+}
+
+std::vector<std::string> Preparation::spelled() const {
+  std::vector<std::string> names = ids;
+  names.insert(names.end(), labels.begin(), labels.end());
+  for (const Feature& feature : features) {
+    if (feature.category && (names.empty() || names.back() != feature.column))
+      names.push_back(feature.column);
+  }
+  return names;
+}
+
+bool Preparation::is_of_counts() const {
+  return scaling == Scaling::hellinger ||
+         (scaling == Scaling::chi_square && !features.empty() && !features[0].category);
+}
+
+bool Preparation::changes_distances() const {
+  return is_of_counts() || is_of_directions() ||
+         std::ranges::any_of(features, [](const Feature& feature) {
+           return feature.is_curved() || feature.is_softened() || feature.divisor != feature.weight;
+         });
+}
+
+Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads) {
+  const RawFeatures measures(table, preparation);
+  const std::vector<Feature>& features = preparation.features;
+  const std::size_t dimensions = preparation.dimensions();
+  require_memory(4.0 * static_cast<double>(table.rows) * static_cast<double>(dimensions),
+                 fmt::format("a table of {} rows and {} features", table.rows, dimensions));
+  Prepared result = {Matrix<float>(table.rows, dimensions), row_weights(table, preparation),
+                     measures.notes()};
+  const bool has_limits =
+      std::ranges::any_of(features, [](auto& each) { return each.low_limit || each.high_limit; });
+  if (has_limits) result.excess.resize(table.rows);
+  const auto prepare_block = [&](std::size_t first, std::size_t last) {
+    const Matrix<double> block = measures.block(first, last - first);
+    for (std::size_t row = first; row < last; ++row) {
+      const auto refuse = [&](std::size_t k, double value) {
+        fail("{}: once scaled the value is {:g}, beyond the limit of {:g}; see --scale and --log",
+             measures.place(row, k), value, largest_sample_value);
+      };
+      const std::span<float> values = result.values.row(row);
+      const double excess =
+          prepare_row(block.row(row - first), features, has_limits, values, refuse);
+      if (has_limits) {
+        result.excess[row] =
+            static_cast<float>(std::min<double>(excess, std::numeric_limits<float>::max()));
+      }
+      if (preparation.for_cosine &&
+          std::ranges::none_of(values, [](float x) { return std::abs(x) > 0; })) {
+        std::ranges::fill(values, static_cast<float>(missing_value));
+      }
+    }
+  };
+  parallel_for(table.rows, measures.block_rows(), threads, prepare_block);
+  return result;
+}
+
+Matrix<double> in_data_units(const Prototypes& prototypes, const Preparation& preparation) {
+  Matrix<double> values(prototypes.rows(), preparation.features.size());
+  for (std::size_t unit = 0; unit < prototypes.rows(); ++unit) {
+    const float* next = prototypes.row(unit).data();
+    double* value = values.row(unit).data();
+    for (const Feature& feature : preparation.features) {
+      *value = feature.centre;
+      if (!feature.is_constant) *value += *next++ / feature.weight * feature.divisor;
+      *value = feature.value(*value);
+      if (preparation.scaling == Scaling::hellinger) *value *= *value;
+      ++value;
+    }
+    if (preparation.burt.rows() > 0) take_shares_of_answers(preparation, values.row(unit));
+  }
+  return values;
+}
+
+Prototypes from_data_units(const Matrix<double>& values, const Preparation& preparation) {
+  Prototypes prototypes(values.rows(), preparation.dimensions());
+  for (std::size_t unit = 0; unit < values.rows(); ++unit) {
+    const auto row = values.row(unit);
+    // Shares are taken as they are, and counts are made shares.
+    const double total = std::max(1.0, std::accumulate(row.begin(), row.end(), 0.0));
+    float* next = prototypes.row(unit).data();
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      const Feature& feature = preparation.features[k];
+      if (feature.is_constant) continue;
+      double measure = feature.within_limits(feature.measure(row[k]));
+      if (preparation.is_of_counts()) measure /= total;
+      if (preparation.scaling == Scaling::hellinger) measure = std::sqrt(measure);
+      const double value = prepared(measure, feature);
+      if (!(std::abs(value) <= largest_sample_value)) {
+        fail("unit {} has {} for {}, which a prototype cannot have", unit,
+             std::isnan(row[k]) ? "a gap" : format_number(row[k]), quote(feature.name()));
+      }
+      *next++ = static_cast<float>(value);
+    }
+  }
+  return prototypes;
+}
+
+}  // namespace tessom

@@ -1,0 +1,282 @@
+#include "tessom/preprocess/raw_features.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "tessom/core/fail.h"
+#include "tessom/core/text.h"
+#include "tessom/preprocess/chi_square.h"
+#include "tessom/table/names.h"
+
+namespace tessom {
+namespace {
+
+std::vector<std::string> feature_columns(const Preparation& preparation) {
+  std::vector<std::string> names;
+  for (const Feature& feature : preparation.features) {
+    if (names.empty() || names.back() != feature.column) names.push_back(feature.column);
+  }
+  return names;
+}
+
+// Where either side has no names, the table's numeric columns stand for the features, in order.
+std::vector<const Column*> columns_in_order(const Table& table, std::size_t wanted) {
+  std::vector<const Column*> columns;
+  for (const Column& column : table.columns) {
+    if (column.is_numeric()) columns.push_back(&column);
+  }
+  if (columns.size() > wanted) {
+    std::erase_if(columns, [](const Column* column) { return column->role != Role::data; });
+  }
+  if (columns.size() != wanted) {
+    fail("with no column names to match, {} must have the map's {} in order, but it has {}",
+         table.source, counted(wanted, "numeric column"), columns.size());
+  }
+  return columns;
+}
+
+std::vector<const Column*> matched_columns(const Table& table, const Preparation& preparation,
+                                           std::vector<std::string>& notes) {
+  std::vector<const Column*> columns;
+  // The usual case needs no look-ups, which would take longer than placing one row.
+  if (std::ranges::equal(table.columns, preparation.features, {}, &Column::name,
+                         &Feature::column)) {
+    for (const Column& column : table.columns) columns.push_back(&column);
+    return columns;
+  }
+  const std::vector<std::string> names = feature_columns(preparation);
+  const ColumnFinder finder(table);
+  const std::set<std::string_view> wanted(names.begin(), names.end());
+  std::vector<std::string> lacking;
+  for (const std::string& name : names) {
+    // A column that one feature names exactly cannot stand for another, as "a" would for "A".
+    const auto index = finder.find(name);
+    if (index &&
+        (table.columns[*index].name == name || !wanted.contains(table.columns[*index].name))) {
+      columns.push_back(&table.columns[*index]);
+    } else {
+      lacking.push_back(name);
+    }
+  }
+  if (lacking.empty()) return columns;
+  if (table.has_names != preparation.has_names) {
+    columns = columns_in_order(table, names.size());
+    notes.emplace_back("with no names to match, the numeric columns are taken in order");
+    return columns;
+  }
+  fail("{} lacks {} that the map needs: {}", table.source,
+       lacking.size() == 1 ? "a column" : "columns", abridged(lacking));
+}
+
+// A category as a number, with true and false as 1 and 0. A longer code has more digits than a
+// double keeps apart.
+std::optional<double> value_of_category(std::string_view category) {
+  if (const std::optional<bool> truth = read_truth(category)) return *truth ? 1 : 0;
+  const double value = parse_number(category).value_or(missing_value);
+  return std::abs(value) < 1e15 ? std::optional(value) : std::nullopt;
+}
+
+// Finds a column's categories by their spelling or else, where they allow it, by their value.
+class CategoryFinder {
+ public:
+  void add(const Feature& feature, std::int32_t code) {
+    by_spelling_.emplace(feature.category.value(), code);
+    const std::optional<double> value = value_of_category(feature.category.value());
+    if (value && !feature.is_spelled) by_value_.emplace(*value, code);
+  }
+
+  // -1 for none.
+  std::int32_t code_of(std::string_view cell) const {
+    if (const auto entry = by_spelling_.find(cell); entry != by_spelling_.end())
+      return entry->second;
+    const std::optional<double> value = value_of_category(cell);
+    const auto entry = value ? by_value_.find(*value) : by_value_.end();
+    return entry == by_value_.end() ? -1 : entry->second;
+  }
+
+ private:
+  std::unordered_map<std::string_view, std::int32_t> by_spelling_;
+  std::map<double, std::int32_t> by_value_;
+};
+
+// A row of zeros has no direction, and becomes a row of missing values.
+void take_directions(Matrix<double>& block) {
+  for (std::size_t i = 0; i < block.rows(); ++i) {
+    const double length = length_of_row(block.row(i));
+    for (double& value : block.row(i)) value = length > 0 ? value / length : missing_value;
+  }
+}
+
+}  // namespace
+
+RawFeatures::RawFeatures(const Table& table, const Preparation& preparation)
+    : table_(&table), preparation_(&preparation), sources_(preparation.features.size()) {
+  std::size_t feature = 0;
+  for (const Column* column : matched_columns(table, preparation, notes_)) {
+    sources_[feature].column = column;
+    if (preparation.features[feature].category) {
+      feature = add_categories(feature);
+    } else {
+      require_numbers(table, *column);
+      if (column->kind == ColumnKind::boolean && !column->slot) add_truths(sources_[feature]);
+      ++feature;
+    }
+  }
+}
+
+void RawFeatures::add_truths(Source& source) {
+  source = {source.column, codes_.size(), 1};
+  std::vector<std::int32_t>& codes = codes_.emplace_back();
+  for (const double value : numbers_of(*table_, *source.column)) {
+    codes.push_back(std::isnan(value) ? -1 : static_cast<std::int32_t>(value));
+  }
+}
+
+std::size_t RawFeatures::add_categories(std::size_t first_feature) {
+  const std::vector<Feature>& features = preparation_->features;
+  const Column& column = *sources_[first_feature].column;
+  CategoryFinder known;
+  std::size_t last = first_feature;
+  for (; last < features.size() && features[last].column == features[first_feature].column;
+       ++last) {
+    sources_[last] = {&column, codes_.size(), static_cast<std::int32_t>(last - first_feature)};
+    known.add(features[last], sources_[last].code);
+  }
+
+  const Texts cells = categories_of(*table_, column);
+  std::vector<std::int32_t>& codes = codes_.emplace_back(table_->rows, -1);
+  std::size_t unseen = 0;
+  std::size_t first_unseen = 0;
+  for (std::size_t row = 0; row < codes.size(); ++row) {
+    codes[row] = known.code_of(cells[row]);
+    if (codes[row] < 0 && !cells[row].empty() && unseen++ == 0) first_unseen = row;
+  }
+  if (unseen > 0) {
+    notes_.push_back(
+        fmt::format("{}: the category {} was not seen in training, so it is a gap ({} in all)",
+                    place_of(*table_, first_unseen, column), quote(cells[first_unseen]),
+                    counted(unseen, "such cell")));
+  }
+  return last;
+}
+
+std::size_t RawFeatures::block_rows() const {
+  return rows_in_block(std::max(width(), table_->numbers->width()));
+}
+
+std::string RawFeatures::place(std::size_t row, std::size_t feature) const {
+  return place_of(*table_, row, *sources_[feature].column);
+}
+
+Matrix<double> RawFeatures::block(std::size_t first_row, std::size_t count) const {
+  Matrix<double> numbers(count, table_->numbers->width());
+  table_->numbers->read(first_row, numbers.values());
+  Matrix<double> result(count, width(), missing_value);
+  for (std::size_t k = 0; k < width(); ++k) {
+    const Source& source = sources_[k];
+    if (source.codes) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const std::int32_t code = codes_[*source.codes][first_row + i];
+        if (code >= 0) result(i, k) = code == source.code ? 1 : 0;
+      }
+    } else if (const std::optional<std::size_t> slot = source.column->slot) {
+      for (std::size_t i = 0; i < count; ++i) result(i, k) = numbers(i, *slot);
+    }
+  }
+  take_curves(result, first_row);
+  if (preparation_->is_of_directions()) take_directions(result);
+  if (preparation_->is_of_counts()) take_shares(result, first_row);
+  if (preparation_->burt.rows() > 0) take_means_of_categories(*preparation_, result);
+  return result;
+}
+
+void RawFeatures::take_curves(Matrix<double>& block, std::size_t first_row) const {
+  for (std::size_t k = 0; k < width(); ++k) {
+    const Feature& feature = preparation_->features[k];
+    for (std::size_t i = 0; feature.is_curved() && i < block.rows(); ++i) {
+      if (feature.log_shift && (block(i, k) < 0 || block(i, k) + *feature.log_shift == 0)) {
+        fail("{}: {} has no logarithm, and this column is on a log scale; --asinh takes any number",
+             place(first_row + i, k), block(i, k));
+      }
+      block(i, k) = feature.measure(block(i, k));
+    }
+  }
+}
+
+void RawFeatures::take_shares(Matrix<double>& block, std::size_t first_row) const {
+  for (std::size_t i = 0; i < block.rows(); ++i) {
+    double total = 0;
+    for (std::size_t k = 0; k < width(); ++k) {
+      if (block(i, k) < 0) refuse_negative_count(place(first_row + i, k), block(i, k));
+      if (block(i, k) > 0) total += block(i, k);
+    }
+    for (double& value : block.row(i)) {
+      if (preparation_->scaling == Scaling::chi_square) {
+        // A pivot table leaves its zeros empty. A row of zeros has no profile.
+        value = total > 0 ? std::fmax(value, 0) / total : missing_value;
+      } else if (total > 0) {
+        value = std::sqrt(value / total);
+      }
+    }
+  }
+}
+
+void refuse_negative_count(const std::string& place, double value) {
+  fail("{}: {} is negative, and a count cannot be; --ignore leaves out a column", place, value);
+}
+
+double length_of_row(std::span<const double> values) {
+  // The values are below 4e38, so scaled by this their squares neither overflow nor vanish.
+  constexpr double factor = 0x1p300;
+  double squares = 0;
+  double known = 0;
+  for (const double value : values) {
+    if (std::isnan(value)) continue;
+    squares += (value * factor) * (value * factor);
+    ++known;
+  }
+  return std::sqrt(squares * static_cast<double>(values.size()) / known) / factor;
+}
+
+Texts categories_of(const Table& table, const Column& column) {
+  const bool is_boolean = column.kind == ColumnKind::boolean;
+  const bool has_numbers = column.kind == ColumnKind::number && column.problem.empty();
+  if (column.text.empty() || !(is_boolean || has_numbers)) return text_of(table, column);
+  Texts categories;
+  for (std::size_t row = 0; const double value : numbers_of(table, column)) {
+    const std::string_view cell = column.text[row++];
+    // 007, 250.10 and 36 months. A number in any other dress is written plainly.
+    const Spelling spelling = read_cell(cell).spelling;
+    const bool is_kept = spelling == Spelling::word || spelling == Spelling::code ||
+                         (value != std::floor(value) && parse_number(cell) == value);
+    if (std::isnan(value)) {
+      categories.push_back("");
+    } else {
+      categories.push_back(is_kept ? cell : format_number(value));
+    }
+  }
+  return categories;
+}
+
+std::vector<double> row_weights(const Table& table, const Preparation& preparation) {
+  const auto index =
+      preparation.weights ? ColumnFinder(table).find(*preparation.weights) : std::nullopt;
+  if (!index) return {};
+  const Column& column = table.columns[*index];
+  std::vector<double> weights = numbers_of(table, column);
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    // SOM_PAK gives a weight only where it is not 1.
+    if (std::isnan(weights[row]) && column.role == Role::weight) weights[row] = 1;
+    if (!(weights[row] >= 0)) {
+      fail("{}: a row's weight must be 0 or more, and this is {}", place_of(table, row, column),
+           std::isnan(weights[row]) ? "a gap" : format_number(weights[row]));
+    }
+  }
+  return weights;
+}
+
+}  // namespace tessom

@@ -1,0 +1,203 @@
+#include "tessom/preprocess/scaling.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tessom/core/fail.h"
+#include "tessom/core/text.h"
+#include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/raw_features.h"
+#include "tessom/preprocess/softening.h"
+
+namespace tessom {
+namespace {
+
+// Below this, the square of a difference is lost in a float.
+constexpr double least_spread = 1e-15;
+
+std::vector<Moments> moments_of(const RawFeatures& measures, const std::vector<double>& weights) {
+  ValuesByFeature values(measures.width());
+  for (const auto& run : origin_runs(measures.rows())) {
+    add_known_values(measures, weights, run[0], run[1], values);
+  }
+  std::vector<Moments> moments = moments_about_medians(std::move(values));
+  add_rows(measures, weights, moments);
+  return moments;
+}
+
+using Weighted = std::vector<std::array<double, 2>>;  // A value and its weight.
+
+// Interpolated as by NumPy and R, with a weight of 3 counting as three rows.
+Quartiles quartiles_of(Weighted& values) {
+  if (values.empty()) return {};
+  std::ranges::sort(values);
+  double one_row = 1;
+  for (const auto& entry : values) one_row = std::min(one_row, entry[1]);
+  double total = 0;
+  for (auto& entry : values) entry[1] = total += entry[1] / one_row;
+  const auto ranked = [&](double rank) {
+    const auto at =
+        std::ranges::upper_bound(values, rank, {}, [](auto& entry) { return entry[1]; });
+    return (at == values.end() ? values.back() : *at)[0];
+  };
+  const auto quantile = [&](double share) {
+    const double rank = share * (total - 1);
+    return std::lerp(ranked(std::floor(rank)), ranked(std::ceil(rank)), rank - std::floor(rank));
+  };
+  return {quantile(0.25), quantile(0.5), quantile(0.75)};
+}
+
+// About each feature's origin. It takes a few features at a time, to bound the memory.
+std::vector<Quartiles> all_quartiles(const RawFeatures& measures,
+                                     const std::vector<double>& weights,
+                                     const std::vector<Moments>& moments) {
+  const std::size_t at_once =
+      std::max({std::size_t{1}, 3'000'000 / measures.rows(), measures.width() / 16});
+  std::vector<Quartiles> quartiles;
+  for (std::size_t first = 0; first < measures.width(); first += at_once) {
+    std::vector<Weighted> columns(std::min(at_once, measures.width() - first));
+    for (Weighted& column : columns) column.reserve(measures.rows());
+    for_each_weighted(measures, weights, 0, measures.rows(), [&](auto row, double weight) {
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        const double offset = row[first + i] - moments[first + i].origin;
+        if (!std::isnan(offset)) columns[i].push_back({offset, weight});
+      }
+    });
+    for (Weighted& column : columns) quartiles.push_back(quartiles_of(column));
+  }
+  return quartiles;
+}
+
+struct Scale {
+  double centre = 0;
+  double divisor = 1;
+};
+
+Scale scale_of(Scaling scaling, const Moments& moments, const Quartiles& quartiles) {
+  if (scaling == Scaling::none || scaling == Scaling::hellinger) return {};
+  if (!moments.varies()) return {moments.origin, 1};
+  if (scaling == Scaling::range) return {moments.least, moments.greatest - moments.least};
+  if (scaling != Scaling::robust) return {moments.mean(), moments.deviation()};
+  // Where most values are the same, the quartiles are too.
+  const double spread = quartiles[2] - quartiles[0];
+  return {moments.origin + quartiles[1], spread > 0 ? spread : moments.deviation()};
+}
+
+void check_spread(const Preparation& preparation, const std::vector<Moments>& moments) {
+  double widest = 0;
+  for (std::size_t k = 0; k < moments.size(); ++k) {
+    const Feature& feature = preparation.features[k];
+    if (!(feature.divisor > 0)) {
+      fail("the values of {} are too close to scale", quote(feature.name()));
+    }
+    if (moments[k].varies()) {
+      widest = std::max(widest, (moments[k].greatest - moments[k].least) / feature.divisor);
+    }
+  }
+  if (widest > 0 && widest < least_spread) {
+    fail("the values differ by at most {:g}, below the limit of {:g}; use --scale standard", widest,
+         least_spread);
+  }
+}
+
+using BinsVisit = std::function<void(std::size_t feature, const std::vector<Bin>&)>;
+
+// Bins are narrow near their origin. It starts at the least value, and moves to the median's bin
+// while that is too coarse, so the result does not depend on the order of the rows.
+void for_each_histogram(const FeatureSums& sums, const Preparation& preparation,
+                        std::vector<std::pair<std::size_t, double>> origin_of,
+                        const BinsVisit& visit) {
+  const std::size_t at_once = std::max<std::size_t>(1024, preparation.features.size() / 16);
+  for (std::size_t next = 0; next < origin_of.size();) {
+    Preparation some = {.scaling = Scaling::none,
+                        .weights = preparation.weights,
+                        .has_names = preparation.has_names};
+    std::vector<double> origins;
+    for (std::size_t i = next; i < std::min(origin_of.size(), next + at_once); ++i) {
+      some.features.push_back(preparation.features[origin_of[i].first]);
+      origins.push_back(origin_of[i].second);
+    }
+    for (const Histogram& histogram : sums.histograms(some, origins)) {
+      const std::size_t feature = origin_of[next++].first;
+      const std::vector<Bin> bins = histogram.bins();
+      const Bin& middle = bins[median_bin(bins)];
+      if (middle.is_one_value() || middle.weight <= weight_of(bins) / 16) {
+        visit(feature, bins);
+      } else {
+        origin_of.emplace_back(feature, middle.least);
+      }
+    }
+  }
+}
+
+void judge_tails(const FeatureSums& sums, bool softens, Preparation& preparation,
+                 std::vector<Moments>& moments, std::vector<std::string>& notes) {
+  std::vector<std::pair<std::size_t, double>> suspects;
+  for (std::size_t k = 0; k < moments.size(); ++k) {
+    if (preparation.features[k].category || !may_have_far_values(moments[k])) continue;
+    suspects.emplace_back(k, moments[k].least);
+  }
+  std::vector<FarValue> far;
+  for_each_histogram(sums, preparation, suspects, [&](std::size_t k, const std::vector<Bin>& bins) {
+    Feature& feature = preparation.features[k];
+    // Only then are the bins' values the file's own.
+    if (!feature.is_curved()) add_far_values(bins, moments[k], feature.column, far);
+    if (softens) soften(bins, feature, moments[k]);
+  });
+  if (!far.empty()) notes.push_back(note_on(far));
+}
+
+void set_scaling(const std::vector<Moments>& moments, const std::vector<Quartiles>& quartiles,
+                 const ScalingNeeds& needs, Preparation& preparation) {
+  const bool keeps_constants =
+      needs.constant_columns || std::ranges::none_of(moments, &Moments::varies);
+  for (std::size_t k = 0; k < moments.size(); ++k) {
+    Feature& feature = preparation.features[k];
+    Moments known = moments[k];
+    if (std::isnan(known.origin)) known.origin = 0;  // Only rows of no weight have a value.
+    const Scale scale = feature.category || preparation.is_of_directions()
+                            ? Scale()
+                            : scale_of(preparation.scaling, known, quartiles[k]);
+    feature.divisor = scale.divisor;
+    feature.centre =
+        needs.for_cosine || (feature.category && known.varies()) ? scale.centre : known.origin;
+    feature.is_constant = !known.varies() && !keeps_constants && feature.centre == known.origin;
+  }
+  if (!preparation.is_of_directions()) check_spread(preparation, moments);
+}
+
+}  // namespace
+
+void learn_scaling(const Table& table, const ScalingNeeds& needs, Preparation& preparation,
+                   std::vector<std::string>& notes) {
+  if (preparation.scaling == Scaling::chi_square) return learn_chi_square(table, preparation);
+  const std::vector<double> weights = row_weights(table, preparation);
+  const FeatureSums sums = {[&](auto& of) { return moments_of(RawFeatures(table, of), weights); },
+                            [&](auto& of, auto& moments) {
+                              return all_quartiles(RawFeatures(table, of), weights, moments);
+                            },
+                            [&](auto& of, auto& origins) {
+                              std::vector<Histogram> histograms(origins.begin(), origins.end());
+                              add_rows(RawFeatures(table, of), weights, needs.threads, origins,
+                                       histograms);
+                              return histograms;
+                            }};
+  learn_scaling(sums, needs, preparation, notes);
+}
+
+void learn_scaling(const FeatureSums& sums, const ScalingNeeds& needs, Preparation& preparation,
+                   std::vector<std::string>& notes) {
+  const Scaling scaling = preparation.scaling;
+  std::vector<Moments> moments = sums.moments(preparation);
+  const std::vector<Quartiles> quartiles = scaling == Scaling::robust
+                                               ? sums.quartiles(preparation, moments)
+                                               : std::vector<Quartiles>(moments.size());
+  if (scaling != Scaling::none && scaling != Scaling::hellinger) {
+    judge_tails(sums, scaling == Scaling::automatic && !needs.for_cosine, preparation, moments,
+                notes);
+  }
+  preparation.for_cosine = needs.for_cosine;
+  set_scaling(moments, quartiles, needs, preparation);
+}
+
+}  // namespace tessom

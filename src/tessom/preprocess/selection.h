@@ -1,0 +1,60 @@
+// Which columns of a table are features, labels, ids and weights.
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tessom/preprocess/preparation.h"
+#include "tessom/table/table.h"
+
+namespace tessom {
+
+inline constexpr std::size_t most_categories = 1000;
+
+// An entry of a list is a column's name, or several with commas between them.
+struct Selection {
+  std::vector<std::string> features = {};     // Default: every numeric column.
+  std::vector<std::string> categorical = {};  // Further features, whose values are categories.
+  std::vector<std::string> ignore = {};
+  std::vector<std::string> labels = {};  // Besides the columns of text and dates.
+  std::vector<std::string> ids = {};     // Besides a running index.
+  std::vector<std::string> log = {};
+  std::vector<std::string> column_weights = {};  // NAME=WEIGHT
+  std::optional<std::string> weights = {};       // The column of each row's weight.
+  std::optional<Scaling> scaling = {};           // Default: automatic.
+  std::vector<std::string> asinh = {};
+  std::optional<double> cofactor = {};  // For those. Default: 1.
+
+  bool has_transforms() const { return !log.empty() || !asinh.empty(); }
+  // The columns whose spelling matters, for ReadOptions::spelled.
+  std::vector<std::string> spelled(bool with_labels = false) const;
+};
+
+// A preparation that is yet to be scaled. Adds a note for a column that it leaves out.
+Preparation select_columns(const Table& table, const Selection& selection,
+                           std::vector<std::string>& notes);
+
+// A column's distinct categories in order, or nothing if there are too many.
+using CategoryNames = std::optional<std::vector<std::string>>;
+CategoryNames distinct_categories(const Table& table, const Column& column);
+void add_categories(const CategoryNames& more, CategoryNames& all);
+
+// On a log scale, zeros are allowed for by adding the least value above zero.
+struct LogShift {
+  bool has_zero = false;
+  double least = HUGE_VAL;
+};
+std::vector<LogShift> log_shifts(const Table& table, const std::vector<std::string>& columns);
+
+// All that a selection asks about the cells, for a table whose cells are elsewhere.
+struct CellFacts {
+  std::function<CategoryNames(const Column&)> categories;
+  std::function<std::vector<LogShift>(const std::vector<std::string>& columns)> log_shifts;
+};
+Preparation select_columns(const Table& table, const CellFacts& facts, const Selection& selection,
+                           std::vector<std::string>& notes);
+
+}  // namespace tessom

@@ -1,0 +1,303 @@
+#include "tessom/report/prose.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "tessom/core/text.h"
+#include "tessom/figure/colours.h"
+#include "tessom/figure/sheet.h"
+#include "tessom/model/imputation.h"
+
+namespace tessom {
+namespace {
+
+constexpr std::size_t most_ranked_columns = 12;
+constexpr std::size_t most_folded_columns = 1000;
+constexpr std::size_t most_matched_labels = 3;
+constexpr double least_telling_agreement = 0.1;
+
+// Isolated, so that a name written from right to left does not turn the sentence around it.
+std::string users_text(std::string_view text) {
+  return "<bdi>" + escaped(printable(text)) + "</bdi>";
+}
+
+std::string row_button(const Findings& findings, std::size_t row) {
+  return fmt::format(R"(<button type="button" class="link" data-row="{}">{}</button>)", row,
+                     users_text(findings.labels.name(row)));
+}
+
+std::string feature_button(std::size_t feature, std::string_view name) {
+  return fmt::format(R"(<button type="button" class="link" data-feature="{}">{}</button>)", feature,
+                     users_text(name));
+}
+
+// The labels that follow the clusters at all, the closest first.
+std::vector<std::size_t> telling_labels(const Findings& findings) {
+  std::vector<std::size_t> order(findings.matches.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto agreement = [&](std::size_t i) { return findings.matches[i].agreement; };
+  std::erase_if(order, [&](std::size_t i) { return agreement(i) < least_telling_agreement; });
+  std::ranges::stable_sort(order, std::greater<>(), agreement);
+  order.resize(std::min(order.size(), most_matched_labels));
+  return order;
+}
+
+std::string gaps_sentence(const Stability& stability) {
+  std::vector<std::string> apart;
+  for (std::size_t i = 0; i < stability.clusters.size(); ++i) {
+    if (stability.clusters[i].stands_apart) apart.push_back(std::to_string(i));
+  }
+  if (apart.size() == stability.clusters.size()) return "Clear gaps part them.";
+  if (apart.empty()) {
+    return "They shade into one another, so a row near a border could be in either.";
+  }
+  return fmt::format("A clear gap surrounds {} {}, and the others touch a neighbour.",
+                     apart.size() == 1 ? "cluster" : "clusters", joined(apart));
+}
+
+std::string stability_sentences(const Stability& stability) {
+  const std::string agreement = fmt::format(
+      "New maps of {} resamples of the rows find the same clusters with an agreement of {:.2f}, "
+      "where 1 is perfect and 0 is chance.",
+      stability.resamples, stability.agreement);
+  if (stability.stable_clusters() > 0) {
+    return fmt::format("The map's clusters hold {} of the variance. {} {}",
+                       percent(stability.explained), agreement, gaps_sentence(stability));
+  }
+  if (stability.beats_chance()) {
+    return "The columns do go together, but no cluster both comes back on resampled rows and thins "
+           "out at its borders, so take them as regions of the map and no more. " +
+           agreement;
+  }
+  return fmt::format(
+      "The map's clusters are only slices of an even spread: they hold {} of the variance, and "
+      "those of the same columns shuffled hold {}. Take them as regions of the map and no more.",
+      percent(stability.explained), percent(stability.explained_by_chance));
+}
+
+// Each set's middle half is a bar, with a whisker from its 5th to its 95th percentile.
+std::string spread_picture(const Trait& trait) {
+  const double least = std::min(trait.inside.percentiles[0], trait.outside.percentiles[0]);
+  const double greatest = std::max(trait.inside.percentiles[4], trait.outside.percentiles[4]);
+  std::string html = R"(<svg class="spread" viewBox="0 0 100 22" aria-hidden="true">)";
+  for (const bool is_inside : {true, false}) {
+    const Spread& spread = is_inside ? trait.inside : trait.outside;
+    const auto x = [&](std::size_t i) {
+      return 2 + 96 * share_along(spread.percentiles.at(i), least, greatest);
+    };
+    const double y = is_inside ? 6 : 16;
+    html += fmt::format(R"(<g class="{}">)", is_inside ? "inside" : "outside");
+    html +=
+        trait.is_yes_or_no
+            ? fmt::format(R"(<path class="box" d="M2 {}h{:.1f}"/>)", y, 1 + 95 * spread.mean)
+            : fmt::format(
+                  R"(<path d="M{1:.1f} {0}H{5:.1f}"/><path class="box" d="M{2:.1f} {0}H{4:.1f}"/>)"
+                  R"(<path class="median" d="M{3:.1f} {0}m0-4.5v9"/>)",
+                  y, x(0), x(1), x(2), x(3), x(4));
+    html += "</g>";
+  }
+  return html + "</svg>";
+}
+
+std::string trait_html(const Map& map, const Trait& trait) {
+  const Feature& feature = map.preparation.features[trait.feature];
+  const bool by_mean = trait.is_yes_or_no || trait.inside.median() == trait.outside.median();
+  const double inside = by_mean ? trait.inside.mean : trait.inside.median();
+  const double outside = by_mean ? trait.outside.mean : trait.outside.median();
+  const bool is_share = trait.is_yes_or_no || map.preparation.is_of_counts();
+  const auto shown = [&](double value) {
+    if (trait.is_yes_or_no) return percent(value);
+    if (is_share) return short_number(100 * value) + "%";
+    return short_number(value, digits_to_tell(inside, inside - outside));
+  };
+  return fmt::format(
+      R"(<tr><th scope="row"><span class="way" role="img" aria-label="{}">{}</span>{}</th>)"
+      R"(<td><b>{}{}</b></td><td>{}</td><td>{}</td></tr>)",
+      trait.dominance > 0 ? "higher" : "lower", trait.dominance > 0 ? "▲" : "▼",
+      feature_button(trait.feature, feature.name()), by_mean && !trait.is_yes_or_no ? "mean " : "",
+      shown(inside), shown(outside), spread_picture(trait));
+}
+
+std::string stability_badge(const Stability& stability, std::size_t cluster) {
+  if (stability.resamples == 0) return "";
+  const Stability::OfCluster& own = stability.clusters[cluster];
+  std::string_view word = own.comes_back() ? "only a slice" : "unstable";
+  if (!own.comes_back() && own.recovery >= 0.6 && stability.beats_chance()) word = "partly stable";
+  if (stability.is_stable(cluster)) word = "stable";
+  return fmt::format(
+      R"(<span class="badge{}" title="Overlap with its best match on resampled rows">{} · {:.2f}</span>)",
+      stability.is_stable(cluster) ? " good" : "", word,
+      std::floor(100 * own.recovery + 1e-9) / 100);
+}
+
+std::string classes_html(const Findings& findings, std::size_t cluster) {
+  std::string html;
+  for (const std::size_t label : telling_labels(findings)) {
+    const Classes& classes = findings.labels.classes()[label];
+    const auto weights = findings.matches[label].shared.row(cluster);
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    std::vector<std::size_t> order(weights.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater<>(), [&](std::size_t i) { return weights[i]; });
+    std::vector<std::string> parts;
+    for (const std::size_t i : order) {
+      if (total == 0 || parts.size() == 2 || (!parts.empty() && weights[i] < 0.15 * total)) break;
+      parts.push_back(percent(weights[i] / total) + " " + users_text(classes.names[i]));
+    }
+    if (!parts.empty()) {
+      html +=
+          fmt::format("<dt>{}</dt><dd>{}</dd>", users_text(classes.column), joined(parts, " · "));
+    }
+  }
+  return html;
+}
+
+std::string cluster_card(const Map& map, const Findings& findings, std::size_t cluster) {
+  const ClusterProfile& profile = findings.clusters[cluster];
+  std::string html = fmt::format(
+      R"(<article class="card" style="--own:{0}"><header><h3><button type="button" class="link" )"
+      R"(data-cluster="{1}">Cluster {1}</button></h3><span>{2} · {3}{4}</span>{5}</header>)",
+      group_colour(cluster), cluster, counted_in_full(profile.rows, "row"), percent(profile.share),
+      findings.placement.weights.empty() ? "" : " by weight",
+      stability_badge(findings.stability, cluster));
+  if (profile.rows == 0) return html + "</article>\n";
+  if (profile.traits.empty()) {
+    html += R"(<p class="quiet">No single feature sets it apart.</p>)";
+  } else {
+    html +=
+        R"(<table><thead><tr><th>Set apart by</th><th>Here</th><th>Others</th><td></td></tr></thead><tbody>)";
+    for (const Trait& trait : profile.traits) html += trait_html(map, trait);
+    html += "</tbody></table>";
+  }
+  std::vector<std::string> typical;
+  for (const std::size_t row : profile.typical_rows) typical.push_back(row_button(findings, row));
+  html += "<dl>" + classes_html(findings, cluster);
+  if (!typical.empty()) html += "<dt>typical</dt><dd>" + joined(typical, " · ") + "</dd>";
+  return html + "</dl></article>\n";
+}
+
+std::string share_cell(double share, std::string_view kind) {
+  return fmt::format(R"(<td><span class="bar {}"><i style="width:{:.0f}%"></i></span>{:.0f}%</td>)",
+                     kind, 100 * share, 100 * share);
+}
+
+}  // namespace
+
+std::string headline_of(const Map& map, const Findings& findings) {
+  const std::size_t placed = findings.placement.counted_rows();
+  const std::string rows = counted_in_full(placed, "row");
+  const std::size_t count = cluster_count(map.clusters);
+  if (findings.is_off_map()) return fmt::format("The map is a poor fit for the {}", rows);
+  if (count == 0) return "A map of " + rows;
+  if (findings.deserted_clusters > 0) {
+    return fmt::format("{} in {} of the map's {} clusters", rows,
+                       count - findings.deserted_clusters, count);
+  }
+  if (count == 1) return rows + " in one cluster";
+  if (findings.stability.resamples == 0) return fmt::format("{} in {} clusters", rows, count);
+  const std::size_t stable = findings.stability.stable_clusters();
+  if (stable == 0) return "There are no stable groups among the " + rows;
+  if (stable == count) return fmt::format("The {} form {} stable groups", rows, count);
+  const std::size_t tested = findings.clusters.size();
+  return fmt::format("The {} fall into {} clusters, and {} of {} {} stable", rows, count, stable,
+                     tested < count ? fmt::format("the largest {}", tested) : "them",
+                     stable == 1 ? "is" : "are");
+}
+
+std::string reasons_of(const Map& map, const Findings& findings) {
+  if (findings.is_off_map()) {
+    return fmt::format(
+        "A typical one is {:.1f} times as far from the map as a typical training row. Check that "
+        "the columns are in the same units, or train a map on these rows.",
+        findings.median_misfit);
+  }
+  if (map.clusters.empty()) return "No clusters were asked for.";
+  if (findings.deserted_clusters > 0) {
+    return "The other clusters get few of them or none, so these rows cannot test their stability.";
+  }
+  if (cluster_count(map.clusters) == 1) return "So there are no groups to test for stability.";
+  if (findings.stability.resamples == 0) {
+    return "That is too few rows to test whether they are stable.";
+  }
+  std::string text = stability_sentences(findings.stability);
+  if (const std::vector<std::size_t> labels = telling_labels(findings); !labels.empty()) {
+    text += fmt::format(" The map never saw the label {}, which agrees with them at {:.2f}.",
+                        quote(findings.labels.classes()[labels[0]].column),
+                        findings.matches[labels[0]].agreement);
+  }
+  if (findings.far_rows > 0) {
+    text += fmt::format(" Far from every cluster, with a misfit over {}, {} {}.", far_misfit,
+                        findings.far_rows == 1 ? "is" : "are",
+                        counted_in_full(findings.far_rows, "row"));
+  }
+  return text;
+}
+
+std::string clusters_html(const Map& map, const Findings& findings) {
+  if (findings.clusters.empty()) return "";
+  std::string html = R"(<div class="cards">)";
+  for (std::size_t i = 0; i < findings.clusters.size(); ++i) html += cluster_card(map, findings, i);
+  html += R"(</div><p class="quiet">Values are medians in the data's own units, or shares. A bar )"
+          "spans the middle half of the rows, the cluster's above the others'.";
+  if (findings.stability.resamples > 0) {
+    html +=
+        " The number after a verdict is the cluster's overlap with its best match on resampled "
+        "rows. From 0.75 it comes back: it is stable if the rows also thin out around it, and "
+        "otherwise only a slice. From 0.6 it is partly stable, if the columns go together. "
+        "Agreement is the adjusted Rand index.";
+  }
+  if (findings.clusters.size() < cluster_count(map.clusters)) {
+    html += fmt::format(" Only the {} largest clusters are described.", findings.clusters.size());
+  }
+  if (findings.sampled_rows < findings.placement.counted_rows()) {
+    const std::string tested = counted_in_full(findings.stability.rows, "row");
+    html += fmt::format(" Sizes count every row. The rest is from a sample of {}{}.",
+                        counted_in_full(findings.sampled_rows, "row"),
+                        findings.stability.resamples > 0 ? ", and stability from " + tested : "");
+  }
+  return html + "</p>";
+}
+
+std::string ranking_html(const Map& map, const Findings& findings) {
+  if (findings.ranking.empty()) return "<p>No feature varies among these rows.</p>";
+  const std::vector<FeatureColumn> columns = feature_columns_of(map.preparation);
+  const bool has_clusters = cluster_count(map.clusters) > 1;
+  const std::string head = fmt::format(
+      R"(<table class="ranking"><thead><tr><th>Feature</th><th>Map</th>{}</tr></thead><tbody>)",
+      has_clusters ? "<th>Clusters</th>" : "");
+  std::string html = head;
+  const std::size_t listed = std::min(findings.ranking.size(), most_folded_columns);
+  for (std::size_t i = 0; i < listed; ++i) {
+    const auto [column, by_map, by_clusters] = findings.ranking[i];
+    if (i == most_ranked_columns) {
+      html += fmt::format("</tbody></table><details><summary>The next {}</summary>{}", listed - i,
+                          head);
+    }
+    html +=
+        fmt::format(R"(<tr><th scope="row">{}</th>{}{}</tr>)",
+                    feature_button(columns[column].first, columns[column].name),
+                    share_cell(by_map, "of-map"), has_clusters ? share_cell(by_clusters, "") : "");
+  }
+  return html + "</tbody></table>" +
+         (findings.ranking.size() > most_ranked_columns ? "</details>" : "");
+}
+
+std::string unusual_html(const Map& map, const Findings& findings) {
+  if (findings.unusual.empty()) return "<p>Every row lies on its prototype.</p>";
+  std::string html =
+      R"(<table class="unusual"><thead><tr><th>Row</th><th>Misfit</th><th>Farthest in</th></tr></thead><tbody>)";
+  for (const UnusualRow& each : findings.unusual) {
+    const int digits = digits_to_tell(each.value, each.value - each.expected);
+    html += fmt::format(
+        R"(<tr><th scope="row">{}</th><td>{:.1f}</td><td>{} <b>{}</b> <span class="quiet">where the map expects {}</span></td></tr>)",
+        row_button(findings, each.row), each.misfit,
+        users_text(map.preparation.features[each.feature].name()), short_number(each.value, digits),
+        short_number(each.expected, digits));
+  }
+  return html + "</tbody></table>";
+}
+
+}  // namespace tessom

@@ -1,0 +1,52 @@
+// A table's numbers, exactly as they were read. Preparing them needs every digit, but only a block
+// of rows at a time, so a large table's numbers wait in a file.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tessom/core/file.h"
+
+namespace tessom {
+
+class Numbers {
+ public:
+  virtual ~Numbers() = default;
+
+  virtual std::size_t width() const = 0;
+
+  // Fills `values` with whole rows from `first_row` on. A missing value is NaN. Threads may call it
+  // at once.
+  virtual void read(std::size_t first_row, std::span<double> values) const = 0;
+};
+
+class StoredNumbers final : public Numbers {
+ public:
+  // It holds at most `memory` bytes, and never more than 16 MiB.
+  explicit StoredNumbers(std::size_t width, std::size_t memory = SIZE_MAX)
+      : width_(width), memory_(memory) {}
+
+  std::size_t width() const override { return width_; }
+  void read(std::size_t first_row, std::span<double> values) const override;
+
+  void append(std::span<const double> rows);
+
+ private:
+  std::size_t width_;
+  std::size_t memory_;
+  std::vector<double> in_memory_;  // The first rows.
+  std::optional<File> overflow_;   // The rest.
+};
+
+// How many rows of this width make a block that stays in cache.
+std::size_t rows_in_block(std::size_t width);
+
+// Calls `visit(row, values)` for each row from `first` up to `last`, in order.
+void for_each_row(const Numbers& numbers, std::size_t first, std::size_t last,
+                  const std::function<void(std::size_t, std::span<const double>)>& visit);
+
+}  // namespace tessom

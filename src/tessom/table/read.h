@@ -1,0 +1,54 @@
+// The one reader that every command uses: delimited text as people save it, NumPy's .npy, and the
+// data files of Weka, Eurostat, SOM_PAK and ESOM. docs/files.md says what it understands.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tessom/core/file.h"
+#include "tessom/table/table.h"
+
+namespace tessom {
+
+enum class Decimal : std::uint8_t { point, comma };
+
+inline Names names(Decimal /*tag*/) {
+  static constexpr std::array<std::string_view, 2> all = {"point", "comma"};
+  return all;
+}
+
+// What is left unset is worked out from the file.
+struct ReadOptions {
+  std::optional<char> delimiter = {};  // A space stands for any run of spaces and tabs.
+  std::optional<Decimal> decimal = {};
+  std::optional<std::string> encoding = {};
+  std::optional<std::size_t> skip = {};  // Lines above the header.
+  std::optional<bool> header = {};
+  std::vector<std::string> missing = {};  // Further words or numbers that mean a missing value.
+  std::vector<std::string> spelled = {};  // Numeric columns whose text is kept too, as 007's is.
+  std::size_t threads = 0;                // 0: all usable cores.
+  std::size_t memory = SIZE_MAX;          // Cells beyond these bytes wait in a scratch file.
+
+  // Only the rows that start about here. Ranges that tile a file give each row once, and a range
+  // may give none.
+  std::optional<ByteRange> bytes = {};
+
+  FileSigns signs = {};       // What the table's other rows show of the decimal mark.
+  bool may_be_empty = false;  // Then a header with no rows gives a table with no columns.
+};
+
+// "-" is standard input.
+Table read_table(const std::filesystem::path& path, const ReadOptions& options = {});
+Table read_table(File file, const ReadOptions& options = {});
+
+// From and to "comma", "semicolon", "tab", "bar", "space" or the character itself.
+char parse_delimiter(std::string_view text);
+std::string delimiter_name(char delimiter);
+
+}  // namespace tessom

@@ -1,0 +1,56 @@
+#include "tessom/table/subset.h"
+
+#include <algorithm>
+
+#include "tessom/core/fail.h"
+
+namespace tessom {
+namespace {
+
+class ChosenRows final : public Numbers {
+ public:
+  ChosenRows(std::shared_ptr<const Numbers> all, std::vector<std::size_t> rows)
+      : all_(std::move(all)), rows_(std::move(rows)) {}
+
+  std::size_t width() const override { return all_->width(); }
+
+  void read(std::size_t first_row, std::span<double> values) const override {
+    const std::size_t length = width();
+    for (std::size_t row = first_row; !values.empty();) {
+      std::size_t run = 1;
+      while (run * length < values.size() && rows_[row + run] == rows_[row] + run) ++run;
+      all_->read(rows_[row], values.first(run * length));
+      values = values.subspan(run * length);
+      row += run;
+    }
+  }
+
+ private:
+  std::shared_ptr<const Numbers> all_;
+  std::vector<std::size_t> rows_;
+};
+
+}  // namespace
+
+Table subset(const Table& table, std::vector<std::size_t> rows) {
+  if (!rows.empty() && std::ranges::max(rows) >= table.rows) {
+    fail("{} has {} rows, so none is numbered {}", table.source, table.rows,
+         std::ranges::max(rows));
+  }
+  Table part = {
+      .source = "a part of " + table.source, .rows = rows.size(), .has_names = table.has_names};
+  for (const Column& column : table.columns) {
+    // Counting a numeric column's missing values would take a pass over the numbers, which nothing
+    // needs.
+    Column& kept = part.columns.emplace_back(column.without_cells());
+    if (column.text.empty()) continue;
+    for (const std::size_t row : rows) {
+      kept.text.push_back(column.text[row]);
+      if (column.text[row].empty()) ++kept.missing;
+    }
+  }
+  part.numbers = std::make_shared<ChosenRows>(table.numbers, std::move(rows));
+  return part;
+}
+
+}  // namespace tessom

@@ -1,0 +1,29 @@
+// Writes a table as clean CSV, as .npy, or as a data file of SOM_PAK (.dat) or ESOM (.lrn).
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tessom/table/table.h"
+
+namespace tessom {
+
+// The extension chooses the format. Returns notes on what that format cannot hold.
+std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path);
+
+// For formats in which spaces part the fields: text with underscores, and a row of numbers.
+std::string as_one_word(std::string_view text);
+std::string numbers_in_line(std::span<const double> values, char separator,
+                            std::string_view missing_text);
+
+// Each row's key if the table is from a .lrn file, and otherwise its number, counting from `first`.
+Texts esom_keys(const Table& table, std::size_t first);
+
+// SOM_PAK's "#n" line, and ESOM's line of names.
+std::string som_pak_names(const std::vector<std::string>& names);
+std::string esom_names(const std::vector<std::string>& names);
+
+}  // namespace tessom

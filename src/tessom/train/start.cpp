@@ -1,0 +1,131 @@
+#include "tessom/train/start.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "tessom/core/fail.h"
+#include "tessom/core/random.h"
+#include "tessom/train/row_stream.h"
+
+namespace tessom {
+namespace {
+
+// Each unit's place in [-1, 1] along each direction of the lattice, the longest first. An axis
+// that wraps is a circle, whose second direction comes after those of the other axes.
+std::vector<std::vector<double>> directions_of(const Lattice& lattice) {
+  struct Axis {
+    std::size_t index;
+    double least;
+    double length;
+  };
+  std::vector<Axis> axes;
+  for (std::size_t index = 0; index < 3; ++index) {
+    const auto [least, greatest] = std::ranges::minmax(lattice.coordinates(index));
+    if (greatest > least) axes.push_back({index, least, greatest - least});
+  }
+  std::ranges::stable_sort(axes, std::ranges::greater(), &Axis::length);
+
+  std::vector<std::vector<double>> directions(axes.size());
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const double period = lattice.period()[axes[i].index];
+    if (period > 0) directions.emplace_back();
+    for (const double coordinate : lattice.coordinates(axes[i].index)) {
+      const double along = coordinate - axes[i].least;
+      if (period > 0) {
+        // The odd phase keeps mirror-image units apart when the data has no axis for the sine.
+        const double angle = 2 * std::numbers::pi * (along + 0.2) / period;
+        directions[i].push_back(-std::cos(angle));
+        directions.back().push_back(std::sin(angle));
+      } else {
+        directions[i].push_back(2 * along / axes[i].length - 1);
+      }
+    }
+  }
+  return directions;
+}
+
+Prototypes sample_start(const Samples& samples, std::size_t units, std::uint64_t seed) {
+  RowStream rows(samples, Order::random, seed);
+  Prototypes start(units, samples.columns());
+  for (std::size_t unit = 0; unit < units; ++unit) {
+    std::ranges::copy(samples.row(rows.next()), start.row(unit).begin());
+  }
+  if (samples.has_missing()) {
+    const std::vector<double> mean = principal_axes(samples, 0).mean;
+    for (std::size_t i = 0; float& value : start.values()) {
+      if (std::isnan(value)) value = static_cast<float>(mean[i % mean.size()]);
+      ++i;
+    }
+  }
+  return start;
+}
+
+Prototypes uniform_start(const Samples& samples, std::size_t units, std::uint64_t seed) {
+  Matrix<float> box(2, samples.columns(), static_cast<float>(missing_value));
+  widen_box(samples, box);
+  Random random(seed);
+  Prototypes start(units, samples.columns());
+  for (std::size_t unit = 0; unit < units; ++unit) {
+    for (std::size_t k = 0; k < samples.columns(); ++k) {
+      const double value = std::lerp(double{box(0, k)}, double{box(1, k)}, random.uniform());
+      start(unit, k) = std::isnan(value) ? 0 : static_cast<float>(value);
+    }
+  }
+  return start;
+}
+
+}  // namespace
+
+std::size_t axes_for_start(const Lattice& lattice) {
+  return directions_of(lattice).size();
+}
+
+Prototypes pca_start(const PrincipalAxes& axes, const Lattice& lattice) {
+  const auto directions = directions_of(lattice);
+  const std::size_t found = axes.deviations.size();
+  Prototypes start(lattice.units(), axes.mean.size());
+  std::vector<double> point;
+  for (std::size_t unit = 0; unit < lattice.units(); ++unit) {
+    point = axes.mean;
+    double shrink = 1;
+    for (std::size_t i = 0; i < directions.size() && found > 0; ++i) {
+      // A direction that the data lacks goes between the steps of its last one: no two units tie.
+      if (i >= found) shrink /= std::numbers::sqrt2 * lattice.breadth();
+      const std::size_t axis = std::min(i, found - 1);
+      const double along = shrink * directions[i][unit] * axes.deviations[axis];
+      for (std::size_t k = 0; k < point.size(); ++k) point[k] += along * axes.directions(axis, k);
+    }
+    std::ranges::transform(point, start.row(unit).begin(),
+                           [](double x) { return static_cast<float>(x); });
+  }
+  return start;
+}
+
+void widen_box(const Samples& samples, Matrix<float>& box) {
+  for (std::size_t row = 0; row < samples.rows(); ++row) {
+    if (samples.weight(row) == 0) continue;
+    for (std::size_t k = 0; k < samples.columns(); ++k) {
+      box(0, k) = std::fmin(box(0, k), samples.row(row)[k]);
+      box(1, k) = std::fmax(box(1, k), samples.row(row)[k]);
+    }
+  }
+}
+
+Prototypes starting_prototypes(const Samples& samples, const Lattice& lattice, Init init,
+                               std::uint64_t seed) {
+  seed = seed_for_start(seed);
+  switch (init) {
+    case Init::pca:
+      return pca_start(principal_axes(samples, axes_for_start(lattice)), lattice);
+    case Init::samples:
+      return sample_start(samples, lattice.units(), seed);
+    case Init::uniform:
+      return uniform_start(samples, lattice.units(), seed);
+    case Init::file:
+      break;
+  }
+  fail("a start from a file needs the file's path in place of 'file'");
+}
+
+}  // namespace tessom
