@@ -1,4 +1,4 @@
-"""The figures of docs/large-data.md: large_data.py BUILD_FOLDER [streaming] [ranks] [costs]
+"""The figures of docs/performance.md: large_data.py BUILD_FOLDER [streaming] [ranks] [costs]
 
 It needs 9 GB in $TMPDIR and 8 GB of memory, and Somoclu from scripts/benchmark.sh.
 """
