@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tessom/core/fail.h"
+#include "tessom/dataset/local_dataset.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/search/nearest.h"
 #include "tessom/search/vector_math.h"
@@ -74,7 +75,8 @@ void run(const std::vector<std::string>& arguments) {
   } else if (name == "batch-dense") {
     training = with_defaults(training, lattice, samples.rows());
     job = [&] {
-      prototypes = train_batch(samples, lattice, training, start(), {}, search.pruning);
+      LocalDataset dataset(samples, training.threads, search.pruning);
+      prototypes = train_batch(dataset, lattice, training, start());
     };
   } else if (name == "online") {
     training.rule = Rule::online;

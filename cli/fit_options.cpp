@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tessom/core/fail.h"
+#include "tessom/fit/lattice_choice.h"
 #include "tessom/lattice/graph.h"
 
 namespace tessom::cli {
@@ -48,9 +49,7 @@ Group region_group(RegionFiles& files, const std::string& default_coordinates) {
 }
 
 std::vector<std::filesystem::path> region_paths(const RegionFiles& files) {
-  std::vector<std::filesystem::path> paths = files.forbid;
-  paths.insert(paths.end(), files.within.begin(), files.within.end());
-  return paths;
+  return files.paths();
 }
 
 std::vector<Group> FitArguments::groups() {

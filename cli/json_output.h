@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tessom/measure/errors.h"
+#include "tessom/search/errors.h"
 
 namespace tessom::cli {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "command.h"
-#include "tessom/measure/errors.h"
+#include "tessom/search/errors.h"
 #include "tessom/table/table.h"
 
 namespace tessom::cli {

@@ -9,6 +9,7 @@
 #include "progress_bar.h"
 #include "report_output.h"
 #include "tessom/core/fail.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
 #include "training_job.h"
 
@@ -46,14 +47,7 @@ void say_choices(const Fit& fit) {
   say("ids", abridged(preparation.ids));
   say("labels", abridged(preparation.labels));
   say("weights", printable(preparation.weights.value_or("")));
-  if (const std::optional<Geography>& geography = fit.map.geography) {
-    const Regions& regions = geography->regions;
-    say("regions",
-        fmt::format("{}; {}", counted(regions.forbid.size() + regions.within.size(), "polygon"),
-                    regions.coordinates == Coordinates::lonlat
-                        ? "longitude and latitude, errors in km"
-                        : "planar"));
-  }
+  say("regions", fit.map.geometry->summary());
   say("map", describe(fit.map.lattice.shape()));
   say("training", training_text(fit.map.training));
   if (!fit.map.clusters.empty()) say("clusters", std::to_string(cluster_count(fit.map.clusters)));
@@ -160,7 +154,7 @@ class Train final : public Command {
     add_errors(fit.errors, json);
     json["train_seconds"] = fit.train_seconds;
     json["clusters"] = cluster_count(fit.map.clusters);
-    if (fit.map.geography) json["moved_rows"] = fit.moved_rows;
+    if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
     for (const auto& [kind, name, unit] : fit.items) {
       json["items"].push_back({{"kind", name_of(kind)},
                                {"name", name},

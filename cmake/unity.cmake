@@ -5,7 +5,7 @@ function(tessom_group_by_folder target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     # A Highway kernel includes itself, and the rest of a folder need not wait for a large library.
-    file(STRINGS ${source} apart REGEX "foreach_target.h|<Eigen/|<CLI/|<boost/")
+    file(STRINGS ${source} apart REGEX "foreach_target.h|-inl.h|<Eigen/|<CLI/|<boost/")
     if(NOT apart)
       get_filename_component(folder ${source} DIRECTORY)
       get_filename_component(folder ${folder} NAME)

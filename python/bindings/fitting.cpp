@@ -4,7 +4,6 @@
 #include "tessom/api/fit_more.h"
 #include "tessom/api/fit_shares.h"
 #include "tessom/core/memory.h"
-#include "tessom/preprocess/raw_features.h"
 #include "tessom/table/slice.h"
 
 namespace tessom::python {
@@ -48,11 +47,6 @@ Fit fitted(const Table& table, FitOptions options, const Settings& limits, nb::h
   });
 }
 
-nb::object hits_in(const Fit& fit, const Table& table) {
-  const Placement placement = {fit.winners, {}, {}, row_weights(table, fit.map.preparation), {}};
-  return to_array(hits_of(fit.map.lattice, placement));
-}
-
 nb::tuple as_arrays(Digest digest) {
   return nb::make_tuple(to_array(std::move(digest.means)), to_array(std::move(digest.weights)));
 }
@@ -91,7 +85,7 @@ void bind_fitting(nb::module_& module) {
       .def_ro("notes", &Fit::notes)
       .def("map", [](const Fit& fit) { return fit.map; })
       .def("winners", [](const Fit& fit) { return to_indices(fit.winners); })
-      .def("hits", hits_in)
+      .def("hits", [](const Fit& fit) { return to_array(fit.hits); })
       .def("errors", [](const Fit& fit) {
         const Errors& errors = fit.errors;
         return nb::make_tuple(errors.mse, errors.quantization_error, errors.topographic_error);

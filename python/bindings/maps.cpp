@@ -2,16 +2,16 @@
 // one, so threads may share it.
 #include "bindings.h"
 #include "score_options.h"
-#include "tessom/api/clustering.h"
 #include "tessom/api/export.h"
 #include "tessom/api/score.h"
+#include "tessom/cluster/clustering.h"
 #include "tessom/cluster/items.h"
 #include "tessom/core/fail.h"
 #include "tessom/measure/umatrix.h"
-#include "tessom/model/all_distances.h"
 #include "tessom/model/description.h"
 #include "tessom/model/imputation.h"
 #include "tessom/model/model_file.h"
+#include "tessom/model/placement.h"
 #include "tessom/train/smoothing.h"
 
 namespace tessom::python {

@@ -63,29 +63,27 @@ class PythonShares final : public Shares {
     return {totals.data(), totals.data() + totals.size()};
   }
 
-  Message conclude(const Message& question) override {
+  std::optional<Message> finish(const Message& question) override {
     const nb::gil_scoped_acquire acquire;
-    return message_in(nb::cast<nb::bytes>(parts_.attr("conclude")(as_bytes(question))));
+    return message_in(nb::cast<nb::bytes>(parts_.attr("finish")(as_bytes(question))));
   }
 
  private:
   nb::handle parts_;
 };
 
-nb::tuple fitted_on_shares(nb::handle parts, FitOptions options, const Settings& limits,
-                           nb::handle show) {
+Fit fitted_on_shares(nb::handle parts, FitOptions options, const Settings& limits,
+                     nb::handle show) {
   const Resources resources = resources_from(limits);
   options.progress = progress_to(show);
   PythonShares shares(parts);
-  Fit fit = without_gil([&] { return fit_shares(shares, options, resources); });
-  const nb::object hits = to_array(std::move(fit.hits));
-  return nb::make_tuple(std::move(fit), hits);
+  return without_gil([&] { return fit_shares(shares, options, resources); });
 }
 
-nb::bytes concluded(const nb::bytes& question, const nb::list& samples) {
+nb::bytes finished(const nb::bytes& question, const nb::list& samples) {
   const Message message = message_in(question);
   const std::vector<Message> messages = messages_in(samples);
-  return as_bytes(without_gil([&] { return conclusion(message, messages); }));
+  return as_bytes(without_gil([&] { return finish_on_samples(message, messages); }));
 }
 
 }  // namespace
@@ -96,7 +94,7 @@ void bind_shares(nb::module_& module) {
            nb::arg(), nb::arg(), nb::arg())
       .def("answer", &HeldShard::answer)
       .def("totals", &HeldShard::totals);
-  module.def("conclusion", concluded);
+  module.def("finish_on_samples", finished);
   module.def("fit_shares", fitted_on_shares, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }
 

@@ -7,6 +7,7 @@
 #include "tessom/api/theory.h"
 #include "tessom/figure/tradeoff_figure.h"
 #include "tessom/geo/path.h"
+#include "tessom/train/forbidden.h"
 
 namespace tessom::python {
 namespace {

@@ -131,18 +131,18 @@ class Partitions:
             totals = [dask.delayed(_added)(*totals[i : i + _ADDED_AT_ONCE]) for i in firsts]
         return np.asarray(totals[0].compute())
 
-    def conclude(self, question: bytes) -> bytes:
+    def finish(self, question: bytes) -> bytes:
         samples = self._asked(Partition.answer, question)
-        return bytes(dask.delayed(_concluded)(question, samples).compute())
+        return bytes(dask.delayed(_finished)(question, samples).compute())
 
     def _asked(self, method: Callable[[Partition, bytes], Any], question: bytes) -> list[Any]:
         once = dask.delayed(question, traverse=False)
         return [dask.delayed(method)(partition, once) for partition in self._held]
 
 
-def _concluded(question: bytes, samples: list[bytes]) -> bytes:
+def _finished(question: bytes, samples: list[bytes]) -> bytes:
     """Dask cannot pickle the extension's own functions."""
-    return _core.conclusion(question, samples)
+    return _core.finish_on_samples(question, samples)
 
 
 def _applied(rows: Any, som: bytes, method: str, empty: Any) -> Any:

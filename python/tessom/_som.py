@@ -328,7 +328,6 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         with self._training(names, sample_weight is not None) as (options, limits, progress):
             fit = _core.fit(table, options, limits, progress)
         self._adopt(fit.map(), names)
-        self.hits_ = fit.hits(table)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
         self._learn_from(fit)
@@ -341,7 +340,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         names = _dask.column_names(X)
         partitions = _dask.Partitions(X, sample_weight, listed(self.ignore), self.n_jobs)
         with self._training(names, sample_weight is not None) as (options, limits, progress):
-            fit, self.hits_ = _core.fit_shares(partitions, options, limits, progress)
+            fit = _core.fit_shares(partitions, options, limits, progress)
         self._adopt(fit.map(), names)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
@@ -375,7 +374,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
                 self._map, means, hits, table, options, progress
             )
         self._hold(fit.map())
-        self._means, self.hits_ = digest
+        self._means = digest[0]
         self._learn_from(fit)
         return unit_remap
 
@@ -399,7 +398,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self.clusters_ = clusters if len(clusters) else np.full(len(self.prototypes_), -1)
 
     def _learn_from(self, fit: _core.Fit) -> None:
-        self.labels_ = fit.winners()
+        self.labels_, self.hits_ = fit.winners(), fit.hits()
         self.mse_, self.quantization_error_, self.topographic_error_ = fit.errors()
         self.notes_ = [in_python_terms(note) for note in fit.notes]
         for note in fit.notes:

@@ -4,7 +4,7 @@
 
 #include "support/checks.h"
 #include "tessom/api/score.h"
-#include "tessom/model/all_distances.h"
+#include "tessom/model/placement.h"
 #include "tessom/table/arrays.h"
 
 namespace tessom::test {

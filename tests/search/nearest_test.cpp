@@ -17,7 +17,7 @@ namespace tessom::test {
 namespace {
 
 constexpr std::array all_metrics = {Metric::euclidean, Metric::manhattan, Metric::chebyshev,
-                                    Metric::cosine};
+                                    Metric::cosine, Metric::bray_curtis};
 
 // The float64 brute force, and what it allows a search to answer.
 class Truth {

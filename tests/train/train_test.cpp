@@ -10,6 +10,7 @@
 #include "search/rows.h"
 #include "search/targets.h"
 #include "support/checks.h"
+#include "tessom/dataset/local_dataset.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/search/nearest.h"
@@ -234,7 +235,8 @@ TEST(Batch, PruningLeavesTheErrorAsItWas) {
     const Training training = with_defaults({.epochs = 6}, lattice, samples.rows());
     const Prototypes start = starting_prototypes(samples, lattice, Init::pca, 1);
     const auto error_with = [&](Pruning pruning) {
-      const Prototypes map = train_batch(samples, lattice, training, start, {}, pruning);
+      LocalDataset dataset(samples, training.threads, pruning);
+      const Prototypes map = train_batch(dataset, lattice, training, start);
       const std::vector<double> lengths = distances_to(samples, map, nearest(samples, map));
       return std::inner_product(lengths.begin(), lengths.end(), lengths.begin(), 0.0);
     };

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <thread>
 
-#include "tessom/api/fit_steps.h"
 #include "tessom/api/score.h"
 #include "tessom/compare/folds.h"
 #include "tessom/compare/intrinsic_dimension.h"
@@ -13,8 +12,8 @@
 #include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
-#include "tessom/lattice/grid.h"
-#include "tessom/preprocess/scaling.h"
+#include "tessom/dataset/local_dataset.h"
+#include "tessom/fit/flow.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -26,39 +25,9 @@ constexpr std::size_t spare_folds = 4;  // Or a candidate would have to win ever
 // Each trial that runs has its own copy of the prepared rows.
 constexpr std::size_t bytes_for_trials = std::size_t{1} << 30U;
 
-// The whole table as one candidate sees it. A bad cell is thus reported once, by its real line.
-struct WholeTable {
-  Preparation preparation;
-  Prepared rows;
-};
-
-WholeTable whole_table(const CrossValidation& validation, const FitOptions& options,
-                       std::vector<std::string>& notes) {
-  Preparation preparation = validation.ground
-                                ? validation.ground->preparation
-                                : select_columns(validation.table, options.columns, notes);
-  if (!validation.ground)
-    learn_scaling(validation.table, scaling_needs(options), preparation, notes);
-  Prepared rows = prepare(validation.table, preparation, validation.scoring.threads);
-  return {std::move(preparation), std::move(rows)};
-}
-
-// One step of a map of one unit reads the regions and settles which column is which.
-std::optional<Map> ground_of(const Table& table, const std::vector<Candidate>& candidates) {
-  const auto first =
-      std::ranges::find_if(candidates, &FitOptions::has_regions, &Candidate::options);
-  if (first == candidates.end()) return std::nullopt;
-  return fit(table, {.lattice = chain(1),
-                     .training = {.steps = 1},
-                     .columns = first->options.columns,
-                     .regions = first->options.regions,
-                     .clusters = no_clusters});
-}
-
 // The rows that a fold may hold out. The rest are in every training.
-std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation,
-                                          const WholeTable& whole) {
-  const Samples samples = whole.rows.samples();
+std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation, const Samples& samples,
+                                          const Preparation& preparation) {
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < samples.rows(); ++row) {
     if (samples.counts(row) && (!validation.ground || known_columns(samples.row(row)) == 2)) {
@@ -66,7 +35,7 @@ std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation,
     }
   }
   // A log scale allows for zeros only if its training met one.
-  for (const Feature& feature : whole.preparation.features) {
+  for (const Feature& feature : preparation.features) {
     if (feature.log_shift.value_or(0) == 0) continue;
     const std::size_t column = ColumnFinder(validation.table).find(feature.column).value();
     const std::vector<double> values =
@@ -197,19 +166,28 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   }
   check(options.scoring);
   for (const Candidate& candidate : candidates) check(candidate.options.training);
-  CrossValidation validation = {table, options.scoring, {}, ground_of(table, candidates)};
+  CrossValidation validation = {table, options.scoring};
   validation.scoring.measures.insert(Measure::trustworthiness);
 
   Comparison result;
   std::vector<std::vector<std::size_t>> folds;
   std::size_t bytes_per_trial = 0;
   {
-    const WholeTable whole = whole_table(validation, candidates[0].options, result.notes);
-    const Samples samples = whole.rows.samples();
-    candidates = expand_candidates(std::move(candidates), samples, result.notes);
+    // The whole table as one candidate sees it. A bad cell is thus reported once, by its real line.
+    const auto coastal =
+        std::ranges::find_if(candidates, &FitOptions::has_regions, &Candidate::options);
+    LocalDataset rows(table, validation.scoring.threads);
+    const Setup whole = set_up(
+        rows, (coastal == candidates.end() ? candidates[0] : *coastal).options, result.notes);
+    if (whole.geometry->coast() != nullptr) validation.ground = whole;
+    rows.prepare({whole.preparation});
+    whole.geometry->complete(table, rows.rows());
+    const Samples samples = rows.samples();
+    candidates = expand_candidates(std::move(candidates), rows,
+                                   whole.geometry->most_default_units(), result.notes);
     choose_folds(options, candidates.size(), result);
-    folds = deal_folds(rows_to_hold_out(validation, whole), result.folds, result.repeats,
-                       validation.scoring.seed);
+    folds = deal_folds(rows_to_hold_out(validation, samples, whole.preparation), result.folds,
+                       result.repeats, validation.scoring.seed);
     result.intrinsic_dimension =
         intrinsic_dimension(samples, validation.scoring.seed, validation.scoring.threads);
     if (validation.scoring.measures.contains(Measure::purity)) {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "tessom/api/fit_steps.h"
-#include "tessom/cluster/misfit.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/tally.h"
+#include "tessom/fit/finish.h"
+#include "tessom/fit/flow.h"
 #include "tessom/train/smoothing.h"
 #include "tessom/train/train.h"
 
@@ -18,7 +18,9 @@ constexpr double fewest_further_epochs = 3;
 constexpr std::size_t fewest_units_to_go_on = 5;
 
 void require_plain_map(const Map& map) {
-  if (map.geography) fail("a forbidden-region map is trained on all its rows at once");
+  if (!map.geometry->has_means()) {
+    fail("a map by {} is trained on all its rows at once", map.geometry->name());
+  }
   if (map.categories) fail("a map by a --method is trained on all its rows at once");
 }
 
@@ -28,7 +30,7 @@ Digest digest_of_placed(const Map& map, const Prepared& rows, const Placement& p
   const Samples samples = rows.samples();
   Tally tally(map.lattice.units(), samples.columns(), samples.has_missing());
   tally.count(samples, placement.winners, threads);
-  Digest digest = {map.prototypes, hits_of(map.lattice, placement)};
+  Digest digest = {map.prototypes, placement.hits(map.lattice.units())};
   for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
     for (std::size_t k = 0; k < samples.columns(); ++k) {
       const double weight = tally.weight(unit, k);
@@ -39,12 +41,7 @@ Digest digest_of_placed(const Map& map, const Prepared& rows, const Placement& p
 }
 
 Prepared after_digest(const Digest& digest, const Prepared& rows) {
-  Prepared all = {Matrix<float>(digest.means.rows() + rows.values.rows(), rows.values.columns()),
-                  digest.weights,
-                  {}};
-  std::ranges::copy(rows.values.values(),
-                    std::ranges::copy(digest.means.values(), all.values.values().begin()).out);
-  all.weights.insert(all.weights.end(), rows.weights.begin(), rows.weights.end());
+  Prepared all = joined_rows({{digest.means, digest.weights, {}}, rows});
   all.weights.resize(all.values.rows(), 1);
   return all;
 }
@@ -159,9 +156,9 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
                                        {}});
   // A mean lies nearer to its winner than its rows did.
   if (map.usual) std::fill_n(placement.distances.begin(), units, map.usual->distance);
-  fit.map.usual = outlier_baseline(fit.map, placement);
+  fit.hits = placement.hits(units);
   for (const auto& notes :
-       {placement.notes, set_clusters(fit.map, all, placement, options.clusters)}) {
+       {placement.notes, finish_map(fit.map, all, placement, fit.hits, options.clusters)}) {
     fit.notes.insert(fit.notes.end(), notes.begin(), notes.end());
   }
   Digest digest = digest_of_placed(fit.map, all, placement, threads);

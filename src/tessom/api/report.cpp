@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tessom/api/clustering.h"
+#include "tessom/cluster/clustering.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"

@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "tessom/core/fail.h"
-#include "tessom/geo/nearest_by_path.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"
 
@@ -17,21 +17,6 @@ bool has_repeats(const Texts& cells) {
     if (!cells[row].empty() && !seen.insert(cells[row]).second) return true;
   }
   return false;
-}
-
-double straight_mse(const Geography& geography, const Preparation& preparation, const Table& table,
-                    const Placement& placement, std::size_t threads) {
-  const Coordinates coordinates = geography.regions.coordinates;
-  const std::vector<double> distances = least_straight_distances(
-      places_of(table, preparation, coordinates), geography.prototypes, coordinates, threads);
-  double sum = 0;
-  double total = 0;
-  for (std::size_t row = 0; row < distances.size(); ++row) {
-    if (std::isnan(distances[row])) continue;
-    sum += placement.weight(row) * distances[row] * distances[row];
-    total += placement.weight(row);
-  }
-  return sum / total;
 }
 
 }  // namespace
@@ -57,16 +42,15 @@ Texts class_labels(const Preparation& preparation, const Table& table,
 }
 
 Scores score(const Map& map, const Table& table, const ScoreOptions& options) {
-  const Prepared rows = prepare(table, map.preparation, options.threads);
-  const PlaceOptions placing = {.threads = options.threads};
-  const Placement placement =
-      map.geography ? place(map, table, placing) : place(map, rows, placing);
+  const Prepared rows = prepare(map, table, options.threads);
+  const Placement placement = place(map, rows, {.threads = options.threads});
   const bool wants_purity = options.measures.contains(Measure::purity);
   std::vector<std::string> notes = placement.notes;
   const Texts labels =
       wants_purity ? class_labels(map.preparation, table, options.label, &notes) : Texts();
-  Scores scores = scores_of({map, rows.values, placement, point_distance_of(map), options.threads},
-                            options, labels);
+  Scores scores =
+      scores_of({map, rows.values, placement, map.geometry->point_distance(), options.threads},
+                options, labels);
   scores.notes.insert(scores.notes.begin(), notes.begin(), notes.end());
   if (wants_purity && labels.empty()) {
     if (options.measures.size() < names(Measure{}).size()) {
@@ -75,10 +59,7 @@ Scores score(const Map& map, const Table& table, const ScoreOptions& options) {
     }
     scores.notes.emplace_back("no purity, since no label has classes");
   }
-  if (map.geography) {
-    scores.euclidean_mse =
-        straight_mse(*map.geography, map.preparation, table, placement, options.threads);
-  }
+  scores.euclidean_mse = map.geometry->straight_mse(map.points(), rows, options.threads);
   return scores;
 }
 

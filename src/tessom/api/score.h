@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "tessom/measure/errors.h"
 #include "tessom/measure/scores.h"
 #include "tessom/model/placement.h"
+#include "tessom/search/errors.h"
 
 namespace tessom {
 

@@ -7,9 +7,10 @@
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/chunks.h"
-#include "tessom/dataset/error_sums.h"
 #include "tessom/dataset/footprint.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/model/other_tools.h"
+#include "tessom/search/errors.h"
 #include "tessom/table/slice.h"
 #include "tessom/table/subset.h"
 
@@ -102,14 +103,15 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
                     std::size_t memory) {
   const std::optional<Table> sample = subsample(map, table, memory);
   if (!sample) return score(map, table, options);
-  ErrorSums sums(map.lattice);
-  const std::vector<std::string> notes =
-      place_slices(map, table, {.threads = options.threads}, memory,
-                   [&](auto& /*some*/, auto& placement, auto /*first*/) { sums.add(placement); });
+  ErrorSums sums(map.lattice.units());
+  const std::vector<Link> links = map.lattice.links();
+  const std::vector<std::string> notes = place_slices(
+      map, table, {.threads = options.threads}, memory,
+      [&](auto& /*some*/, auto& placement, auto /*first*/) { sums.add(links, placement); });
   const Errors errors = sums.errors();
   Scores scores;
   const auto is_further = [](Measure measure) { return measure > Measure::topographic_error; };
-  if (map.geography || std::ranges::any_of(options.measures, is_further)) {
+  if (!map.geometry->has_means() || std::ranges::any_of(options.measures, is_further)) {
     scores = score(map, *sample, options);
     if (scores.values.contains(Measure::c_measure)) {  // It is a sum over pairs of rows.
       const double times = static_cast<double>(table.rows) / static_cast<double>(sample->rows);

@@ -8,6 +8,7 @@
 #include "tessom/cluster/column_gaps.h"
 #include "tessom/cluster/row_sample.h"
 #include "tessom/core/random.h"
+#include "tessom/geometry/geometry.h"
 
 namespace tessom {
 namespace {
@@ -17,12 +18,6 @@ constexpr std::size_t most_compared_columns = 32;
 constexpr double least_shared_variance = 0.1;
 constexpr double most_stress = 10;
 constexpr double spread_of_runs = 0.3;  // Of the deviation. More would drown the other columns.
-
-void scale_to_length_one(std::span<double> values) {
-  const double length =
-      std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
-  for (double& value : values) value = length > 0 ? value / length : 0;
-}
 
 // A row for each column, such that the product of two rows is their correlation.
 Matrix<double> standardised_columns(const Matrix<double>& points, std::span<const double> weights) {
@@ -42,9 +37,7 @@ Matrix<double> standardised_columns(const Matrix<double>& points, std::span<cons
 }  // namespace
 
 ClusterSpace::ClusterSpace(const Map& map, const Prepared& rows, const Placement& placement)
-    : map_(&map),
-      is_on_sphere_(map.geography && map.geography->regions.coordinates == Coordinates::lonlat),
-      factors_(is_on_sphere_ ? 3 : rows.values.columns(), 1) {
+    : map_(&map), factors_(map.geometry->euclidean_dimensions(rows.values.columns()), 1) {
   const std::vector<std::size_t> chosen = sampled_rows(placement, enough_rows(dimensions()));
   sample_ = Matrix<double>(chosen.size(), dimensions());
   for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -52,7 +45,8 @@ ClusterSpace::ClusterSpace(const Map& map, const Prepared& rows, const Placement
     weights_.push_back(placement.weight(chosen[i]));
     locate(rows.values.row(chosen[i]), winners_[i], sample_.row(i));
   }
-  if (!is_on_sphere_ && dimensions() <= most_compared_columns) discount_lone_columns();
+  const bool has_own_columns = dimensions() == rows.values.columns();
+  if (has_own_columns && dimensions() <= most_compared_columns) discount_lone_columns();
   blur_steps();
   const bool is_scaled = map.preparation.scaling != Scaling::none;
   if (is_scaled && dimensions() <= most_compared_columns) stress_gaps();
@@ -63,15 +57,7 @@ void ClusterSpace::locate(std::span<const float> row, Unit winner, std::span<dou
   for (std::size_t k = 0; k < row.size(); ++k) {
     point[k] = std::isnan(row[k]) ? prototype[k] : row[k];
   }
-  if (map_->training.metric == Metric::cosine) scale_to_length_one(point);
-  if (is_on_sphere_) {
-    constexpr double degree = std::numbers::pi / 180;
-    const double east = (point[0] + map_->preparation.features[0].centre) * degree;
-    const double north = (point[1] + map_->preparation.features[1].centre) * degree;
-    point[0] = std::cos(north) * std::cos(east);
-    point[1] = std::cos(north) * std::sin(east);
-    point[2] = std::sin(north);
-  }
+  map_->geometry->make_euclidean(point);
   for (std::size_t k = 0; k < point.size(); ++k) point[k] *= factors_[k];
 }
 

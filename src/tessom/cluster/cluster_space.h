@@ -39,7 +39,6 @@ class ClusterSpace {
   void stretch(std::size_t column, double factor);
 
   const Map* map_;
-  bool is_on_sphere_;
   std::vector<double> factors_;
   Matrix<double> sample_;
   std::vector<double> weights_;

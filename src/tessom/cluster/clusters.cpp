@@ -23,7 +23,7 @@ struct ClusterLeaves {
 
 ClusterLeaves leaves_of(const Map& map, const Prepared& rows, const Placement& placement,
                         const ClusterSpace& space) {
-  const std::vector<double> hits = hits_of(map.lattice, placement);
+  const std::vector<double> hits = placement.hits(map.lattice.units());
   const double most = std::ranges::max(hits);
   ClusterLeaves leaves = {std::vector<Cluster>(hits.size(), no_cluster), {}, {}};
   for (std::size_t unit = 0; unit < hits.size(); ++unit) {
@@ -149,7 +149,7 @@ std::vector<Cluster> find_clusters(const Map& map, const Prepared& rows, const P
   for (Cluster& each : clusters) each = each == no_cluster ? each : of_leaf[each];
   links.spread(clusters);
 
-  const std::vector<double> hits = hits_of(map.lattice, placement);
+  const std::vector<double> hits = placement.hits(map.lattice.units());
   join_islands(map, hits, clusters);
   number_by_weight(hits, clusters);
   return clusters;

@@ -35,7 +35,7 @@ void count_misfits(const Placement& placement, Findings& findings) {
 
 // Those with no rows, or with next to none for their share of the map.
 std::size_t deserted_clusters(const Map& map, const Placement& placement) {
-  const std::vector<double> hits = hits_of(map.lattice, placement);
+  const std::vector<double> hits = placement.hits(map.lattice.units());
   const double total = std::reduce(hits.begin(), hits.end());
   std::vector<double> of_rows(cluster_count(map.clusters));
   std::vector<double> of_units(of_rows.size());

@@ -9,7 +9,7 @@
 #include "tessom/cluster/row_labels.h"
 #include "tessom/cluster/stability.h"
 #include "tessom/cluster/variance_shares.h"
-#include "tessom/measure/errors.h"
+#include "tessom/search/errors.h"
 
 namespace tessom {
 

@@ -52,7 +52,7 @@ std::vector<double> hits_within_reach(const std::vector<double>& hits,
 }  // namespace
 
 OutlierBaseline outlier_baseline(const Map& map, const Placement& placement) {
-  return outlier_baseline(map, placement, hits_of(map.lattice, placement));
+  return outlier_baseline(map, placement, placement.hits(map.lattice.units()));
 }
 
 // A unit is a stray if long links cut it off with a few rows. If that makes strays of many rows,

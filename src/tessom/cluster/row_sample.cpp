@@ -23,15 +23,6 @@ std::vector<std::size_t> sampled_rows(const Placement& placement, std::size_t mo
   return chosen;
 }
 
-Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
-  Prepared part = {Matrix<float>(indices.size(), rows.values.columns()), {}, {}};
-  for (std::size_t i = 0; i < indices.size(); ++i) {
-    std::ranges::copy(rows.values.row(indices[i]), part.values.row(i).begin());
-    if (!rows.weights.empty()) part.weights.push_back(rows.weights[indices[i]]);
-  }
-  return part;
-}
-
 std::vector<double> weighted_quantiles(std::vector<Weighed> values,
                                        const std::vector<double>& shares) {
   std::erase_if(values, [](const Weighed& each) { return std::isnan(each.value); });

@@ -15,8 +15,6 @@ std::size_t enough_rows(std::size_t columns);
 // At most `most` of the rows that have a unit and some weight, in rising order.
 std::vector<std::size_t> sampled_rows(const Placement& placement, std::size_t most);
 
-Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices);
-
 // The value that has `share` of the weight at or below it, for each share. Gaps are left out, and
 // the answers are missing values if nothing is left.
 struct Weighed {

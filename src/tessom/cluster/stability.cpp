@@ -12,6 +12,7 @@
 #include "tessom/cluster/variance_shares.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/random.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/lattice/sizing.h"
 #include "tessom/model/imputation.h"
@@ -175,7 +176,7 @@ Stability stability_of(const Map& map, const PlacedRows& placed, std::size_t thr
   find_those_apart(map, space, stability);
   const Prepared sample = rows_at(placed.rows, chosen);
   const auto to_train_on = [&](const Prepared& rows) {
-    return map.geography ? as_points(space, rows, winners) : rows;
+    return map.geometry->has_means() ? rows : as_points(space, rows, winners);
   };
   const Prepared rows = to_train_on(sample);
   stability.explained = share_between(rows, own);

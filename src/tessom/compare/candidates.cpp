@@ -7,6 +7,7 @@
 #include "tessom/compare/steps.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/fit/lattice_choice.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/lattice/sizing.h"
 #include "tessom/table/names.h"
@@ -52,17 +53,15 @@ bool makes_compact_map(const LatticeRequest& request, std::size_t units) {
 // As many units as a graph among the candidates has. Otherwise the size that `train` would choose
 // or, for several kinds of lattice, the nearest number of units that suits them all.
 std::vector<std::size_t> common_size(const std::vector<Candidate>& candidates,
-                                     const std::vector<LatticeRequest*>& requests,
-                                     const Samples& samples) {
+                                     const std::vector<LatticeRequest*>& requests, Dataset& rows,
+                                     std::size_t most) {
   for (const Candidate& candidate : candidates) {
     if (const auto* given = std::get_if<Lattice>(&candidate.options.lattice)) {
       return {given->units()};
     }
   }
   const LatticeRequest& first = *requests.front();
-  const Lattice usual = lattice_for(
-      samples, first,
-      candidates[0].options.has_regions() ? most_units_among_regions : most_default_units);
+  const Lattice usual = lattice_for(rows, first, most);
   if (std::ranges::all_of(requests, [&](const LatticeRequest* request) {
         return request->kind == first.kind && request->wrap == first.wrap;
       })) {
@@ -107,7 +106,7 @@ void settle_growing(Candidate& candidate) {
   }
 }
 
-void settle_lattices(std::vector<Candidate>& candidates, const Samples& samples,
+void settle_lattices(std::vector<Candidate>& candidates, Dataset& rows, std::size_t most,
                      std::vector<std::string>& notes) {
   std::vector<LatticeRequest*> unsized;
   for (Candidate& candidate : candidates) {
@@ -115,7 +114,7 @@ void settle_lattices(std::vector<Candidate>& candidates, const Samples& samples,
     if (request && request->size.empty()) unsized.push_back(request);
   }
   if (!unsized.empty()) {
-    const std::vector<std::size_t> size = common_size(candidates, unsized, samples);
+    const std::vector<std::size_t> size = common_size(candidates, unsized, rows, most);
     for (LatticeRequest* request : unsized) request->size = size;
   }
   for (Candidate& candidate : candidates) {
@@ -206,8 +205,8 @@ void change_setting(Candidate& candidate, const std::string& option,
   if (value) candidate.settings.push_back({option, *value});
 }
 
-std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, const Samples& samples,
-                                         std::vector<std::string>& notes) {
+std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Dataset& rows,
+                                         std::size_t most, std::vector<std::string>& notes) {
   for (Candidate& candidate : candidates) {
     if (candidate.options.training.spread) candidate.options.training.rule = Rule::growing;
   }
@@ -217,7 +216,7 @@ std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, cons
       candidates = on_every_lattice(lone);
     }
   }
-  settle_lattices(candidates, samples, notes);
+  settle_lattices(candidates, rows, most, notes);
   merge_growing(candidates);
   note_biases(candidates, notes);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tessom/api/compare.h"
+#include "tessom/geometry/geometry.h"
 
 namespace tessom {
 
@@ -19,8 +20,8 @@ void change_setting(Candidate& candidate, const std::string& option,
 
 // The candidates that compare() promises, each with its own name and a lattice that no fold
 // changes.
-std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, const Samples& samples,
-                                         std::vector<std::string>& notes);
+std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Dataset& rows,
+                                         std::size_t most, std::vector<std::string>& notes);
 
 // What the trials of all the candidates share.
 struct CrossValidation {
@@ -28,9 +29,9 @@ struct CrossValidation {
   ScoreOptions scoring;
   Texts labels = {};
 
-  // With forbidden regions, a map that has them. Every candidate is scored by its straight
-  // distance.
-  std::optional<Map> ground = {};
+  // That of a candidate with a coast, if there is one. All are then scored by straight distances
+  // there.
+  std::optional<Setup> ground = {};
 };
 
 struct Trial {

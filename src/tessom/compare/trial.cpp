@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "tessom/compare/steps.h"
+#include "tessom/fit/flow.h"
+#include "tessom/geometry/places.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -24,15 +26,15 @@ std::vector<std::size_t> rows_other_than(const std::vector<std::size_t>& some, s
 }
 
 // Puts the map's prototypes in the terms of `ground`, without its regions, and counts those inside.
-std::size_t bring_to_ground(Map& map, const Map& ground) {
+std::size_t bring_to_ground(Map& map, const Setup& ground) {
   std::vector<Place> places = as_places(in_data_units(map));
   if (map.preparation.features[0].column != ground.preparation.features[0].column) {
     for (Place& place : places) std::swap(place.x, place.y);
   }
   map.preparation = ground.preparation;
-  map.prototypes = from_data_units(as_matrix(places), ground.preparation);
-  map.geography.reset();
-  const Barriers& barriers = ground.geography.value().barriers;
+  map.adopt({from_data_units(as_matrix(places), ground.preparation)});
+  map.geometry = vector_geometry(map.training.metric);
+  const Barriers& barriers = *ground.geometry->coast();
   return static_cast<std::size_t>(
       std::ranges::count_if(places, [&](Place place) { return !barriers.allows(place); }));
 }
@@ -64,10 +66,9 @@ Placement place_on_globe(const Map& map, const Prepared& rows,
 }  // namespace
 
 Training tuned_on(const Table& table, FitOptions options, const Tuning& tuning) {
-  options.clusters = no_clusters;
-  return tune(fit(table, options).training, tuning, [&](const Training& training) {
+  return tune(train_map(table, options).training, tuning, [&](const Training& training) {
     options.training = training;
-    const Map map = fit(table, options);
+    const Map map = train_map(table, options);
     return errors_of(map.lattice, place(map, table, {.threads = training.threads}));
   });
 }
@@ -77,13 +78,12 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   const std::vector<std::size_t> kept = rows_other_than(held_out, validation.table.rows);
   const Table training_rows = subset(validation.table, kept);
   FitOptions options = candidate.options;
-  options.clusters = no_clusters;
   if (candidate.tuning) options.training = tuned_on(training_rows, options, *candidate.tuning);
-  Map map = fit(training_rows, options);
+  Map map = train_map(training_rows, options);
 
   Trial trial = {.units = map.lattice.units()};
   const PointDistance point_distance =
-      point_distance_of(validation.ground ? *validation.ground : map);
+      (validation.ground ? validation.ground->geometry : map.geometry)->point_distance();
   if (validation.ground) trial.forbidden_prototypes = bring_to_ground(map, *validation.ground);
   const std::size_t threads = options.training.threads;
   const auto on_map = [&](const std::vector<std::size_t>& some, const auto& use) {

@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 
-#include "tessom/measure/errors.h"
+#include "tessom/search/errors.h"
 #include "tessom/train/training.h"
 
 namespace tessom {

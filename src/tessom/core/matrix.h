@@ -1,6 +1,7 @@
 // An owned matrix, stored row by row.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -42,5 +43,26 @@ class Matrix {
 
 // One row for each unit, in prepared numbers.
 using Prototypes = Matrix<float>;
+
+// Prototypes. A geometry that needs every digit keeps them in the data's own units too.
+struct Points {
+  Matrix<float> values = {};
+  Matrix<double> exact = {};
+};
+
+struct PointsView {
+  const Matrix<float>& values;
+  const Matrix<double>& exact;
+};
+
+// The rows with these indices. An empty matrix stays empty.
+template <class Number, class Indices>
+Matrix<Number> rows_at(const Matrix<Number>& values, const Indices& indices) {
+  Matrix<Number> picked(values.columns() == 0 ? 0 : indices.size(), values.columns());
+  for (std::size_t i = 0; i < picked.rows(); ++i) {
+    std::ranges::copy(values.row(indices[i]), picked.row(i).begin());
+  }
+  return picked;
+}
 
 }  // namespace tessom

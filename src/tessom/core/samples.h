@@ -24,7 +24,8 @@ class Samples {
       : Samples(values.values(), values.columns(), weights) {}
   explicit Samples(Matrix<float>&&, std::span<const double> = {}) = delete;
 
-  // Of values that were samples before, so nothing is checked. `has_missing` may be true in vain.
+  // Of values that were samples before, so nothing is checked. `has_missing` may be true even if no
+  // value is missing.
   static Samples checked(std::span<const float> values, std::size_t columns,
                          std::span<const double> weights, bool has_missing);
 
@@ -34,6 +35,7 @@ class Samples {
   bool has_weights() const { return !weights_.empty(); }
 
   std::span<const float> values() const { return values_; }
+  std::span<const double> weights() const { return weights_; }
   std::span<const float> row(std::size_t index) const {
     return values_.subspan(index * columns_, columns_);
   }

@@ -17,6 +17,7 @@ class Tally {
         has_missing_(has_missing),
         totals_(units, columns + (has_missing ? columns : 1)) {}
 
+  bool has_missing() const { return has_missing_; }
   double sum(std::size_t unit, std::size_t column) const { return totals_(unit, column); }
   double weight(std::size_t unit, std::size_t column) const {
     return totals_(unit, columns_ + (has_missing_ ? column : 0));

@@ -33,22 +33,33 @@ Chunks::Chunks(const Table& table, const Recipe& recipe, const ShardOptions& opt
                                : table.rows;
   for_each_slice(table, recipe.preparation, step, [&](const Table& some, std::size_t first) {
     // Held rows save little beside the system's own cache, so they take at most half of the room.
-    add(prepare(some, recipe.preparation, threads_),
-        !counts_.is_streamed || has_room(2 * (first + step)));
+    keep(prepare(some, recipe.preparation, threads_),
+         !counts_.is_streamed || has_room(2 * (first + step)));
   });
 }
 
-void Chunks::add(Prepared rows, bool hold) {
-  const Samples samples = rows.samples();
+Chunks::Chunks(const Samples& samples, std::size_t threads, Pruning pruning)
+    : columns_(samples.columns()), threads_(threads), pruning_(pruning) {
+  add(samples).held = samples;
+}
+
+Chunks::Chunk& Chunks::add(const Samples& samples) {
+  counts_.has_weights |= samples.has_weights();
   counts_.has_missing |= samples.has_missing();
   for (std::size_t row = 0; row < samples.rows(); ++row) {
     if (!samples.counts(row)) continue;
     ++counts_.rows;
     counts_.weight += samples.weight(row);
   }
-  Chunk& chunk = chunks_.emplace_back(Chunk{samples.rows()});
+  return chunks_.emplace_back(Chunk{samples.rows()});
+}
+
+void Chunks::keep(Prepared rows, bool hold) {
+  const Samples samples = rows.samples();
+  Chunk& chunk = add(samples);
   if (hold) {
-    chunk.held = std::move(rows);
+    chunk.held = samples;
+    chunk.owned = std::move(rows);  // Its numbers stay where they are.
     return;
   }
   if (!values_) values_ = File::scratch();
@@ -60,8 +71,7 @@ void Chunks::add(Prepared rows, bool hold) {
 
 Samples Chunks::samples_of(const Chunk& chunk, bool has_missing) {
   if (chunk.held) {
-    return Samples::checked(chunk.held->values.values(), columns_, chunk.held->weights,
-                            has_missing);
+    return Samples::checked(chunk.held->values(), columns_, chunk.held->weights(), has_missing);
   }
   const File& file = values_.value();
   loaded_.resize(chunk.rows * columns_);
@@ -104,9 +114,13 @@ Prepared Chunks::rows_at(std::span<const double> marks, double start, bool by_we
   return found;
 }
 
-Tally Chunks::tally(const Prototypes& prototypes, Metric metric, bool has_missing) {
-  const Search search = {metric, threads_};
-  Tally total(prototypes.rows(), columns_, has_missing);
+void Chunks::forget_winners() {
+  for (Chunk& chunk : chunks_) chunk.searcher.reset();
+}
+
+void Chunks::tally(const Prototypes& prototypes, Metric metric, Tally& total) {
+  const Search search = {metric, threads_, pruning_};
+  const bool has_missing = total.has_missing();
   std::optional<Tally> own;
   std::optional<File> winners;
   for (Chunk& chunk : chunks_) {
@@ -135,7 +149,6 @@ Tally Chunks::tally(const Prototypes& prototypes, Metric metric, bool has_missin
     if (own) total += *own;
   }
   winners_ = std::move(winners);
-  return total;
 }
 
 }  // namespace tessom

@@ -24,6 +24,8 @@ void for_each_slice(const Table& table, const Preparation& preparation, std::siz
 class Chunks {
  public:
   Chunks(const Table& table, const Recipe& recipe, const ShardOptions& options);
+  // One chunk, which it borrows.
+  Chunks(const Samples& samples, std::size_t threads, Pruning pruning);
 
   const RowCounts& counts() const { return counts_; }
 
@@ -34,26 +36,29 @@ class Chunks {
   // `start` on, and each is as long as its weight, or else 1.
   Prepared rows_at(std::span<const double> marks, double start, bool by_weight);
 
-  // With `missing values`, the tally has a weight for each column even if these rows have no
-  // missing value.
-  Tally tally(const Prototypes& prototypes, Metric metric, bool has_missing);
+  // The tally may have a weight for each column even if these rows have no missing value.
+  void tally(const Prototypes& prototypes, Metric metric, Tally& total);
+  void forget_winners();
 
  private:
   struct Chunk {
     std::size_t rows = 0;
-    std::optional<Prepared> held = {};
+    std::optional<Samples> held = {};
+    Prepared owned = {};
     std::optional<Searcher> searcher = {};  // Of held rows.
     std::uint64_t offset = 0;               // Of the others, in `values_`.
     bool has_weights = false;
     std::size_t dense_turns = 0;
   };
 
-  void add(Prepared rows, bool hold);
+  Chunk& add(const Samples& samples);
+  void keep(Prepared rows, bool hold);
   Samples samples_of(const Chunk& chunk, bool has_missing);
 
   std::size_t columns_;
   std::size_t threads_;
-  RowCounts counts_;
+  Pruning pruning_ = Pruning::automatic;
+  RowCounts counts_ = {.columns = columns_};
   std::deque<Chunk> chunks_;
   std::optional<File> values_;   // For each chunk, its rows and then its weights.
   std::optional<File> winners_;  // From the last epoch: where the next search starts.

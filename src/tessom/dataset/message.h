@@ -38,11 +38,15 @@ inline auto fields_of(Preparation& preparation) {
                   named_labels, has_named_features);
 }
 
+inline auto fields_of(Prepared& rows) {
+  return std::tie(rows.values, rows.weights);
+}
+
 inline auto fields_of(Guess& guess) {
   return std::tie(guess.subject, guess.value);
 }
 
-// Of a table, only its heading travels.
+// Of a table, only its schema travels.
 inline auto fields_of(Column& column) {
   return std::tie(column.name, column.kind, column.role, column.missing, column.whole,
                   column.months, column.unit, column.like_numbers, column.is_role_guessed);

@@ -1,17 +1,22 @@
-// What a training asks of the shares, in the order that it asks. Private to the library.
+// What is asked of a dataset's rows. The answers of two sets of rows can be combined, so a request
+// goes to every shard alike.
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
 
 #include "tessom/dataset/message.h"
-#include "tessom/model/map.h"
+#include "tessom/lattice/lattice.h"
 #include "tessom/preprocess/histogram.h"
 #include "tessom/preprocess/moments.h"
 #include "tessom/preprocess/selection.h"
+#include "tessom/search/metric.h"
 
 namespace tessom {
 
-// Where each share starts in a count of rows or a sum of weights, and then the total.
+// Where each shard starts in a count of rows or a sum of weights, and then the total.
 using Starts = std::vector<double>;
 
 struct SchemaRequest {
@@ -51,7 +56,7 @@ struct HistogramsRequest {
   auto fields() { return std::tie(preparation, origins); }
 };
 
-// A sum, modulo 2^64, of a hash of each row and its number: the same however the rows are shared.
+// A sum, modulo 2^64, of a hash of each row and its number: the same however the rows are divided.
 struct FingerprintRequest {
   using Answer = std::uint64_t;
   Preparation preparation;
@@ -69,7 +74,6 @@ struct FeatureTotalsRequest {
 struct BinsRequest {
   static constexpr std::size_t bins = 256;
   static constexpr std::size_t ranks = 6;  // On both sides of each quartile.
-
   Preparation preparation;
   std::size_t first_feature = 0;
   std::vector<double> origins;
@@ -78,7 +82,7 @@ struct BinsRequest {
   auto fields() { return std::tie(preparation, first_feature, origins, prefixes, known_bytes); }
 };
 
-// The questions from here on are about prepared rows.
+// The requests from here on are about the rows as this prepares them.
 struct Recipe {
   Preparation preparation;
   double map_bytes = 0;  // The rows must leave this much memory free.
@@ -87,31 +91,28 @@ struct Recipe {
 };
 
 struct RowCounts {
-  double rows = 0;  // Those that count.
+  std::size_t columns = 0;
+  double rows = 0;  // Those that have some weight and a known value.
   double weight = 0;
   bool has_missing = false;
+  bool has_weights = false;
   bool is_streamed = false;
 };
 
 struct CountsRequest {
   using Answer = RowCounts;
-  Recipe recipe;
-  auto fields() { return std::tie(recipe); }
 };
 
 // A row of each column's least value, and one of its greatest.
 struct BoxRequest {
   using Answer = Matrix<float>;
-  Recipe recipe;
-  auto fields() { return std::tie(recipe); }
 };
 
-// The rows that spread_rows() would take from all the shares together.
+// The rows that spread_rows() would take from all the shards together.
 struct SpreadRows {
-  Recipe recipe;
   Starts counted;
   std::size_t wanted = 0;
-  auto fields() { return std::tie(recipe, counted, wanted); }
+  auto fields() { return std::tie(counted, wanted); }
   bool operator==(const SpreadRows&) const = default;
 };
 
@@ -130,84 +131,51 @@ struct CovarianceRequest {
   auto fields() { return std::tie(spread, mean, weight, vectors); }
 };
 
-// Totals: the row at each rising mark along the summed weights. They become prototypes.
-struct StartingRowsRequest {
-  Recipe recipe;
+// Totals: the row at each rising mark along the summed weights.
+struct MarkedRowsRequest {
   Starts weights;
   std::vector<double> marks;
-  auto fields() { return std::tie(recipe, weights, marks); }
+  auto fields() { return std::tie(weights, marks); }
 };
 
 // Totals: a tally's.
 struct TallyRequest {
-  Recipe recipe;
   Prototypes prototypes;
   Metric metric = Metric::euclidean;
   bool has_missing = false;
-  auto fields() { return std::tie(recipe, prototypes, metric, has_missing); }
+  auto fields() { return std::tie(prototypes, metric, has_missing); }
 };
 
-// Totals: each unit's hits, and then the weighted sums of the three errors.
+// Totals: those of ErrorSums.
 struct ErrorsRequest {
-  Recipe recipe;
-  std::string description;
   Prototypes prototypes;
-  auto fields() { return std::tie(recipe, description, prototypes); }
+  Metric metric = Metric::euclidean;
+  std::vector<Link> links;
+  auto fields() { return std::tie(prototypes, metric, links); }
 };
 
 struct SampleRequest {
-  struct Answer {
-    Matrix<float> values;
-    std::vector<double> weights;
-    auto fields() { return std::tie(values, weights); }
-  };
+  using Answer = Prepared;
   SpreadRows spread;
-  std::string description;  // From here on, for conclusion().
-  Prototypes prototypes;
-  std::vector<double> hits;
-  std::optional<std::size_t> clusters;
-  std::size_t threads = 0;
-  auto fields() { return std::tie(spread, description, prototypes, hits, clusters, threads); }
+  Message job;  // For whoever gets the sample.
+  auto fields() { return std::tie(spread, job); }
 };
 
-struct Conclusion {
-  std::vector<Cluster> clusters;
-  OutlierBaseline usual;
-  std::vector<std::string> notes;
-  auto fields() { return std::tie(clusters, usual.distance, usual.units, notes); }
-};
-
-using Question =
+using Request =
     std::variant<SchemaRequest, CategoriesRequest, LogShiftsRequest, OriginsRequest, MomentsRequest,
                  HistogramsRequest, FingerprintRequest, CountsRequest, BoxRequest, SampleRequest>;
-using SumQuestion = std::variant<FeatureTotalsRequest, BinsRequest, SumsRequest, CovarianceRequest,
-                                 StartingRowsRequest, TallyRequest, ErrorsRequest>;
+using Answer =
+    std::variant<Table, CategoryNames, std::vector<LogShift>, ValuesByFeature, std::vector<Moments>,
+                 std::vector<Histogram>, std::uint64_t, RowCounts, Matrix<float>, Prepared>;
+using SumRequest = std::variant<FeatureTotalsRequest, BinsRequest, SumsRequest, CovarianceRequest,
+                                MarkedRowsRequest, TallyRequest, ErrorsRequest>;
 
-template <class Ask>
-std::vector<typename Ask::Answer> gather(Shares& shares, Ask ask) {
-  std::vector<typename Ask::Answer> answers;
-  for (const Message& answer : shares.gather(packed(Question(std::move(ask))))) {
-    answers.push_back(unpacked<typename Ask::Answer>(answer));
-  }
-  return answers;
-}
-
-inline std::vector<double> sum(Shares& shares, const SumQuestion& question) {
-  return shares.sum(packed(question));
-}
-
-inline void copy_totals(const std::vector<double>& totals, std::span<double> target) {
-  if (totals.size() != target.size()) fail("the shares' totals have the wrong length");
-  std::ranges::copy(totals, target.begin());
-}
-
-template <class Part, class Amount>
-Starts starts_of(const std::vector<Part>& parts, Amount Part::*amount) {
-  Starts starts = {0};
-  for (const Part& part : parts) {
-    starts.push_back(starts.back() + static_cast<double>(part.*amount));
-  }
-  return starts;
-}
+// A request as it travels. It holds all that its answer needs, so a lost shard can be made again.
+template <class Kind>
+struct Envelope {
+  std::optional<Recipe> recipe;
+  Kind request;
+  auto fields() { return std::tie(recipe, request); }
+};
 
 }  // namespace tessom

@@ -36,7 +36,7 @@ std::size_t bin_holding(std::span<const double> bins, double& below) {
   return found;
 }
 
-void add_quartiles(Shares& shares, BinsRequest ask, std::span<const Moments> moments,
+void add_quartiles(Dataset& rows, BinsRequest ask, std::span<const Moments> moments,
                    std::vector<Quartiles>& quartiles) {
   std::vector<double> below;
   for (const Moments& each : moments) {
@@ -48,7 +48,7 @@ void add_quartiles(Shares& shares, BinsRequest ask, std::span<const Moments> mom
   }
   ask.prefixes.resize(below.size());
   for (; ask.known_bytes < sizeof(double); ++ask.known_bytes) {
-    const std::vector<double> bins = sum(shares, ask);
+    const std::vector<double> bins = rows.sum(ask);
     for (std::size_t i = 0; i < below.size(); ++i) {
       const auto own = std::span(bins).subspan(i * BinsRequest::bins, BinsRequest::bins);
       ask.prefixes[i] = ask.prefixes[i] << 8U | bin_holding(own, below[i]);
@@ -67,12 +67,12 @@ void add_quartiles(Shares& shares, BinsRequest ask, std::span<const Moments> mom
 
 }  // namespace
 
-std::vector<Quartiles> shared_quartiles(Shares& shares, const Preparation& preparation,
-                                        const std::vector<Moments>& moments) {
+std::vector<Quartiles> quartiles_of(Dataset& rows, const Preparation& preparation,
+                                    const std::vector<Moments>& moments) {
   std::vector<Quartiles> quartiles;
   for (std::size_t first = 0; first < moments.size(); first += features_in_a_pass) {
     const std::size_t count = std::min(features_in_a_pass, moments.size() - first);
-    add_quartiles(shares, {preparation, first, {}, {}}, std::span(moments).subspan(first, count),
+    add_quartiles(rows, {preparation, first, {}, {}}, std::span(moments).subspan(first, count),
                   quartiles);
   }
   return quartiles;

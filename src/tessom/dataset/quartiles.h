@@ -4,12 +4,12 @@
 
 #include <vector>
 
-#include "tessom/dataset/protocol.h"
+#include "tessom/dataset/dataset.h"
 
 namespace tessom {
 
-std::vector<Quartiles> shared_quartiles(Shares& shares, const Preparation& preparation,
-                                        const std::vector<Moments>& moments);
+std::vector<Quartiles> quartiles_of(Dataset& rows, const Preparation& preparation,
+                                    const std::vector<Moments>& moments);
 
 // A share's part in one pass.
 void add_to_bins(const RawFeatures& measures, const std::vector<double>& weights,

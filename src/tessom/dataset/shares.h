@@ -1,9 +1,10 @@
-// Rows that are spread over shares: MPI's ranks, Dask's partitions, or one table too large for
-// memory. A training asks every share the same question, and only the answers travel.
+// Rows that are divided into shards: MPI's ranks, or Dask's partitions. A training sends every
+// shard the same request, and only the answers travel.
 #pragma once
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,47 +15,39 @@ namespace tessom {
 using Message = std::string;
 
 struct ShardOptions {
-  std::size_t index = 0;    // Its place among the shares, whose rows follow each other.
+  std::size_t index = 0;    // Its place among the shards, whose rows follow each other.
   std::size_t memory = 0;   // In bytes. 0: default_memory().
   std::size_t threads = 0;  // 0: all usable cores.
 };
 
-// A question holds all that its answer needs. So a share that is lost can be made again from its
-// table, and what a share keeps between questions only saves time.
+class LocalDataset;
+
+// A request holds all that its answer needs. So a shard that is lost can be made again from its
+// table, and what a shard keeps between requests only saves time.
 class Shard {
  public:
   // Borrows the table, which may have no rows.
   explicit Shard(const Table& table, const ShardOptions& options = {});
-  Shard(const Shard&) = delete;
-  Shard& operator=(const Shard&) = delete;
-  ~Shard();
 
-  Message answer(const Message& question);
-  std::vector<double> totals(const Message& question);
+  Message answer(const Message& request);
+  std::vector<double> totals(const Message& request);
 
  private:
-  class Answers;
-  std::unique_ptr<Answers> answers_;
+  std::shared_ptr<LocalDataset> rows_;
 };
 
-// The clusters and the usual fit of a trained map, from each share's sample of its rows.
-Message conclusion(const Message& question, const std::vector<Message>& samples);
-
-// How questions reach the shares.
+// How requests reach the shards.
 class Shares {
  public:
   virtual ~Shares() = default;
 
-  // Each share's answer(), in their order.
-  virtual std::vector<Message> gather(const Message& question) = 0;
-
+  // Each shard's answer(), in their order.
+  virtual std::vector<Message> gather(const Message& request) = 0;
   // The sum of their totals().
-  virtual std::vector<double> sum(const Message& question) = 0;
-
-  // This is the only step whose answers are rows, so it may be taken nearer to them.
-  virtual Message conclude(const Message& question) {
-    return conclusion(question, gather(question));
-  }
+  virtual std::vector<double> sum(const Message& request) = 0;
+  // Only the last request is answered with rows. To keep those near the shards, return what
+  // finish_on_samples() gives there for their answers.
+  virtual std::optional<Message> finish(const Message& /*request*/) { return {}; }
 
   // Where every process runs the training, one of them keeps the checkpoint and tells the others.
   virtual bool leads() const { return true; }
@@ -67,10 +60,8 @@ class OnlyShare final : public Shares {
   explicit OnlyShare(const Table& table, const ShardOptions& options = {})
       : shard_(table, options) {}
 
-  std::vector<Message> gather(const Message& question) override {
-    return {shard_.answer(question)};
-  }
-  std::vector<double> sum(const Message& question) override { return shard_.totals(question); }
+  std::vector<Message> gather(const Message& request) override { return {shard_.answer(request)}; }
+  std::vector<double> sum(const Message& request) override { return shard_.totals(request); }
 
  private:
   Shard shard_;

@@ -9,6 +9,9 @@
 
 #include "tessom/core/text.h"
 #include "tessom/figure/ground_view.h"
+#include "tessom/figure/replay.h"
+#include "tessom/geometry/geometry.h"
+#include "tessom/geometry/places.h"
 #include "tessom/model/imputation.h"
 
 namespace tessom {
@@ -96,7 +99,7 @@ Pixel draw_ground_scene(Svg& svg, const Map& map, const Table* table,
   const GroundView view(shown, last.coordinates, ground_corner, ground_room);
 
   const GroundPaints paints;
-  if (map.geography) view.draw_regions(svg, map.geography->barriers, paints.region);
+  if (has_coast(map)) view.draw_regions(svg, *map.geometry->coast(), paints.region);
   draw_row_dots(svg, view, rows, paints.row);
   std::vector<Strokes> links;
   std::vector<Strokes> dots;
@@ -114,7 +117,7 @@ Pixel draw_ground_scene(Svg& svg, const Map& map, const Table* table,
     for (Unit unit = 0; unit < last.prototypes.size(); ++unit) mark_unit(dots[0][unit][0], unit);
   }
   view.draw_frame(svg);
-  const double legend_end = draw_ground_legend(svg, paints, map.geography.has_value(), rows.size());
+  const double legend_end = draw_ground_legend(svg, paints, has_coast(map), rows.size());
   return {std::max(ground_corner[0] + view.size()[0], legend_end) + 32,
           ground_corner[1] + view.size()[1] + 40};
 }
@@ -148,8 +151,18 @@ std::string geo_svg(const Map& map, const Table* table) {
   return ground_document(map, table, {ground_mesh(map, "a picture of the ground")});
 }
 
-std::string geo_animation_svg(const Map& map, const Table& table,
-                              const std::vector<GroundMesh>& frames) {
+bool has_coast(const Map& map) {
+  return map.geometry->coast() != nullptr;
+}
+
+std::string geo_animation_svg(const Map& map, const Table& table, std::size_t stages,
+                              std::size_t threads) {
+  std::vector<GroundMesh> frames;
+  const auto keep = [&](double time, const Map& so_far) {
+    if (time == 0) frames.clear();
+    frames.push_back(ground_mesh(so_far, "an animation on the ground"));
+  };
+  replay(map, table, stages, keep, threads);
   return ground_document(map, &table, frames);
 }
 

@@ -15,8 +15,10 @@ namespace tessom {
 std::string geo_svg(const Map& map, const Table* table = nullptr);
 
 // The same, moving through `frames`.
-std::string geo_animation_svg(const Map& map, const Table& table,
-                              const std::vector<GroundMesh>& frames);
+std::string geo_animation_svg(const Map& map, const Table& table, std::size_t stages,
+                              std::size_t threads);
+
+bool has_coast(const Map& map);
 
 // For the report: it has no title, and its prototypes name their units.
 std::string geo_element(const Map& map, const Table& table);

@@ -202,7 +202,7 @@ std::string components_svg(const Map& map, const std::vector<std::string>& featu
 
 std::string hits_svg(const Map& map, const Table& table, std::size_t threads) {
   const Placement placement = winners_of(map, table, threads);
-  const std::vector<double> hits = hits_of(map.lattice, placement);
+  const std::vector<double> hits = placement.hits(map.lattice.units());
   const double most = std::ranges::max(hits);
   const bool is_weighted = !placement.weights.empty();
   Sheet sheet(titled("Hits", map), is_weighted ? "The weight of the rows that each unit wins."

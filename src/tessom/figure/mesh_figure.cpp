@@ -76,7 +76,7 @@ std::vector<Swatch> draw_mesh_rows(Svg& svg, const Axes& axes, const MeshRows& r
 }  // namespace
 
 std::string mesh_svg(const Map& map, const Table* table, std::size_t threads) {
-  if (map.geography) return geo_svg(map, table);
+  if (has_coast(map)) return geo_svg(map, table);
   const DataPlane plane(map);
   const MeshRows rows = table ? mesh_rows(map, plane, *table, threads) : MeshRows();
   const std::vector<Place> units = plane.places(map.prototypes);
@@ -122,14 +122,7 @@ std::string animation_svg(const Map& map, const Table& table, std::size_t thread
   if (map.lattice.units() > most_animated_units) {
     fail("the limit for an animation is {} units", most_animated_units);
   }
-  if (map.geography) {
-    std::vector<GroundMesh> meshes;
-    const auto keep = [&](double /*time*/, const Map& so_far) {
-      meshes.push_back(ground_mesh(so_far, "an animation on the ground"));
-    };
-    replay(map, table, most_frames, keep, threads);
-    return geo_animation_svg(map, table, meshes);
-  }
+  if (has_coast(map)) return geo_animation_svg(map, table, most_frames, threads);
   const DataPlane plane(map);
   const MeshRows rows = mesh_rows(map, plane, table, threads);
   std::vector<Place> shown = rows.places;

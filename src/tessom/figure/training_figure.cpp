@@ -9,7 +9,7 @@
 #include "tessom/figure/colours.h"
 #include "tessom/figure/replay.h"
 #include "tessom/figure/sheet.h"
-#include "tessom/measure/errors.h"
+#include "tessom/search/errors.h"
 
 namespace tessom {
 namespace {
@@ -48,14 +48,13 @@ void draw_error_panel(Svg& svg, double top, const std::vector<ErrorsAt>& history
 
 std::string training_svg(const Map& map, const Table& table, std::vector<std::string>& notes,
                          std::size_t threads) {
-  const Prepared rows = prepare(table, map.preparation, threads);
+  const Prepared rows = prepare(map, table, threads);
   const auto errors_on_rows = [&](const Map& some) {
-    const PlaceOptions options = {.threads = threads};
-    return errors_of(some.lattice,
-                     some.geography ? place(some, table, options) : place(some, rows, options));
+    return errors_of(some.lattice, place(some, rows, {.threads = threads}));
   };
   std::vector<ErrorsAt> history;
   const auto keep = [&](double time, const Map& so_far) {
+    if (time == 0) history.clear();
     history.push_back({time, errors_on_rows(so_far)});
   };
   replay(map, table, most_error_stages, keep, threads);

@@ -72,7 +72,34 @@ RegionFile parse_region_file(std::string_view bytes, const Sidecars& sidecars) {
   return file;
 }
 
-std::vector<Polygon> read_polygons(const std::filesystem::path& path, Coordinates coordinates) {
+std::vector<std::filesystem::path> RegionFiles::paths() const {
+  std::vector<std::filesystem::path> all;
+  for (const auto* sources : {&forbid, &within}) {
+    for (const RegionSource& each : *sources) {
+      if (const auto* const path = std::get_if<std::filesystem::path>(&each)) all.push_back(*path);
+    }
+  }
+  return all;
+}
+
+Regions read_regions(const RegionFiles& files, Coordinates by_default) {
+  const Coordinates coordinates = files.coordinates.value_or(by_default);
+  const auto polygons_in = [&](const std::vector<RegionSource>& sources) {
+    std::vector<Polygon> all;
+    for (const RegionSource& each : sources) {
+      for (Polygon& polygon : read_polygons(each, coordinates)) all.push_back(std::move(polygon));
+    }
+    return all;
+  };
+  return {coordinates, polygons_in(files.forbid), polygons_in(files.within)};
+}
+
+std::vector<Polygon> read_polygons(const RegionSource& given, Coordinates coordinates) {
+  if (const auto* const file = std::get_if<RegionFile>(&given)) {
+    check_fit(*file, coordinates);
+    return file->polygons;
+  }
+  const auto& path = std::get<std::filesystem::path>(given);
   const File source = File::open(path);
   try {
     geo::check_bytes(source.size());

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "tessom/core/file.h"
@@ -37,7 +38,21 @@ RegionFile parse_shapefile(std::string_view shp, const Sidecars& sidecars = {});
 // Tells the format from the bytes. It throws if there are no polygons, or too many vertices.
 RegionFile parse_region_file(std::string_view bytes, const Sidecars& sidecars = {});
 
-// Also reads the files beside a .shp, and refuses a file that does not suit `coordinates`.
-std::vector<Polygon> read_polygons(const std::filesystem::path& path, Coordinates coordinates);
+// A file, or what one would hold.
+using RegionSource = std::variant<std::filesystem::path, RegionFile>;
+
+// Also reads the files beside a .shp, and refuses polygons that do not suit `coordinates`.
+std::vector<Polygon> read_polygons(const RegionSource& given, Coordinates coordinates);
+
+struct RegionFiles {
+  std::vector<RegionSource> forbid = {};
+  std::vector<RegionSource> within = {};
+  std::optional<Coordinates> coordinates = {};  // Default: by the names of the two columns.
+
+  bool empty() const { return forbid.empty() && within.empty(); }
+  std::vector<std::filesystem::path> paths() const;
+};
+
+Regions read_regions(const RegionFiles& files, Coordinates by_default = Coordinates::planar);
 
 }  // namespace tessom

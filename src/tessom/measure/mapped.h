@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "tessom/measure/point_distance.h"
+#include "tessom/geometry/point_distance.h"
 #include "tessom/model/placement.h"
 
 namespace tessom {

@@ -5,7 +5,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
-#include "tessom/measure/errors.h"
+#include "tessom/search/errors.h"
 
 namespace tessom {
 namespace {

@@ -7,6 +7,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/json.h"
 #include "tessom/core/text.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
 
@@ -178,57 +179,6 @@ Preparation read_preparation(const Json& json) {
   return preparation;
 }
 
-// Places are written as x, y, x, y, which takes far less memory to parse than pairs.
-std::vector<double> flat(const std::vector<Place>& places) {
-  const Matrix<double> values = as_matrix(places);
-  return {values.values().begin(), values.values().end()};
-}
-
-std::vector<Place> places_in(const Json& json) {
-  const auto values = json.get<std::vector<double>>();
-  if (values.size() % 2 != 0) fail("a place has no y");
-  std::vector<Place> places;
-  for (std::size_t i = 0; i < values.size(); i += 2) places.push_back({values[i], values[i + 1]});
-  return places;
-}
-
-Json polygons_json(const std::vector<Polygon>& polygons) {
-  Json json = Json::array();
-  for (const Polygon& polygon : polygons) {
-    Json& rings = json.emplace_back(Json::array());
-    for (const Ring& ring : polygon) rings.push_back(flat(ring));
-  }
-  return json;
-}
-
-std::vector<Polygon> polygons_in(const Json& json) {
-  std::vector<Polygon> polygons;
-  for (const Json& rings : json) {
-    Polygon& polygon = polygons.emplace_back();
-    for (const Json& ring : rings) polygon.push_back(places_in(ring));
-  }
-  return polygons;
-}
-
-void write_geography(const Geography& geography, Json& json) {
-  Writer{json}("coordinates", geography.regions.coordinates);
-  json["forbid"] = polygons_json(geography.regions.forbid);
-  json["within"] = polygons_json(geography.regions.within);
-  json["prototypes"] = flat(geography.prototypes);
-}
-
-Geography read_geography(const Json& json, const Map& map) {
-  Regions regions = {.forbid = polygons_in(json.at("forbid")),
-                     .within = polygons_in(json.at("within"))};
-  Reader{json}("coordinates", regions.coordinates);
-  std::vector<Place> prototypes = places_in(json.at("prototypes"));
-  if (prototypes.size() != map.lattice.units() || map.preparation.features.size() != 2) {
-    fail("its places do not match its units and features");
-  }
-  check_rows(prototypes, regions.coordinates);
-  return {.regions = std::move(regions), .prototypes = std::move(prototypes)};
-}
-
 std::vector<Unit> numbers_below(const Json& json, std::size_t limit, std::string_view what) {
   if (!json.is_array()) fail("{} are not a list", what);
   std::vector<Unit> numbers;
@@ -289,9 +239,14 @@ Map read_map(const Json& json, std::span<const float> values) {
   Prototypes prototypes(units, preparation.dimensions());
   std::ranges::copy(values, prototypes.values().begin());
   if (Samples(prototypes).has_missing()) fail("a prototype has a gap");
-  Map map = {read_lattice(json.at("lattice"), shape), std::move(prototypes), std::move(preparation),
-             training};
-  if (json.contains("geography")) map.geography = read_geography(json.at("geography"), map);
+  Points points = {std::move(prototypes)};
+  auto geometry = load_geometry(json, preparation, training.metric, points);
+  Map map = {read_lattice(json.at("lattice"), shape),
+             std::move(points.values),
+             std::move(preparation),
+             training,
+             std::move(geometry),
+             std::move(points.exact)};
   if (json.contains("clusters")) map.clusters = read_clusters(json.at("clusters"), units);
   if (json.contains("usual")) map.usual = read_outlier_baseline(json.at("usual"), units);
   if (json.contains("categories")) map.categories = read_categories(json.at("categories"), map);
@@ -308,7 +263,7 @@ std::string description_of(const Map& map) {
   for (const Feature& feature : map.preparation.features) {
     feature_fields(Writer{json["preparation"]["features"].emplace_back()}, feature);
   }
-  if (map.geography) write_geography(*map.geography, json["geography"]);
+  map.geometry->save(map.points(), json);
   if (!map.clusters.empty()) json["clusters"] = map.clusters;
   if (map.usual) json["usual"] = {{"distance", map.usual->distance}, {"units", map.usual->units}};
   if (const auto burt = map.preparation.burt.values(); !burt.empty()) {

@@ -4,6 +4,8 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/geometry/geometry.h"
+#include "tessom/geometry/places.h"
 
 namespace tessom {
 namespace {
@@ -50,9 +52,9 @@ GroundMesh ground_mesh(const Map& map, std::string_view job) {
     for (Place& place : mesh.prototypes) std::swap(place.x, place.y);
   }
   std::optional<Router> router;
-  if (map.geography) {
-    mesh.coordinates = map.geography->regions.coordinates;
-    router.emplace(map.geography->barriers);
+  if (const Barriers* const coast = map.geometry->coast()) {
+    mesh.coordinates = coast->coordinates();
+    router.emplace(*coast);
   }
   for (const Link& link : map.lattice.links()) {
     const Place from = mesh.prototypes[link[0]];

@@ -4,13 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "tessom/core/matrix.h"
+#include "tessom/geometry/point_distance.h"
 #include "tessom/lattice/lattice.h"
 #include "tessom/model/categories.h"
-#include "tessom/model/geography.h"
 #include "tessom/preprocess/preparation.h"
 #include "tessom/train/training.h"
 
@@ -31,10 +32,14 @@ struct Map {
   Prototypes prototypes;  // In prepared numbers.
   Preparation preparation;
   Training training;
-  std::optional<Geography> geography = {};  // With it, distances are the lengths of paths.
-  std::vector<Cluster> clusters = {};       // Empty, or one for each unit.
+  std::shared_ptr<const Geometry> geometry = vector_geometry(training.metric);
+  Matrix<double> exact_prototypes = {};  // Empty, unless the geometry needs every digit.
+  std::vector<Cluster> clusters = {};    // Empty, or one for each unit.
   std::optional<OutlierBaseline> usual = {};
   std::optional<Categories> categories = {};
+
+  PointsView points() const { return {prototypes, exact_prototypes}; }
+  void adopt(Points points);
 };
 
 std::size_t cluster_count(const std::vector<Cluster>& clusters);

@@ -4,6 +4,8 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/dataset/local_dataset.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/preprocess/scaling.h"
 #include "tessom/table/read.h"
@@ -53,10 +55,9 @@ std::vector<std::string> notes_on_losses(const Map& map, std::string_view format
         "units, where winners may differ; train with --scale none to keep them",
         format));
   }
-  if (map.geography) notes.push_back(fmt::format("a {} file holds no regions", format));
-  if (map.training.metric != Metric::euclidean) {
-    notes.push_back(fmt::format("a {} file cannot say that the metric is {}", format,
-                                name_of(map.training.metric)));
+  if (map.geometry->name() != name_of(Metric::euclidean)) {
+    notes.push_back(
+        fmt::format("a {} file cannot say that the metric is {}", format, map.geometry->name()));
   }
   if (!has_lattice || map.lattice.shape().wrap != Wrap::none) {
     notes.push_back(fmt::format("a {} file cannot say that the map is a {}", format,
@@ -85,7 +86,7 @@ Map read_codebook(File file, std::vector<std::string>& notes) {
     preparation.features.push_back({column.name});
   }
   if (preparation.features.empty()) fail("{} has no column of data", table.source);
-  learn_scaling(table, {.constant_columns = true}, preparation, notes);
+  LocalDataset(table).learn_scaling({.constant_columns = true}, preparation, notes);
   const bool is_bubble = table.format_words.back() == "bubble";
   return {grid(shape),
           prepare(table, preparation).values,

@@ -6,30 +6,26 @@
 #include <cmath>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/machine.h"
 #include "tessom/core/text.h"
-#include "tessom/geo/nearest_by_path.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
 #include "tessom/model/prototype_table.h"
-#include "tessom/preprocess/raw_features.h"
-#include "tessom/search/nearest.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
 
 namespace {
 
-std::size_t unplaced_rows(const Placement& placement) {
-  return static_cast<std::size_t>(std::ranges::count(placement.winners, no_unit));
-}
-
-// `search_usual(rows)` gives those rows' distances to the nearest usual unit. Only the rows that
-// another unit has won need it, and they are taken a block at a time.
-std::vector<double> misfits_of(const Map& map, const Placement& placement,
-                               const auto& search_usual) {
+// Only the rows that an unusual unit has won need another search, a block at a time.
+std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placement& placement,
+                               std::size_t threads) {
   constexpr std::size_t numbers_in_block = 1U << 22U;
   const OutlierBaseline& usual = map.usual.value();
   std::vector<bool> is_usual(map.lattice.units());
   for (const Unit unit : usual.units) is_usual[unit] = true;
+  const Points points = {rows_at(map.prototypes, usual.units),
+                         rows_at(map.exact_prototypes, usual.units)};
   std::vector<double> misfits = placement.distances;
   for (std::size_t next = 0; next < misfits.size();) {
     std::vector<std::size_t> rows;
@@ -38,30 +34,18 @@ std::vector<double> misfits_of(const Map& map, const Placement& placement,
       const Unit unit = placement.winners[next];
       if (unit != no_unit && !is_usual[unit]) rows.push_back(next);
     }
-    const std::vector<double> found = rows.empty() ? std::vector<double>() : search_usual(rows);
+    if (rows.empty()) break;
+    const std::vector<double> found =
+        map.geometry->place({points.values, points.exact}, rows_at(all, rows), false, threads)
+            .distances;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (!std::isnan(found[i])) misfits[rows[i]] = found[i];
     }
   }
   for (double& misfit : misfits) misfit /= usual.distance;
+  for (std::size_t row = 0; row < all.excess.size(); ++row)
+    misfits[row] += all.excess[row] / usual.distance;
   return misfits;
-}
-
-template <class Index>
-Matrix<float> picked_rows(const Matrix<float>& values, const std::vector<Index>& indices) {
-  Matrix<float> picked(indices.size(), values.columns());
-  for (std::size_t i = 0; i < indices.size(); ++i) {
-    std::ranges::copy(values.row(indices[i]), picked.row(i).begin());
-  }
-  return picked;
-}
-
-template <class Index>
-std::vector<Place> picked_rows(const std::vector<Place>& places,
-                               const std::vector<Index>& indices) {
-  std::vector<Place> picked(indices.size());
-  std::ranges::transform(indices, picked.begin(), [&](Index index) { return places[index]; });
-  return picked;
 }
 
 void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
@@ -71,98 +55,46 @@ void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
   }
 }
 
-Placement place_by_path(const Map& map, const Table& table, const PlaceOptions& options) {
-  const Geography& geography = map.geography.value();
-  const Preparation& preparation = map.preparation;
-  const std::size_t threads = options.threads;
-  std::vector<Place> rows = places_of(table, preparation, geography.regions.coordinates);
-  const std::size_t moved = move_out_of_regions(geography.barriers, rows, threads);
-  NearestByPath found = nearest_by_path(geography.barriers, rows, geography.prototypes, threads);
-  Placement placement = {std::move(found.winners), std::move(found.runners_up),
-                         std::move(found.distances), row_weights(table, preparation),
-                         RawFeatures(table, preparation).notes()};
-  if (options.misfits && map.usual) {
-    const std::vector<Place> usual = picked_rows(geography.prototypes, map.usual->units);
-    placement.misfits = misfits_of(map, placement, [&](const std::vector<std::size_t>& some) {
-      return nearest_by_path(geography.barriers, picked_rows(rows, some), usual, threads).distances;
-    });
-  }
-  if (moved > 0) {
-    placement.notes.push_back(fmt::format("moved {} out of a region, to the nearest allowed place",
-                                          counted(moved, "row")));
-  }
-  const auto missing = static_cast<std::size_t>(std::ranges::count_if(rows, has_missing));
-  if (missing > 0) {
-    placement.notes.push_back(
-        fmt::format("no unit for {} with a coordinate missing", counted(missing, "row")));
-  }
-  if (unplaced_rows(placement) > missing) {
-    std::size_t first = 0;
-    while (placement.winners[first] != no_unit || has_missing(rows[first])) ++first;
-    placement.notes.push_back(fmt::format(
-        "no unit for {} that no prototype can reach; the first is row {}, at {:.7g},{:.7g}",
-        counted(unplaced_rows(placement) - missing, "row"), first + 1, rows[first].x,
-        rows[first].y));
-  }
-  return placement;
-}
-
 }  // namespace
 
-std::size_t Placement::counted_rows() const {
-  std::size_t count = 0;
-  for (std::size_t row = 0; row < winners.size(); ++row) count += counts(row) ? 1 : 0;
-  return count;
+Prepared prepare(const Map& map, const Table& table, std::size_t threads) {
+  Prepared rows = prepare(table, map.preparation, threads);
+  map.geometry->complete(table, rows);
+  return rows;
 }
 
 Placement place(const Map& map, const Prepared& rows, const PlaceOptions& options) {
-  if (map.geography) fail("a forbidden-region map places the rows of a table, not prepared rows");
-  const Samples samples = rows.samples();
-  const Search search = {map.training.metric, options.threads};
-  NearestTwo units = options.runners_up ? nearest_two(samples, map.prototypes, search)
-                                        : NearestTwo{nearest(samples, map.prototypes, search), {}};
-  std::vector<double> distances = distances_to(samples, map.prototypes, units.winners, search);
-  Placement placement = {std::move(units.winners), std::move(units.runners_up),
-                         std::move(distances), rows.weights, rows.notes};
-  if (options.misfits && map.usual) {
-    const Prototypes usual = picked_rows(map.prototypes, map.usual->units);
-    placement.misfits = misfits_of(map, placement, [&](const std::vector<std::size_t>& some) {
-      const Matrix<float> values = picked_rows(rows.values, some);
-      const Samples picked(values);
-      return distances_to(picked, usual, nearest(picked, usual, search), search);
-    });
-    for (std::size_t row = 0; row < rows.excess.size(); ++row) {
-      placement.misfits[row] += rows.excess[row] / map.usual->distance;
-    }
+  Placement placement =
+      map.geometry->place(map.points(), rows, options.runners_up, options.threads);
+  if (options.misfits && map.usual)
+    placement.misfits = misfits_of(map, rows, placement, options.threads);
+  if (placement.notes.empty() && placement.unplaced_rows() > 0) {
+    placement.notes.push_back(fmt::format("no unit for {} with {}",
+                                          counted(placement.unplaced_rows(), "row"),
+                                          map.preparation.why_no_unit()));
   }
-  if (const std::size_t unplaced = unplaced_rows(placement); unplaced > 0) {
-    placement.notes.push_back(fmt::format("no unit for {} with {}", counted(unplaced, "row"),
-                                          why_no_unit(map.preparation)));
-  }
+  placement.notes.insert(placement.notes.begin(), rows.notes.begin(), rows.notes.end());
   return placement;
 }
 
 Placement place(const Map& map, const Table& table, const PlaceOptions& options) {
-  if (map.geography) return place_by_path(map, table, options);
-  return place(map, prepare(table, map.preparation, options.threads), options);
+  return place(map, prepare(map, table, options.threads), options);
 }
 
 PlacedRows prepare_and_place(const Map& map, const Table& table, const PlaceOptions& options) {
-  Prepared rows = prepare(table, map.preparation, options.threads);
-  Placement placement = map.geography ? place(map, table, options) : place(map, rows, options);
+  Prepared rows = prepare(map, table, options.threads);
+  Placement placement = place(map, rows, options);
   return {std::move(rows), std::move(placement)};
 }
 
-std::string_view why_no_unit(const Preparation& preparation) {
-  return preparation.for_cosine ? "only zeros or no known feature" : "no known feature";
-}
-
-std::vector<double> hits_of(const Lattice& lattice, const Placement& placement) {
-  std::vector<double> hits(lattice.units());
-  for (std::size_t row = 0; row < placement.winners.size(); ++row) {
-    if (placement.counts(row)) hits[placement.winners[row]] += placement.weight(row);
-  }
-  return hits;
+Matrix<double> all_distances(const Map& map, const Table& table, std::vector<std::string>& notes,
+                             std::size_t threads) {
+  const std::size_t units = map.lattice.units();
+  require_memory(8.0 * static_cast<double>(table.rows) * static_cast<double>(units),
+                 fmt::format("a table of distances from {} rows to {} units", table.rows, units));
+  const Prepared rows = prepare(map, table, threads);
+  notes.insert(notes.end(), rows.notes.begin(), rows.notes.end());
+  return map.geometry->distances(map.points(), rows, threads);
 }
 
 std::vector<const Column*> carried_columns(const Preparation& preparation, const Table& table) {

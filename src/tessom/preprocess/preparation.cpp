@@ -105,6 +105,14 @@ bool Preparation::changes_distances() const {
          });
 }
 
+Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
+  Prepared part = {rows_at(rows.values, indices), {}, {}, {}, rows_at(rows.exact, indices)};
+  for (std::size_t i = 0; i < indices.size() && !rows.weights.empty(); ++i) {
+    part.weights.push_back(rows.weights[indices[i]]);
+  }
+  return part;
+}
+
 Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads) {
   const RawFeatures measures(table, preparation);
   const std::vector<Feature>& features = preparation.features;

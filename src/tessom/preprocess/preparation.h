@@ -90,6 +90,10 @@ struct Preparation {
 
   // Whether the features are counts, of which only their shares of a row matter.
   bool is_of_counts() const;
+  // "no known feature", for a note on rows that have no unit.
+  std::string_view why_no_unit() const {
+    return for_cosine ? "only zeros or no known feature" : "no known feature";
+  }
 
   // How many features are not constant: the length of a prepared row.
   std::size_t dimensions() const;
@@ -110,10 +114,13 @@ struct Prepared {
   std::vector<std::string> notes;
   // Empty, or for each row the length of what the features' limits cut off.
   std::vector<float> excess = {};
+  Matrix<double> exact = {};  // Empty, unless the map's geometry needs every digit.
 
   Samples samples() const& { return Samples(values, weights); }
   Samples samples() && = delete;
 };
+
+Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices);
 
 // Throws if the table lacks a feature's column. Without the column of weights, rows weigh alike.
 Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads = 0);

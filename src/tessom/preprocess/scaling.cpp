@@ -5,8 +5,6 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
-#include "tessom/preprocess/chi_square.h"
-#include "tessom/preprocess/raw_features.h"
 #include "tessom/preprocess/softening.h"
 
 namespace tessom {
@@ -14,59 +12,6 @@ namespace {
 
 // Below this, the square of a difference is lost in a float.
 constexpr double least_spread = 1e-15;
-
-std::vector<Moments> moments_of(const RawFeatures& measures, const std::vector<double>& weights) {
-  ValuesByFeature values(measures.width());
-  for (const auto& run : origin_runs(measures.rows())) {
-    add_known_values(measures, weights, run[0], run[1], values);
-  }
-  std::vector<Moments> moments = moments_about_medians(std::move(values));
-  add_rows(measures, weights, moments);
-  return moments;
-}
-
-using Weighted = std::vector<std::array<double, 2>>;  // A value and its weight.
-
-// Interpolated as by NumPy and R, with a weight of 3 counting as three rows.
-Quartiles quartiles_of(Weighted& values) {
-  if (values.empty()) return {};
-  std::ranges::sort(values);
-  double one_row = 1;
-  for (const auto& entry : values) one_row = std::min(one_row, entry[1]);
-  double total = 0;
-  for (auto& entry : values) entry[1] = total += entry[1] / one_row;
-  const auto ranked = [&](double rank) {
-    const auto at =
-        std::ranges::upper_bound(values, rank, {}, [](auto& entry) { return entry[1]; });
-    return (at == values.end() ? values.back() : *at)[0];
-  };
-  const auto quantile = [&](double share) {
-    const double rank = share * (total - 1);
-    return std::lerp(ranked(std::floor(rank)), ranked(std::ceil(rank)), rank - std::floor(rank));
-  };
-  return {quantile(0.25), quantile(0.5), quantile(0.75)};
-}
-
-// About each feature's origin. It takes a few features at a time, to bound the memory.
-std::vector<Quartiles> all_quartiles(const RawFeatures& measures,
-                                     const std::vector<double>& weights,
-                                     const std::vector<Moments>& moments) {
-  const std::size_t at_once =
-      std::max({std::size_t{1}, 3'000'000 / measures.rows(), measures.width() / 16});
-  std::vector<Quartiles> quartiles;
-  for (std::size_t first = 0; first < measures.width(); first += at_once) {
-    std::vector<Weighted> columns(std::min(at_once, measures.width() - first));
-    for (Weighted& column : columns) column.reserve(measures.rows());
-    for_each_weighted(measures, weights, 0, measures.rows(), [&](auto row, double weight) {
-      for (std::size_t i = 0; i < columns.size(); ++i) {
-        const double offset = row[first + i] - moments[first + i].origin;
-        if (!std::isnan(offset)) columns[i].push_back({offset, weight});
-      }
-    });
-    for (Weighted& column : columns) quartiles.push_back(quartiles_of(column));
-  }
-  return quartiles;
-}
 
 struct Scale {
   double centre = 0;
@@ -149,41 +94,25 @@ void judge_tails(const FeatureSums& sums, bool softens, Preparation& preparation
 
 void set_scaling(const std::vector<Moments>& moments, const std::vector<Quartiles>& quartiles,
                  const ScalingNeeds& needs, Preparation& preparation) {
+  const bool keeps_columns = preparation.scaling == Scaling::automatic && needs.metric.has_origin;
   const bool keeps_constants =
       needs.constant_columns || std::ranges::none_of(moments, &Moments::varies);
   for (std::size_t k = 0; k < moments.size(); ++k) {
     Feature& feature = preparation.features[k];
     Moments known = moments[k];
     if (std::isnan(known.origin)) known.origin = 0;  // Only rows of no weight have a value.
-    const Scale scale = feature.category || preparation.is_of_directions()
+    const Scale scale = feature.category || keeps_columns
                             ? Scale()
                             : scale_of(preparation.scaling, known, quartiles[k]);
     feature.divisor = scale.divisor;
-    feature.centre =
-        needs.for_cosine || (feature.category && known.varies()) ? scale.centre : known.origin;
+    feature.centre = needs.metric.has_origin || (feature.category && known.varies()) ? scale.centre
+                                                                                     : known.origin;
     feature.is_constant = !known.varies() && !keeps_constants && feature.centre == known.origin;
   }
   if (!preparation.is_of_directions()) check_spread(preparation, moments);
 }
 
 }  // namespace
-
-void learn_scaling(const Table& table, const ScalingNeeds& needs, Preparation& preparation,
-                   std::vector<std::string>& notes) {
-  if (preparation.scaling == Scaling::chi_square) return learn_chi_square(table, preparation);
-  const std::vector<double> weights = row_weights(table, preparation);
-  const FeatureSums sums = {[&](auto& of) { return moments_of(RawFeatures(table, of), weights); },
-                            [&](auto& of, auto& moments) {
-                              return all_quartiles(RawFeatures(table, of), weights, moments);
-                            },
-                            [&](auto& of, auto& origins) {
-                              std::vector<Histogram> histograms(origins.begin(), origins.end());
-                              add_rows(RawFeatures(table, of), weights, needs.threads, origins,
-                                       histograms);
-                              return histograms;
-                            }};
-  learn_scaling(sums, needs, preparation, notes);
-}
 
 void learn_scaling(const FeatureSums& sums, const ScalingNeeds& needs, Preparation& preparation,
                    std::vector<std::string>& notes) {
@@ -193,10 +122,10 @@ void learn_scaling(const FeatureSums& sums, const ScalingNeeds& needs, Preparati
                                                ? sums.quartiles(preparation, moments)
                                                : std::vector<Quartiles>(moments.size());
   if (scaling != Scaling::none && scaling != Scaling::hellinger) {
-    judge_tails(sums, scaling == Scaling::automatic && !needs.for_cosine, preparation, moments,
-                notes);
+    judge_tails(sums, scaling == Scaling::automatic && !needs.metric.has_origin, preparation,
+                moments, notes);
   }
-  preparation.for_cosine = needs.for_cosine;
+  preparation.for_cosine = needs.metric.is_angle;
   set_scaling(moments, quartiles, needs, preparation);
 }
 

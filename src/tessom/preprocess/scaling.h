@@ -7,18 +7,18 @@
 #include "tessom/preprocess/histogram.h"
 #include "tessom/preprocess/moments.h"
 #include "tessom/preprocess/preparation.h"
+#include "tessom/search/metric.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
 
 struct ScalingNeeds {
-  // Angles depend on where the origin is. Distances do not, so for them the centre is simply a
-  // value from the middle of the data, which keeps the most digits and is subtracted exactly.
-  bool for_cosine = false;
+  // Unless the metric has an origin, the centre is simply a value from the middle of the data,
+  // which keeps the most digits and is subtracted exactly.
+  MetricFacts metric = {};
 
   // A start that the user gives may differ from the rows in a column that is constant.
   bool constant_columns = false;
-  std::size_t threads = 0;
 };
 
 // All that a scaling asks about the rows, wherever they are. Each has an entry for each feature.
@@ -29,10 +29,7 @@ struct FeatureSums {
       histograms;
 };
 
-// Adds a note on values that are far from all others.
-void learn_scaling(const Table& table, const ScalingNeeds& needs, Preparation& preparation,
-                   std::vector<std::string>& notes);
-// For any scaling but χ².
+// For any scaling but χ². Adds a note on values that are far from all others.
 void learn_scaling(const FeatureSums& sums, const ScalingNeeds& needs, Preparation& preparation,
                    std::vector<std::string>& notes);
 

@@ -46,6 +46,10 @@ void add_categories(const CategoryNames& more, CategoryNames& all);
 struct LogShift {
   bool has_zero = false;
   double least = HUGE_VAL;
+
+  LogShift& operator+=(const LogShift& other) {
+    return *this = {has_zero || other.has_zero, std::fmin(least, other.least)};
+  }
 };
 std::vector<LogShift> log_shifts(const Table& table, const std::vector<std::string>& columns);
 

@@ -12,6 +12,7 @@
 #include "tessom/figure/geo_figure.h"
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
 #include "tessom/preprocess/softening.h"
 #include "tessom/report/data.h"
@@ -104,7 +105,7 @@ std::string map_facts(const Map& map, const Errors& errors) {
   std::string html = fact("lattice", describe(map.lattice.shape())) +
                      fact("method", map.categories ? name_of(map.categories->method) : "") +
                      fact("scaling", name_of(map.preparation.scaling)) +
-                     fact("distance", map.geography ? "shortest path" : name_of(training.metric));
+                     fact("distance", map.geometry->name());
   if (training.rule && training.sigma && (training.steps || training.epochs)) {
     html +=
         fact("training", fmt::format("{} rule, {}, sigma {}, seed {}", name_of(*training.rule),
@@ -150,7 +151,7 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
   const std::string& command = context.command;
   ReportData data = report_data(map, table, findings);
   const std::string ground =
-      map.geography ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
+      has_coast(map) ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
   return with_slots_filled(
       page::report_html,
       {{"source", escaped(context.source)},

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "tessom/search/difference_search.cpp"
 #include <hwy/foreach_target.h>
 
+#include "tessom/search/metric_traits-inl.h"
 #include "tessom/search/row_block-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -70,40 +71,43 @@ HWY_INLINE void score_cosine(const RowBlock& values, const RowBlock& known, cons
   for (std::size_t k = 0; k < values.columns(); ++k) {
     TESSOM_UNROLL for (std::size_t v = 0; v < block_vectors; ++v) {
       const Floats w = hn::Mul(known.load(k, v), hn::Set(floats, prototype[k]));
-      scores[v] = add_difference<Metric::cosine>(scores[v],
-                                                 hn::NegMulAdd(w, inverse[v], values.load(k, v)));
+      scores[v] = add_square(scores[v], hn::NegMulAdd(w, inverse[v], values.load(k, v)));
     }
   }
 }
 
-template <Metric metric, bool masked, std::size_t units>
+template <class Traits, bool masked, std::size_t units>
 HWY_INLINE void score_tile(const RowBlock& values, const RowBlock& known, const float* prototypes,
                            Floats (&scores)[units][block_vectors]) {
   const std::size_t columns = values.columns();
-  TESSOM_UNROLL for (auto& of_unit : scores) {
-    TESSOM_UNROLL for (Floats& score : of_unit) score = hn::Zero(floats);
+  Sums sums[units][block_vectors];
+  TESSOM_UNROLL for (auto& of_unit : sums) {
+    TESSOM_UNROLL for (Sums& each : of_unit) each = {hn::Zero(floats), hn::Zero(floats)};
   }
   for (std::size_t k = 0; k < columns; ++k) {
     TESSOM_UNROLL for (std::size_t u = 0; u < units; ++u) {
       const Floats w = hn::Set(floats, prototypes[u * columns + k]);
       TESSOM_UNROLL for (std::size_t v = 0; v < block_vectors; ++v) {
         const Floats x = values.load(k, v);
-        scores[u][v] = add_difference<metric>(
-            scores[u][v], masked ? hn::NegMulAdd(known.load(k, v), w, x) : hn::Sub(x, w));
+        Traits::add(sums[u][v], x, masked ? hn::NegMulAdd(known.load(k, v), w, x) : hn::Sub(x, w));
       }
     }
   }
+  TESSOM_UNROLL for (std::size_t u = 0; u < units; ++u) {
+    TESSOM_UNROLL for (std::size_t v = 0; v < block_vectors; ++v) scores[u][v] =
+        Traits::score(sums[u][v]);
+  }
 }
 
-template <Metric metric, bool masked, std::size_t units>
+template <class Traits, bool masked, std::size_t units>
 HWY_INLINE void meet_tile(const Job& job, const RowBlock& values, const RowBlock& known,
                           std::size_t first_unit, Leaders& leaders) {
   Floats scores[units][block_vectors];
   const float* const prototypes = job.prototypes.row(first_unit).data();
-  if constexpr (metric == Metric::cosine) {
+  if constexpr (Traits::facts.is_angle) {
     score_cosine(values, known, prototypes, scores[0]);
   } else {
-    score_tile<metric, masked>(values, known, prototypes, scores);
+    score_tile<Traits, masked>(values, known, prototypes, scores);
   }
   if (job.runners_up.empty()) {
     leaders.meet<Tracked::winner>(first_unit, scores);
@@ -112,9 +116,9 @@ HWY_INLINE void meet_tile(const Job& job, const RowBlock& values, const RowBlock
   }
 }
 
-template <Metric metric, bool masked>
+template <class Traits, bool masked>
 void search_blocks(const Job& job) {
-  constexpr std::size_t tile = metric == Metric::cosine ? 1 : tile_units;
+  constexpr std::size_t tile = Traits::facts.is_angle ? 1 : tile_units;
   const std::size_t units = job.prototypes.rows();
   RowBlock values(job.samples.columns());
   RowBlock known(masked ? job.samples.columns() : 1);
@@ -122,14 +126,14 @@ void search_blocks(const Job& job) {
     const auto members = block_at(job.rows, first);
     values.fill(job.samples.values().data(), members);
     if constexpr (masked) mask_missing(values, known);
-    if constexpr (metric == Metric::cosine) make_unit_length(values, known);
+    if constexpr (Traits::facts.is_angle) make_unit_length(values, known);
 
     Leaders leaders;
     std::size_t unit = 0;
     for (; unit + tile <= units; unit += tile) {
-      meet_tile<metric, masked, tile>(job, values, known, unit, leaders);
+      meet_tile<Traits, masked, tile>(job, values, known, unit, leaders);
     }
-    for (; unit < units; ++unit) meet_tile<metric, masked, 1>(job, values, known, unit, leaders);
+    for (; unit < units; ++unit) meet_tile<Traits, masked, 1>(job, values, known, unit, leaders);
 
     for (std::size_t lane = 0; lane < members.size(); ++lane) {
       job.winners[members[lane]] = static_cast<Unit>(leaders.best_unit[lane]);
@@ -140,27 +144,18 @@ void search_blocks(const Job& job) {
   }
 }
 
-template <Metric metric>
-void search_rows(const Job& job, bool has_missing) {
-  has_missing ? search_blocks<metric, true>(job) : search_blocks<metric, false>(job);
-}
-
 }  // namespace
 
 void search_by_differences(const Samples& samples, const RowList& rows, bool has_missing,
                            const Prototypes& prototypes, Metric metric, std::span<Unit> winners,
                            std::span<Unit> runners_up) {
   const Job job = {samples, rows, prototypes, winners, runners_up};
-  switch (metric) {
-    case Metric::euclidean:
-      return search_rows<Metric::euclidean>(job, has_missing);
-    case Metric::manhattan:
-      return search_rows<Metric::manhattan>(job, has_missing);
-    case Metric::chebyshev:
-      return search_rows<Metric::chebyshev>(job, has_missing);
-    case Metric::cosine:
-      return search_blocks<Metric::cosine, true>(job);
-  }
+  with_traits(metric, [&]<class Traits>(Traits /*tag*/) HWY_ATTR {
+    if constexpr (!Traits::facts.is_angle) {
+      if (!has_missing) return search_blocks<Traits, false>(job);
+    }
+    search_blocks<Traits, true>(job);
+  });
 }
 
 }  // namespace tessom::HWY_NAMESPACE

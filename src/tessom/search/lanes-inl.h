@@ -30,17 +30,8 @@ inline constexpr float infinity = std::numeric_limits<float>::infinity();
 // Below this, a sum of squares may have lost digits to underflow.
 inline constexpr float least_square = 1e-30F;
 
-// Adds one column's difference to a score that rises with the distance. The cosine is scored as
-// the squared distance between unit vectors, which keeps the digits of a small angle.
-template <Metric metric>
-HWY_INLINE Floats add_difference(Floats score, Floats difference) {
-  if constexpr (metric == Metric::manhattan) {
-    return hn::Add(score, hn::Abs(difference));
-  } else if constexpr (metric == Metric::chebyshev) {
-    return hn::Max(score, hn::Abs(difference));
-  } else {
-    return hn::MulAdd(difference, difference, score);
-  }
+HWY_INLINE Floats add_square(Floats sum, Floats value) {
+  return hn::MulAdd(value, value, sum);
 }
 
 // 1/|w| from |w|², or 0 for a zero vector.

@@ -10,16 +10,23 @@
 
 namespace tessom {
 
-enum class Metric : std::uint8_t { euclidean, manhattan, chebyshev, cosine };
+enum class Metric : std::uint8_t { euclidean, manhattan, chebyshev, cosine, bray_curtis };
+
+// Each has its traits in metric_traits-inl.h.
+inline constexpr auto metric_names = std::to_array<std::string_view>(
+    {"euclidean", "manhattan", "chebyshev", "cosine", "bray-curtis"});
 
 inline Names names(Metric /*tag*/) {
-  static constexpr std::array<std::string_view, 4> all = {"euclidean", "manhattan", "chebyshev",
-                                                          "cosine"};
-  return all;
+  return metric_names;
 }
 
-// In double, over the row's known columns, and NaN if there are none. The Euclidean and Manhattan
-// sums are multiplied by all/known. The cosine distance is 1 - cos, and 1 from a zero vector.
+struct MetricFacts {
+  bool has_origin = false;  // Distances change if the data is centred.
+  bool is_angle = false;    // A row's length plays no part.
+};
+MetricFacts facts_of(Metric metric);
+
+// In double, over the row's known columns, and NaN if there are none.
 double distance(Metric metric, std::span<const float> row, std::span<const float> prototype);
 
 }  // namespace tessom

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "tessom/search/moving_prototypes.cpp"
 #include <hwy/foreach_target.h>
 
-#include "tessom/search/lanes-inl.h"
+#include "tessom/search/metric_traits-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
@@ -27,17 +27,17 @@ HWY_INLINE Floats load(const Strip& strip, std::size_t first, std::size_t vector
   return hn::Load(floats, strip.of_unit.data() + first + vector * lanes);
 }
 
-// A score only grows, so this stops early once all of them have passed `limit`.
-template <Metric metric>
+// Where a score only grows, this stops early once all of them have passed `limit`.
+template <class Traits>
 HWY_INLINE void score_group(const Strip* block, std::size_t first, std::span<const float> row,
                             float row_scale, Floats limit, Floats (&scores)[group_vectors]) {
   TESSOM_UNROLL for (Floats& score : scores) score = hn::Zero(floats);
   [[maybe_unused]] Floats inverse[group_vectors];
-  if constexpr (metric == Metric::cosine) {
+  if constexpr (Traits::facts.is_angle) {
     for (std::size_t k = 0; k < row.size(); ++k) {
       if (std::isnan(row[k])) continue;
       TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
-        scores[v] = add_difference<metric>(scores[v], load(block[k], first, v));
+        scores[v] = add_square(scores[v], load(block[k], first, v));
       }
     }
     TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
@@ -45,27 +45,32 @@ HWY_INLINE void score_group(const Strip* block, std::size_t first, std::span<con
       scores[v] = cosine_start(inverse[v]);
     }
   }
+  Sums sums[group_vectors];
+  TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v)
+      sums[v] = {scores[v], hn::Zero(floats)};
   constexpr std::size_t columns_between_checks = 32;
   for (std::size_t k = 0; k < row.size();) {
     for (const std::size_t end = std::min(row.size(), k + columns_between_checks); k < end; ++k) {
       if (std::isnan(row[k])) continue;
-      const Floats x = hn::Set(floats, metric == Metric::cosine ? row[k] * row_scale : row[k]);
+      const Floats x = hn::Set(floats, Traits::facts.is_angle ? row[k] * row_scale : row[k]);
       TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
         Floats w = load(block[k], first, v);
-        if constexpr (metric == Metric::cosine) w = hn::Mul(w, inverse[v]);
-        scores[v] = add_difference<metric>(scores[v], hn::Sub(x, w));
+        if constexpr (Traits::facts.is_angle) w = hn::Mul(w, inverse[v]);
+        Traits::add(sums[v], x, hn::Sub(x, w));
       }
     }
-    if (k == row.size()) return;
+    TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) scores[v] =
+        Traits::score(sums[v]);
+    if (k == row.size() || !Traits::only_grows) continue;
     Floats least = scores[0];
     TESSOM_UNROLL for (const Floats& score : scores) least = hn::Min(least, score);
     if (hn::AllTrue(floats, hn::Gt(least, limit))) return;
   }
 }
 
-template <Metric metric>
+template <class Traits>
 Unit least_score(const Strip* strips, std::size_t units, std::span<const float> row) {
-  const float row_scale = metric == Metric::cosine ? inverse_length(row) : 1;
+  const float row_scale = Traits::facts.is_angle ? inverse_length(row) : 1;
   if (row_scale == 0) return 0;
   const Floats end = hn::Set(floats, static_cast<float>(units));
   Floats unit = hn::Iota(floats, 0);
@@ -73,7 +78,7 @@ Unit least_score(const Strip* strips, std::size_t units, std::span<const float> 
   Floats best_unit = hn::Zero(floats);
   for (std::size_t first = 0; first < units; first += group_units) {
     Floats scores[group_vectors];
-    score_group<metric>(strips + first / block_units * row.size(), first % block_units, row,
+    score_group<Traits>(strips + first / block_units * row.size(), first % block_units, row,
                         row_scale, hn::MinOfLanes(floats, best), scores);
     TESSOM_UNROLL for (const Floats& score : scores) {
       const Floats real = hn::IfThenElse(hn::Lt(unit, end), score, hn::Set(floats, infinity));
@@ -122,16 +127,8 @@ HWY_INLINE void move_group(Strip* block, std::size_t first, std::span<const floa
 
 Unit find_winner(const Strip* strips, std::size_t units, Metric metric,
                  std::span<const float> row) {
-  switch (metric) {
-    case Metric::manhattan:
-      return least_score<Metric::manhattan>(strips, units, row);
-    case Metric::chebyshev:
-      return least_score<Metric::chebyshev>(strips, units, row);
-    case Metric::cosine:
-      return least_score<Metric::cosine>(strips, units, row);
-    default:
-      return least_score<Metric::euclidean>(strips, units, row);
-  }
+  return with_traits(metric, [&]<class Traits>(Traits /*tag*/)
+                                 HWY_ATTR { return least_score<Traits>(strips, units, row); });
 }
 
 void move_units(Strip* strips, std::span<const float> row, std::size_t first_unit,

@@ -27,8 +27,7 @@ HWY_INLINE void score_tile(const Block& block, const float* tile,
     TESSOM_UNROLL for (std::size_t u = 0; u < tile_width; ++u) {
       const Floats w = hn::Set(floats, tile[k * tile_width + u]);
       TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-        scores[u][v] =
-            add_difference<Metric::euclidean>(scores[u][v], hn::Sub(block.load(k, v), w));
+        scores[u][v] = add_square(scores[u][v], hn::Sub(block.load(k, v), w));
       }
     }
   }
@@ -37,8 +36,7 @@ HWY_INLINE void score_tile(const Block& block, const float* tile,
 float squared_distance(std::span<const float> row, const float* prototype) {
   Floats sums[4] = {hn::Zero(floats), hn::Zero(floats), hn::Zero(floats), hn::Zero(floats)};
   const auto add = [&](Floats& sum, std::size_t k) HWY_ATTR {
-    sum = add_difference<Metric::euclidean>(
-        sum, hn::Sub(hn::LoadU(floats, &row[k]), hn::LoadU(floats, prototype + k)));
+    sum = add_square(sum, hn::Sub(hn::LoadU(floats, &row[k]), hn::LoadU(floats, prototype + k)));
   };
   std::size_t k = 0;
   for (; k + 4 * lanes <= row.size(); k += 4 * lanes) {

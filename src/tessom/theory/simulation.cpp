@@ -60,10 +60,12 @@ Prototypes simulate(const Simulation& simulation, const Lattice& lattice, const 
                              .rate = simulation.rate,
                              .decay = simulation.decay,
                              .kernel = Kernel::bubble};
-  const Samples any_row(start.row(0), start.columns());
   DrawnSpace space(simulation, start, run.random, watcher);
   try {
-    train_online(any_row, lattice, with_defaults(training, lattice, 1), space, run.progress);
+    // The space draws its own rows, so every step asks it for row 0.
+    train_online(
+        simulation.steps, [](std::size_t) -> std::size_t { return 0; }, lattice,
+        with_defaults(training, lattice, 1), space, run.progress);
   } catch (const SeenEnough&) {
     // The weights are as the watcher last saw them.
   }

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "tessom/core/parallel.h"
-#include "tessom/search/searcher.h"
 #include "tessom/train/smoothing.h"
 
 namespace tessom {
@@ -32,33 +31,25 @@ void move_to_means(const Tally& tally, Prototypes& prototypes, std::size_t threa
 
 }  // namespace
 
-Prototypes train_batch(const Epochs& epochs, const Lattice& lattice, const Training& training,
-                       Prototypes prototypes, const Progress& progress) {
+Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& training,
+                       Prototypes prototypes, const Observer& observer, std::size_t first_epoch) {
   const PoolScope helpers;
   const std::size_t last = training.epochs.value();
   Smoothing smoothing(lattice, training.threads);
-  Tally tally(lattice.units(), prototypes.columns(), epochs.has_missing);
-  for (std::size_t epoch = epochs.first; epoch < last; ++epoch) {
-    report(progress, static_cast<double>(epoch) / static_cast<double>(last));
+  Tally tally(lattice.units(), prototypes.columns(), rows.counts().has_missing);
+  if (first_epoch == 0 && observer.wants(0, last)) observer.visit(0, {prototypes});
+  for (std::size_t epoch = first_epoch; epoch < last; ++epoch) {
+    report(observer.progress, static_cast<double>(epoch) / static_cast<double>(last));
     const double sigma = value_at(training.sigma.value(), training.decay.value(),
                                   training.ordering_share, epoch, last);
-    epochs.count(prototypes, tally);
+    rows.tally(prototypes, training.metric, tally);
     smoothing.apply({training.kernel, sigma, batch_kernel_depth}, tally.totals());
     move_to_means(tally, prototypes, training.threads);
-    if (epochs.after) epochs.after(epoch + 1, prototypes);
+    if (observer.wants(epoch + 1, last))
+      observer.visit(static_cast<double>(epoch + 1), {prototypes});
   }
+  rows.end_epochs();
   return prototypes;
-}
-
-Prototypes train_batch(const Samples& samples, const Lattice& lattice, const Training& training,
-                       Prototypes prototypes, const Progress& progress, Pruning pruning) {
-  Searcher searcher(samples, {training.metric, training.threads, pruning});
-  const auto count = [&](const Prototypes& current, Tally& tally) {
-    searcher.search(current);
-    tally.count(samples, searcher.winners(), training.threads);
-  };
-  return train_batch({count, samples.has_missing()}, lattice, training, std::move(prototypes),
-                     progress);
 }
 
 }  // namespace tessom

@@ -11,6 +11,7 @@
 #include "tessom/train/forbidden_space.h"
 #include "tessom/train/online.h"
 #include "tessom/train/row_stream.h"
+#include "tessom/train/start.h"
 
 namespace tessom {
 namespace {
@@ -18,21 +19,20 @@ namespace {
 using geo::Index;
 
 // Largest remainders. Each water gets a run of units, so that few links join two waters.
-std::map<Index, UnitRange> share_units(const Samples& samples, const std::vector<Index>& waters,
-                                       std::size_t units) {
+std::map<Index, UnitRange> share_units(const std::vector<std::size_t>& usable,
+                                       std::span<const double> row_weights,
+                                       const std::vector<Index>& waters, std::size_t units) {
+  const auto weight = [&](std::size_t row) { return row_weights.empty() ? 1 : row_weights[row]; };
   double heaviest = 0;
-  for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.counts(row)) heaviest = std::max(heaviest, samples.weight(row));
-  }
+  for (const std::size_t row : usable) heaviest = std::max(heaviest, weight(row));
   // Waters are taken in the order of their first rows, which is the same on any chart.
   std::vector<Index> order;
   std::map<Index, double> weights;
   double total = 0;
-  for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (!samples.counts(row)) continue;
+  for (const std::size_t row : usable) {
     if (!weights.contains(waters[row])) order.push_back(waters[row]);
-    weights[waters[row]] += samples.weight(row) / heaviest;
-    total += samples.weight(row) / heaviest;
+    weights[waters[row]] += weight(row) / heaviest;
+    total += weight(row) / heaviest;
   }
 
   std::vector<std::size_t> counts;
@@ -54,11 +54,12 @@ std::map<Index, UnitRange> share_units(const Samples& samples, const std::vector
 }
 
 // With one water these are the rows that starting_prototypes() draws.
-std::vector<Place> sample_start(const Samples& samples, std::span<const Place> rows,
+std::vector<Place> sample_start(const std::vector<std::size_t>& usable,
+                                std::span<const double> weights, std::span<const Place> rows,
                                 const std::vector<Index>& waters, std::size_t units,
                                 std::uint64_t seed) {
-  RowStream stream(samples, Order::random, ~seed);
-  std::map<Index, UnitRange> unfilled = share_units(samples, waters, units);
+  RowStream stream(usable, weights, Order::random, seed_for_start(seed));
+  std::map<Index, UnitRange> unfilled = share_units(usable, weights, waters, units);
   std::vector<Place> start(units);
   for (std::size_t filled = 0; filled < units;) {
     const std::size_t row = stream.next();
@@ -100,30 +101,23 @@ std::vector<Index> waters_of(const geo::Chart& chart, std::span<const Place> row
 std::vector<Place> train_on(const geo::Chart& chart, std::span<const Place> rows,
                             std::span<const double> weights, const Lattice& lattice,
                             const Training& training, std::span<const Place> start,
-                            const Progress& progress) {
-  // The online rule learns from its samples only which rows count, and their weights.
-  std::vector<float> marks;
-  marks.reserve(rows.size());
-  for (const Place row : rows)
-    marks.push_back(has_missing(row) ? static_cast<float>(missing_value) : 0);
+                            const Observer& observer) {
+  std::vector<std::size_t> usable;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (!has_missing(rows[row]) && (weights.empty() || weights[row] > 0)) usable.push_back(row);
+  }
   const std::vector<Index> waters = waters_of(chart, rows);
   const std::vector<Place> first =
-      start.empty()
-          ? sample_start(Samples(marks, 1, weights), rows, waters, lattice.units(), training.seed)
-          : std::vector<Place>(start.begin(), start.end());
+      start.empty() ? sample_start(usable, weights, rows, waters, lattice.units(), training.seed)
+                    : std::vector<Place>(start.begin(), start.end());
   ForbiddenSpace space(chart, rows, first);
 
   const std::set<Index> settled = space.waters();
-  bool any_is_reached = false;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const bool is_reached = settled.contains(waters[row]);
-    if (!is_reached) marks[row] = static_cast<float>(missing_value);
-    any_is_reached = any_is_reached || is_reached;
-  }
-  if (!any_is_reached) fail("no path leads from any prototype of the start to any row");
-
-  train_online(Samples(marks, 1, weights), lattice, training, space, progress);
-  report(progress, 1);
+  std::erase_if(usable, [&](std::size_t row) { return !settled.contains(waters[row]); });
+  if (usable.empty()) fail("no path leads from any prototype of the start to any row");
+  train_online({usable, weights, training.order, training.seed}, lattice, training, space, observer,
+               [&] { return Points{.exact = as_matrix(space.prototypes())}; });
+  report(observer.progress, 1);
   return space.prototypes();
 }
 
@@ -147,15 +141,34 @@ Training with_forbidden_defaults(Training training, const Lattice& lattice, std:
 std::vector<Place> train_forbidden(const Barriers& barriers, std::span<const Place> rows,
                                    std::span<const double> weights, const Lattice& lattice,
                                    const Training& training, std::span<const Place> start,
-                                   const Progress& progress) {
+                                   const Observer& observer) {
+  if (!weights.empty() && weights.size() != rows.size()) {
+    fail("there are {} weights for {} rows", weights.size(), rows.size());
+  }
   const Training chosen = with_forbidden_defaults(training, lattice, rows.size());
   check_rows(rows, barriers.coordinates());
   check_start(start, lattice, chosen, barriers.coordinates());
 
   const geo::Atlas& atlas = barriers.atlas();
   return atlas.with_chart(atlas.disc_round(rows, start), [&](const geo::Chart& chart) {
-    return train_on(chart, rows, weights, lattice, chosen, start, progress);
+    return train_on(chart, rows, weights, lattice, chosen, start, observer);
   });
+}
+
+std::vector<Place> as_places(const Matrix<double>& values) {
+  std::vector<Place> places(values.rows());
+  for (std::size_t row = 0; row < places.size(); ++row)
+    places[row] = {values(row, 0), values(row, 1)};
+  return places;
+}
+
+Matrix<double> as_matrix(const std::vector<Place>& places) {
+  Matrix<double> values(places.size(), 2);
+  for (std::size_t row = 0; row < places.size(); ++row) {
+    values(row, 0) = places[row].x;
+    values(row, 1) = places[row].y;
+  }
+  return values;
 }
 
 }  // namespace tessom

@@ -8,6 +8,7 @@
 #include "tessom/core/progress.h"
 #include "tessom/geo/barriers.h"
 #include "tessom/lattice/lattice.h"
+#include "tessom/train/observer.h"
 #include "tessom/train/training.h"
 
 namespace tessom {
@@ -22,6 +23,9 @@ Training with_forbidden_defaults(Training training, const Lattice& lattice, std:
 std::vector<Place> train_forbidden(const Barriers& barriers, std::span<const Place> rows,
                                    std::span<const double> weights, const Lattice& lattice,
                                    const Training& training = {}, std::span<const Place> start = {},
-                                   const Progress& progress = {});
+                                   const Observer& observer = {});
+
+std::vector<Place> as_places(const Matrix<double>& values);
+Matrix<double> as_matrix(const std::vector<Place>& places);
 
 }  // namespace tessom

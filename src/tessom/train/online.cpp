@@ -55,13 +55,21 @@ class Fractions {
 
 }  // namespace
 
-void train_online(const Samples& samples, const Lattice& lattice, const Training& training,
-                  Space& space, const Progress& progress) {
-  RowStream rows(samples, training.order, training.seed);
+void train_online(RowStream rows, const Lattice& lattice, const Training& training, Space& space,
+                  const Observer& observer, const std::function<Points()>& snapshot) {
   const std::size_t steps =
       training.steps ? *training.steps : training.epochs.value() * rows.rows_in_pass();
-  const auto next_row = [&](std::size_t /*step*/) { return rows.next(); };
-  train_online(steps, next_row, lattice, training, space, progress);
+  const auto in_epoch = static_cast<double>(training.steps ? 1 : rows.rows_in_pass());
+  const auto show = [&](std::size_t done) {
+    if (observer.wants(done, steps))
+      observer.visit(static_cast<double>(done) / in_epoch, snapshot());
+  };
+  const auto next_row = [&](std::size_t step) {
+    show(step);
+    return rows.next();
+  };
+  train_online(steps, next_row, lattice, training, space, observer.progress);
+  show(steps);
 }
 
 void train_online(std::size_t steps, const std::function<std::size_t(std::size_t step)>& row_at,

@@ -8,14 +8,17 @@
 #include "tessom/core/progress.h"
 #include "tessom/core/samples.h"
 #include "tessom/lattice/lattice.h"
+#include "tessom/train/observer.h"
+#include "tessom/train/row_stream.h"
 #include "tessom/train/space.h"
 #include "tessom/train/training.h"
 
 namespace tessom {
 
 // `training` must have been through with_defaults().
-void train_online(const Samples& samples, const Lattice& lattice, const Training& training,
-                  Space& space, const Progress& progress);
+// `snapshot` gives the space's prototypes, for the observer.
+void train_online(RowStream rows, const Lattice& lattice, const Training& training, Space& space,
+                  const Observer& observer, const std::function<Points()>& snapshot);
 
 // The same for `steps` steps, each of which meets the row of `space` that `row_at` gives.
 void train_online(std::size_t steps, const std::function<std::size_t(std::size_t step)>& row_at,

@@ -15,6 +15,9 @@ namespace tessom {
 class RowStream {
  public:
   RowStream(const Samples& samples, Order order, std::uint64_t seed);
+  // Of the rows `usable`. `weights` is empty, or has one for every row, usable or not.
+  RowStream(std::vector<std::size_t> usable, std::span<const double> weights, Order order,
+            std::uint64_t seed);
 
   std::size_t rows_in_pass() const { return usable_.size(); }
   std::size_t next();
@@ -22,7 +25,7 @@ class RowStream {
  private:
   void draw_pass();
 
-  const Samples* samples_;
+  std::span<const double> weights_;
   Order order_;
   Random random_;
   std::vector<std::size_t> usable_;

@@ -6,7 +6,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/random.h"
-#include "tessom/train/row_stream.h"
+#include "tessom/dataset/local_dataset.h"
 
 namespace tessom {
 namespace {
@@ -45,14 +45,10 @@ std::vector<std::vector<double>> directions_of(const Lattice& lattice) {
   return directions;
 }
 
-Prototypes sample_start(const Samples& samples, std::size_t units, std::uint64_t seed) {
-  RowStream rows(samples, Order::random, seed);
-  Prototypes start(units, samples.columns());
-  for (std::size_t unit = 0; unit < units; ++unit) {
-    std::ranges::copy(samples.row(rows.next()), start.row(unit).begin());
-  }
-  if (samples.has_missing()) {
-    const std::vector<double> mean = principal_axes(samples, 0).mean;
+Prototypes sample_start(Dataset& rows, std::size_t units, std::uint64_t seed) {
+  Prototypes start = rows.drawn_rows(units, seed);
+  if (rows.counts().has_missing) {
+    const std::vector<double> mean = rows.principal_axes(0).mean;
     for (std::size_t i = 0; float& value : start.values()) {
       if (std::isnan(value)) value = static_cast<float>(mean[i % mean.size()]);
       ++i;
@@ -61,13 +57,11 @@ Prototypes sample_start(const Samples& samples, std::size_t units, std::uint64_t
   return start;
 }
 
-Prototypes uniform_start(const Samples& samples, std::size_t units, std::uint64_t seed) {
-  Matrix<float> box(2, samples.columns(), static_cast<float>(missing_value));
-  widen_box(samples, box);
+Prototypes uniform_start(const Matrix<float>& box, std::size_t units, std::uint64_t seed) {
   Random random(seed);
-  Prototypes start(units, samples.columns());
+  Prototypes start(units, box.columns());
   for (std::size_t unit = 0; unit < units; ++unit) {
-    for (std::size_t k = 0; k < samples.columns(); ++k) {
+    for (std::size_t k = 0; k < box.columns(); ++k) {
       const double value = std::lerp(double{box(0, k)}, double{box(1, k)}, random.uniform());
       start(unit, k) = std::isnan(value) ? 0 : static_cast<float>(value);
     }
@@ -75,14 +69,9 @@ Prototypes uniform_start(const Samples& samples, std::size_t units, std::uint64_
   return start;
 }
 
-}  // namespace
-
-std::size_t axes_for_start(const Lattice& lattice) {
-  return directions_of(lattice).size();
-}
-
-Prototypes pca_start(const PrincipalAxes& axes, const Lattice& lattice) {
+Prototypes pca_start(Dataset& rows, const Lattice& lattice) {
   const auto directions = directions_of(lattice);
+  const PrincipalAxes axes = rows.principal_axes(directions.size());
   const std::size_t found = axes.deviations.size();
   Prototypes start(lattice.units(), axes.mean.size());
   std::vector<double> point;
@@ -102,26 +91,24 @@ Prototypes pca_start(const PrincipalAxes& axes, const Lattice& lattice) {
   return start;
 }
 
-void widen_box(const Samples& samples, Matrix<float>& box) {
-  for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.weight(row) == 0) continue;
-    for (std::size_t k = 0; k < samples.columns(); ++k) {
-      box(0, k) = std::fmin(box(0, k), samples.row(row)[k]);
-      box(1, k) = std::fmax(box(1, k), samples.row(row)[k]);
-    }
-  }
-}
+}  // namespace
 
 Prototypes starting_prototypes(const Samples& samples, const Lattice& lattice, Init init,
+                               std::uint64_t seed) {
+  LocalDataset rows(samples);
+  return starting_prototypes(rows, lattice, init, seed);
+}
+
+Prototypes starting_prototypes(Dataset& rows, const Lattice& lattice, Init init,
                                std::uint64_t seed) {
   seed = seed_for_start(seed);
   switch (init) {
     case Init::pca:
-      return pca_start(principal_axes(samples, axes_for_start(lattice)), lattice);
+      return pca_start(rows, lattice);
     case Init::samples:
-      return sample_start(samples, lattice.units(), seed);
+      return sample_start(rows, lattice.units(), seed);
     case Init::uniform:
-      return uniform_start(samples, lattice.units(), seed);
+      return uniform_start(rows.bounding_box(), lattice.units(), seed);
     case Init::file:
       break;
   }

@@ -2,6 +2,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
+#include "tessom/dataset/local_dataset.h"
 #include "tessom/train/batch.h"
 #include "tessom/train/online.h"
 #include "tessom/train/start.h"
@@ -9,19 +10,12 @@
 namespace tessom {
 namespace {
 
-void check_job(const Samples& samples, const Lattice& lattice) {
-  std::size_t row = 0;
-  while (row < samples.rows() && !samples.counts(row)) ++row;
-  if (row == samples.rows()) fail("no row has both a known value and a weight above 0");
-
+void check_size(const RowCounts& rows, const Lattice& lattice) {
   // Two copies of the prototypes, a tally, and up to four more while it is smoothed.
-  const double bytes_per_number = 8 + 5 * (samples.has_missing() ? 16 : 8);
-  require_memory(
-      bytes_per_number * static_cast<double>(lattice.units() * samples.columns()),
-      fmt::format("a map of {} units and {} columns", lattice.units(), samples.columns()));
+  const double bytes_per_number = 8 + 5 * (rows.has_missing ? 16 : 8);
+  require_memory(bytes_per_number * static_cast<double>(lattice.units() * rows.columns),
+                 fmt::format("a map of {} units and {} columns", lattice.units(), rows.columns));
 }
-
-}  // namespace
 
 void check_start(const Prototypes& start, const Lattice& lattice, std::size_t columns) {
   if (start.rows() != lattice.units() || start.columns() != columns) {
@@ -31,22 +25,32 @@ void check_start(const Prototypes& start, const Lattice& lattice, std::size_t co
   if (Samples(start).has_missing()) fail("the start has a gap; every prototype needs every value");
 }
 
+}  // namespace
+
 Prototypes train(const Samples& samples, const Lattice& lattice, const Training& training,
                  std::optional<Prototypes> start, const Progress& progress) {
-  const Training chosen = with_defaults(training, lattice, samples.rows());
-  check_job(samples, lattice);
-  if (start) check_start(*start, lattice, samples.columns());
-  Prototypes prototypes =
-      start ? std::move(*start) : starting_prototypes(samples, lattice, chosen.init, chosen.seed);
+  check(training);
+  LocalDataset rows(samples, training.threads);
+  return train(rows, lattice, training, std::move(start), {progress});
+}
 
+Prototypes train(Dataset& rows, const Lattice& lattice, const Training& training,
+                 std::optional<Prototypes> start, const Observer& observer,
+                 std::size_t first_epoch) {
+  const Training chosen = with_defaults(training, lattice, rows.schema().rows);
+  check_size(rows.counts(), lattice);
+  if (start) check_start(*start, lattice, rows.counts().columns);
+  Prototypes prototypes =
+      start ? std::move(*start) : starting_prototypes(rows, lattice, chosen.init, chosen.seed);
   if (chosen.rule == Rule::batch) {
-    prototypes = train_batch(samples, lattice, chosen, std::move(prototypes), progress);
+    prototypes = train_batch(rows, lattice, chosen, std::move(prototypes), observer, first_epoch);
   } else {
-    VectorSpace space(samples, prototypes, chosen.metric);
-    train_online(samples, lattice, chosen, space, progress);
+    VectorSpace space(rows.samples(), prototypes, chosen.metric);
+    train_online({rows.samples(), chosen.order, chosen.seed}, lattice, chosen, space, observer,
+                 [&] { return Points{space.prototypes()}; });
     prototypes = space.prototypes();
   }
-  report(progress, 1);
+  report(observer.progress, 1);
   return prototypes;
 }
 

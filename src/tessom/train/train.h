@@ -11,11 +11,16 @@
 
 namespace tessom {
 
-// Throws unless there is a prototype for each unit, with a value for each column.
-void check_start(const Prototypes& start, const Lattice& lattice, std::size_t columns);
+class Dataset;
+struct Observer;
 
 // Begins from `start` if there is one, and otherwise as `training.init` says.
 Prototypes train(const Samples& samples, const Lattice& lattice, const Training& training = {},
                  std::optional<Prototypes> start = {}, const Progress& progress = {});
+
+// The same for rows anywhere. A start may have had some epochs of the batch rule already.
+Prototypes train(Dataset& rows, const Lattice& lattice, const Training& training,
+                 std::optional<Prototypes> start, const Observer& observer,
+                 std::size_t first_epoch = 0);
 
 }  // namespace tessom

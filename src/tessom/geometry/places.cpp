@@ -1,4 +1,4 @@
-#include "tessom/model/geography.h"
+#include "tessom/geometry/places.h"
 
 #include <algorithm>
 #include <initializer_list>
@@ -73,23 +73,6 @@ std::vector<Place> places_of(const Table& table, const Preparation& preparation,
     }
   }
   return places;
-}
-
-std::vector<Place> as_places(const Matrix<double>& values) {
-  std::vector<Place> places(values.rows());
-  for (std::size_t row = 0; row < places.size(); ++row) {
-    places[row] = {values(row, 0), values(row, 1)};
-  }
-  return places;
-}
-
-Matrix<double> as_matrix(const std::vector<Place>& places) {
-  Matrix<double> values(places.size(), 2);
-  for (std::size_t row = 0; row < places.size(); ++row) {
-    values(row, 0) = places[row].x;
-    values(row, 1) = places[row].y;
-  }
-  return values;
 }
 
 }  // namespace tessom

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 
 #include "tessom/core/matrix.h"
 #include "tessom/geo/regions.h"
-#include "tessom/model/map.h"
 #include "tessom/search/metric.h"
 
 namespace tessom {
@@ -22,8 +22,12 @@ struct PointDistance {
   double operator()(std::span<const float> a, std::span<const float> b) const;
 };
 
-// For the prepared rows of a map. One with forbidden regions gets the distance that ignores them.
-PointDistance point_distance_of(const Map& map);
+class Geometry;
+// Straight lines, under a metric.
+std::shared_ptr<const Geometry> vector_geometry(Metric metric);
+
+// A zero vector stays as it is.
+void scale_to_length_one(std::span<double> values);
 
 // From any one of some points to all of them.
 class PairDistances {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "tessom/lattice/lattice.h"
-#include "tessom/model/placement.h"
+#include "tessom/search/placement.h"
 
 namespace tessom {
 
@@ -15,5 +15,17 @@ struct Errors {
 
 // The placement must have runners-up.
 Errors errors_of(const Lattice& lattice, const Placement& placement);
+
+// The same, and each unit's hits, over rows that are placed some at a time.
+struct ErrorSums {
+  explicit ErrorSums(std::size_t units) : totals(units + 3) {}
+
+  // `links` are those of the lattice, in its order.
+  void add(const std::vector<Link>& links, const Placement& placement);
+  std::vector<double> hits() const { return {totals.begin(), totals.end() - 3}; }
+  Errors errors() const;
+
+  std::vector<double> totals;  // Those of two sets of rows add.
+};
 
 }  // namespace tessom

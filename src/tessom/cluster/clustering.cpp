@@ -1,4 +1,4 @@
-#include "tessom/api/clustering.h"
+#include "tessom/cluster/clustering.h"
 
 #include "tessom/cluster/clusters.h"
 #include "tessom/cluster/misfit.h"
@@ -32,10 +32,6 @@ std::vector<std::string> set_clusters(Map& map, const Prepared& rows, const Plac
   map.clusters.clear();
   if (count == no_clusters) return {};
   map.clusters = find_clusters(map, rows, placement, count);
-  return cluster_count_notes(map, count);
-}
-
-std::vector<std::string> cluster_count_notes(const Map& map, ClusterCount count) {
   const std::size_t found = cluster_count(map.clusters);
   if (found == count.value_or(found)) return {};
   return {fmt::format(

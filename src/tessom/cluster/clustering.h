@@ -24,9 +24,6 @@ std::vector<std::string> set_clusters(Map& map, const Table& table, ClusterCount
 std::vector<std::string> set_clusters(Map& map, const Prepared& rows, const Placement& placement,
                                       ClusterCount count = {});
 
-// Says so if the map has not the clusters that were asked for.
-std::vector<std::string> cluster_count_notes(const Map& map, ClusterCount count);
-
 // For a map that does not know its training rows, such as another tool's: these rows stand in.
 std::vector<std::string> supply_outlier_baseline(Map& map, const Table& table,
                                                  std::size_t threads = 0);

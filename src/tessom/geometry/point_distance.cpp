@@ -1,7 +1,8 @@
-#include "tessom/measure/point_distance.h"
+#include "tessom/geometry/point_distance.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "tessom/core/samples.h"
@@ -24,12 +25,10 @@ double PointDistance::operator()(std::span<const float> a, std::span<const float
   return distance(metric, shared, b);
 }
 
-PointDistance point_distance_of(const Map& map) {
-  if (!map.geography || map.geography->regions.coordinates == Coordinates::planar) {
-    return {map.training.metric};
-  }
-  const std::vector<Feature>& features = map.preparation.features;
-  return {.lonlat_origin = Place{features.at(0).centre, features.at(1).centre}};
+void scale_to_length_one(std::span<double> values) {
+  const double length =
+      std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+  for (double& value : values) value = length > 0 ? value / length : 0;
 }
 
 PairDistances::PairDistances(const PointDistance& point_distance, const Matrix<float>& points)

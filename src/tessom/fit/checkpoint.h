@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "tessom/core/matrix.h"
+#include "tessom/train/observer.h"
 
 namespace tessom {
 
@@ -26,13 +27,13 @@ class Checkpoint {
   // Throws if the file is there and is damaged, is not a checkpoint, or is from another job.
   Resumed read() const;
 
-  // Replaces the file all at once, or not at all.
-  void write(std::size_t epochs, const Prototypes& prototypes);
-
-  // It is, unless writing now would take over a tenth of the time.
-  bool is_due() const { return std::chrono::steady_clock::now() >= due_; }
+  // Has the observer write it after each of the `epochs`, unless that would take over a tenth of
+  // the time. The file is replaced all at once, or not at all.
+  void watch(std::size_t epochs, Observer& observer);
 
  private:
+  void write(std::size_t epochs, const Prototypes& prototypes);
+
   std::filesystem::path path_;
   std::uint64_t data_;
   std::string options_;

@@ -1,10 +1,11 @@
-// Maps of categorical data (Cottrell, Ibbou and Letrémy 2004). Whatever the method, the map keeps
-// its prototypes among the table's rows, so rows are placed, scored and clustered as on any map.
+#include "tessom/fit/categories.h"
+
 #include <algorithm>
 #include <cmath>
 
-#include "tessom/api/fit_steps.h"
 #include "tessom/core/fail.h"
+#include "tessom/dataset/local_dataset.h"
+#include "tessom/fit/lattice_choice.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/preprocess/contingency.h"
 #include "tessom/preprocess/questions.h"
@@ -49,9 +50,10 @@ void check_for_method(Method method, const FitOptions& options) {
 Lattice lattice_for_items(const FitOptions& options, const Samples& samples,
                           std::vector<std::string>& notes) {
   const auto* const request = std::get_if<LatticeRequest>(&options.lattice);
-  if (!request || !request->size.empty()) return chosen_lattice(options, samples, notes);
-  if (samples.rows() >= std::max(samples.columns(), least_side_for_items * least_side_for_items)) {
-    return lattice_for(samples, *request, most_side_for_items * most_side_for_items);
+  if (!request || !request->size.empty() ||
+      samples.rows() >= std::max(samples.columns(), least_side_for_items * least_side_for_items)) {
+    LocalDataset rows(samples);
+    return chosen_lattice(options, rows, most_side_for_items * most_side_for_items, notes);
   }
   const double units = 5 * std::sqrt(static_cast<double>(samples.columns()));
   const std::size_t side = std::clamp(static_cast<std::size_t>(std::sqrt(units)),
@@ -84,7 +86,8 @@ Matrix<float> means_of_individuals(Matrix<double> burt, const Preparation& prepa
 }
 
 Fit fit_paired(const Samples& rows, const Pairing& pairing, Preparation preparation,
-               const FitOptions& options, std::vector<std::string> notes) {
+               const FitOptions& options) {
+  std::vector<std::string> notes;
   Lattice lattice = lattice_for_items(options, rows, notes);
   Training training = options.training;
   training.rule = Rule::online;
@@ -100,7 +103,8 @@ Fit fit_paired(const Samples& rows, const Pairing& pairing, Preparation preparat
 
 // An ordinary map of `rows`, on which the categories are then placed.
 Fit fit_and_place(const Samples& rows, const Matrix<float>& categories, Preparation preparation,
-                  const FitOptions& options, std::vector<std::string> notes) {
+                  const FitOptions& options) {
+  std::vector<std::string> notes;
   Lattice lattice = lattice_for_items(options, rows, notes);
   const Training training = with_defaults(options.training, lattice, rows.rows());
   Prototypes prototypes = train(rows, lattice, training, {}, options.progress);
@@ -110,28 +114,19 @@ Fit fit_and_place(const Samples& rows, const Matrix<float>& categories, Preparat
   return {std::move(map), std::move(notes)};
 }
 
-Fit fit_counts(const Table& table, const FitOptions& options, Prepared& rows) {
-  std::vector<std::string> notes;
-  Contingency counts = prepare_for_counts(table, options.columns, notes);
-  rows = prepare(table, counts.preparation, options.training.threads);
-
-  const Stopwatch stopwatch;
+Fit fit_counts(const Prepared& rows, const std::vector<double>& row_shares, Preparation preparation,
+               const FitOptions& options) {
   std::vector<double> takes_part;
-  for (const double share : counts.row_shares) takes_part.push_back(share > 0 ? 1 : 0);
+  for (const double share : row_shares) takes_part.push_back(share > 0 ? 1 : 0);
   if (std::ranges::count(takes_part, 0) == 0) takes_part.clear();
   std::vector<double> column_shares;
-  for (const Feature& feature : counts.preparation.features) {
-    column_shares.push_back(feature.centre);
-  }
+  for (const Feature& feature : preparation.features) column_shares.push_back(feature.centre);
   const Samples profiles(rows.values, takes_part);
-  Fit fit = fit_paired(profiles, korresp_pairing(profiles, counts.row_shares, column_shares),
-                       std::move(counts.preparation), options, std::move(notes));
-  fit.train_seconds = stopwatch.seconds();
-  return fit;
+  return fit_paired(profiles, korresp_pairing(profiles, row_shares, column_shares),
+                    std::move(preparation), options);
 }
 
-Fit fit_answers(const Samples& answers, Preparation preparation, const FitOptions& options,
-                std::vector<std::string> notes) {
+Fit fit_answers(const Samples& answers, Preparation preparation, const FitOptions& options) {
   Matrix<double> burt = burt_table(answers);
   if (is_paired(options.method.value())) {
     Matrix<double> products = corrected<double>(burt, preparation.features);
@@ -139,33 +134,36 @@ Fit fit_answers(const Samples& answers, Preparation preparation, const FitOption
         options.method == Method::kdisj
             ? kdisj_pairing(std::move(products))
             : strict_kdisj_pairing(answers, std::move(products), options.training.seed);
-    return fit_paired(answers, pairing, std::move(preparation), options, std::move(notes));
+    return fit_paired(answers, pairing, std::move(preparation), options);
   }
   if (options.method == Method::kacm1) {
     const Matrix<float> categories = means_of_individuals(std::move(burt), preparation);
-    return fit_and_place(answers, categories, std::move(preparation), options, std::move(notes));
+    return fit_and_place(answers, categories, std::move(preparation), options);
   }
   const Matrix<float> categories = corrected<float>(burt, preparation.features);
   preparation.burt = std::move(burt);
-  return fit_and_place(Samples(categories), categories, std::move(preparation), options,
-                       std::move(notes));
+  return fit_and_place(Samples(categories), categories, std::move(preparation), options);
 }
 
 }  // namespace
 
-Fit fit_categories(const Table& table, const FitOptions& options, Prepared& rows) {
-  const Method method = options.method.value();
-  check_for_method(method, options);
-  if (method == Method::korresp) return fit_counts(table, options, rows);
-  std::vector<std::string> notes;
-  Preparation preparation = prepare_for_questions(table, options.columns, notes);
-  rows = prepare(table, preparation, options.training.threads);
+CategoryMethod::CategoryMethod(const FitOptions& options) : options_(&options) {
+  check_for_method(options.method.value(), options);
+}
 
-  const Stopwatch stopwatch;
-  Fit fit = fit_answers(rows.samples(), std::move(preparation), options, std::move(notes));
-  fit.train_seconds = stopwatch.seconds();
-  if (method == Method::kacm) rows = prepare(table, fit.map.preparation, options.training.threads);
-  return fit;
+Setup CategoryMethod::set_up(const Table& table, std::vector<std::string>& notes) {
+  const auto geometry = vector_geometry(Metric::euclidean);
+  if (options_->method != Method::korresp)
+    return {prepare_for_questions(table, options_->columns, notes), geometry};
+  Contingency counts = prepare_for_counts(table, options_->columns, notes);
+  row_shares_ = std::move(counts.row_shares);
+  return {std::move(counts.preparation), geometry};
+}
+
+Fit CategoryMethod::train(Dataset& rows, Preparation preparation) const {
+  return options_->method == Method::korresp
+             ? fit_counts(rows.rows(), row_shares_, std::move(preparation), *options_)
+             : fit_answers(rows.samples(), std::move(preparation), *options_);
 }
 
 }  // namespace tessom

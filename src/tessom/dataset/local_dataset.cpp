@@ -5,15 +5,12 @@
 #include "tessom/core/parallel.h"
 #include "tessom/core/principal_axes.h"
 #include "tessom/core/random.h"
-#include "tessom/dataset/chunks.h"
-#include "tessom/dataset/error_sums.h"
 #include "tessom/dataset/footprint.h"
+#include "tessom/dataset/local_dataset.h"
 #include "tessom/dataset/quartiles.h"
-#include "tessom/model/description.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/table/names.h"
 #include "tessom/table/slice.h"
-#include "tessom/train/start.h"
 
 namespace tessom {
 namespace {
@@ -34,13 +31,25 @@ std::vector<double> as_totals(const Matrix<Number>& matrix) {
 
 }  // namespace
 
-class Shard::Answers {
- public:
-  Answers(const Table& table, const ShardOptions& options) : table_(table), options_(options) {
-    if (options_.memory == 0) options_.memory = default_memory();
-  }
+struct LocalDataset::Replies {
+  LocalDataset& self;
+  const Table& table_ = *self.table_;
+  const ShardOptions& options_ = self.options_;
 
-  const Table& operator()(const SchemaRequest& /*ask*/) const { return table_; }
+  Table operator()(const SchemaRequest& /*ask*/) const {
+    Table schema = {.source = table_.source,
+                    .rows = table_.rows,
+                    .has_names = table_.has_names,
+                    .guesses = table_.guesses,
+                    .notes = table_.notes,
+                    .has_guessed_roles = table_.has_guessed_roles};
+    for (const Column& column : table_.columns) {
+      Column& kept = schema.columns.emplace_back(column.without_cells());
+      std::tie(kept.missing, kept.whole, kept.months, kept.like_numbers) =
+          std::tie(column.missing, column.whole, column.months, column.like_numbers);
+    }
+    return schema;
+  }
 
   CategoryNames operator()(const CategoriesRequest& ask) const {
     CategoryNames all = std::vector<std::string>();
@@ -122,15 +131,15 @@ class Shard::Answers {
     return bins;
   }
 
-  RowCounts operator()(const CountsRequest& ask) { return chunks(ask.recipe).counts(); }
+  RowCounts operator()(const CountsRequest& /*ask*/) const { return chunks().counts(); }
 
-  Matrix<float> operator()(const BoxRequest& ask) {
-    Matrix<float> box(2, ask.recipe.preparation.dimensions(), static_cast<float>(missing_value));
-    chunks(ask.recipe).for_each([&](const Samples& samples) { widen_box(samples, box); });
+  Matrix<float> operator()(const BoxRequest& /*ask*/) const {
+    Matrix<float> box(2, chunks().counts().columns, static_cast<float>(missing_value));
+    chunks().for_each([&](const Samples& samples) { widen_box(samples, box); });
     return box;
   }
 
-  std::vector<double> operator()(const SumsRequest& ask) {
+  std::vector<double> operator()(const SumsRequest& ask) const {
     const Samples samples = spread(ask.spread).samples();
     const std::vector<std::size_t> rows = spread_rows(samples, samples.rows());
     std::vector<double> totals = column_sums(samples, rows);
@@ -138,15 +147,15 @@ class Shard::Answers {
     return totals;
   }
 
-  std::vector<double> operator()(const CovarianceRequest& ask) {
+  std::vector<double> operator()(const CovarianceRequest& ask) const {
     const Samples samples = spread(ask.spread).samples();
     return as_totals(covariance_times(samples, spread_rows(samples, samples.rows()), ask.mean,
                                       ask.weight, ask.vectors));
   }
 
-  std::vector<double> operator()(const StartingRowsRequest& ask) {
+  std::vector<double> operator()(const MarkedRowsRequest& ask) const {
     const std::span<const double> own = own_marks(ask.marks, ask.weights);
-    const Prepared rows = chunks(ask.recipe).rows_at(own, ask.weights[options_.index], true);
+    const Prepared rows = chunks().rows_at(own, ask.weights[options_.index], true);
     Matrix<double> totals(ask.marks.size(), rows.values.columns());
     const auto before = static_cast<std::size_t>(own.data() - ask.marks.data());
     std::ranges::copy(rows.values.values(),
@@ -154,37 +163,25 @@ class Shard::Answers {
     return as_totals(totals);
   }
 
-  std::vector<double> operator()(const TallyRequest& ask) {
-    spread_.reset();
-    return as_totals(
-        chunks(ask.recipe).tally(ask.prototypes, ask.metric, ask.has_missing).totals());
+  std::vector<double> operator()(const TallyRequest& ask) const {
+    Tally tally(ask.prototypes.rows(), ask.prototypes.columns(), ask.has_missing);
+    self.tally(ask.prototypes, ask.metric, tally);
+    return as_totals(tally.totals());
   }
 
-  std::vector<double> operator()(const ErrorsRequest& ask) {
-    const Map map = described_map(ask.description, ask.prototypes.values());
-    ErrorSums sums(map.lattice);
-    chunks(ask.recipe).for_each([&](const Samples& samples) {
-      const Search search = {map.training.metric, options_.threads};
-      NearestTwo units = nearest_two(samples, map.prototypes, search);
-      std::vector<double> distances = distances_to(samples, map.prototypes, units.winners, search);
-      std::vector<double> weights(samples.has_weights() ? samples.rows() : 0);
-      for (std::size_t row = 0; row < weights.size(); ++row) weights[row] = samples.weight(row);
-      sums.add({std::move(units.winners),
-                std::move(units.runners_up),
-                std::move(distances),
-                std::move(weights),
-                {}});
+  std::vector<double> operator()(const ErrorsRequest& ask) const {
+    ErrorSums sums(ask.prototypes.rows());
+    chunks().for_each([&](const Samples& samples) {
+      sums.add(ask.links, place(samples, ask.prototypes, {ask.metric, options_.threads}, true));
     });
     return sums.totals;
   }
 
-  SampleRequest::Answer operator()(const SampleRequest& ask) {
-    Prepared rows = std::move(spread(ask.spread));
-    spread_.reset();
-    return {std::move(rows.values), std::move(rows.weights)};
+  Prepared operator()(const SampleRequest& ask) const {
+    spread(ask.spread);
+    return std::exchange(self.spread_, {}).value();
   }
 
- private:
   static const Column& column_named(const Table& table, const std::string& name) {
     return table.columns[ColumnFinder(table).find(name).value()];
   }
@@ -192,16 +189,12 @@ class Shard::Answers {
   void slices(const Preparation& preparation,
               const std::function<void(const Table&, std::size_t)>& visit) const {
     const double row_bytes = bytes_per_row(table_, table_.columns.size());
-    for_each_slice(table_, preparation, rows_at_a_time(row_bytes, 0, options_.memory), visit);
+    const std::size_t step =
+        self.is_held_ ? table_.rows : rows_at_a_time(row_bytes, 0, options_.memory);
+    for_each_slice(table_, preparation, step, visit);
   }
 
-  Chunks& chunks(const Recipe& recipe) {
-    if (!chunks_ || recipe_ != recipe) {
-      chunks_.emplace(table_, recipe, options_);
-      recipe_ = recipe;
-    }
-    return *chunks_;
-  }
+  Chunks& chunks() const { return self.chunks_.value(); }
 
   // The last share that has any rows also takes a mark at the very end.
   std::span<const double> own_marks(std::span<const double> marks, const Starts& starts) const {
@@ -211,41 +204,63 @@ class Shard::Answers {
     return {from(starts.at(options_.index)), from(starts.at(options_.index + 1))};
   }
 
-  Prepared& spread(const SpreadRows& wanted) {
-    if (!spread_ || spread_of_ != wanted) {
+  const Prepared& spread(const SpreadRows& wanted) const {
+    if (!self.spread_ || self.spread_of_ != wanted) {
       const std::vector<std::size_t> ranks =
           spread_ranks(static_cast<std::size_t>(wanted.counted.back()), wanted.wanted);
       const std::vector<double> marks(ranks.begin(), ranks.end());
-      spread_ =
-          chunks(wanted.recipe)
-              .rows_at(own_marks(marks, wanted.counted), wanted.counted[options_.index], false);
-      spread_of_ = wanted;
+      self.spread_ =
+          chunks().rows_at(own_marks(marks, wanted.counted), wanted.counted[options_.index], false);
+      self.spread_of_ = wanted;
     }
-    return *spread_;
+    return self.spread_.value();
   }
-
-  const Table& table_;
-  ShardOptions options_;
-  Recipe recipe_;
-  std::optional<Chunks> chunks_;
-  SpreadRows spread_of_;
-  std::optional<Prepared> spread_;
 };
 
-Shard::Shard(const Table& table, const ShardOptions& options)
-    : answers_(std::make_unique<Answers>(table, options)) {}
+LocalDataset::LocalDataset(const Table& table, std::size_t threads)
+    : table_(&table), options_{.threads = threads} {}
 
-Shard::~Shard() = default;
-
-Message Shard::answer(const Message& question) {
-  const PoolScope helpers;
-  return std::visit([&](const auto& ask) { return packed((*answers_)(ask)); },
-                    unpacked<Question>(question));
+LocalDataset::LocalDataset(const Table& table, const ShardOptions& options)
+    : table_(&table), options_(options), is_held_(false) {
+  if (options_.memory == 0) options_.memory = default_memory();
 }
 
-std::vector<double> Shard::totals(const Message& question) {
-  const PoolScope helpers;
-  return std::visit(*answers_, unpacked<SumQuestion>(question));
+LocalDataset::LocalDataset(const Samples& samples, std::size_t threads, Pruning pruning)
+    : no_table_{.source = "the samples", .rows = samples.rows()},
+      table_(&no_table_),
+      options_{.threads = threads},
+      samples_(samples) {
+  chunks_.emplace(samples, threads, pruning);
+  count_rows();
+}
+
+void LocalDataset::use(const Recipe& recipe) {
+  if (recipe_ == recipe) return;
+  spread_.reset();
+  if (is_held_) {
+    rows_ = tessom::prepare(*table_, recipe.preparation, options_.threads);
+    chunks_.emplace(samples_.emplace(rows_.samples()), options_.threads, Pruning::automatic);
+  } else {
+    chunks_.emplace(*table_, recipe, options_);
+  }
+  recipe_ = recipe;
+}
+
+void LocalDataset::tally(const Prototypes& prototypes, Metric metric, Tally& tally) {
+  spread_.reset();
+  chunks_.value().tally(prototypes, metric, tally);
+}
+
+std::vector<Answer> LocalDataset::gather(const Request& request) {
+  const PoolScope pool;
+  std::vector<Answer> only(1);
+  std::visit([&](const auto& ask) { only[0] = Replies{*this}(ask); }, request);
+  return only;
+}
+
+std::vector<double> LocalDataset::sum(const SumRequest& request) {
+  const PoolScope pool;
+  return std::visit(Replies{*this}, request);
 }
 
 }  // namespace tessom

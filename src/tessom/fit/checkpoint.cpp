@@ -1,4 +1,4 @@
-#include "tessom/dataset/checkpoint.h"
+#include "tessom/fit/checkpoint.h"
 
 #include <zlib.h>
 
@@ -52,6 +52,15 @@ Resumed Checkpoint::read() const {
   if (contents.data != data_) refuse("is from other data, or other columns of it");
   if (contents.options != options_) refuse("is from a run with other options");
   return std::move(contents.state);
+}
+
+void Checkpoint::watch(std::size_t epochs, Observer& observer) {
+  observer.stages = epochs;
+  observer.visit = [this, epochs](double time, const Points& prototypes) {
+    const auto done = static_cast<std::size_t>(time);
+    if (done == epochs || (done > 0 && std::chrono::steady_clock::now() >= due_))
+      write(done, prototypes.values);
+  };
 }
 
 void Checkpoint::write(std::size_t epochs, const Prototypes& prototypes) {

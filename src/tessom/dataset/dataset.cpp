@@ -1,0 +1,228 @@
+#include "tessom/dataset/dataset.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+#include <unordered_map>
+
+#include "tessom/core/random.h"
+#include "tessom/dataset/quartiles.h"
+#include "tessom/preprocess/chi_square.h"
+
+namespace tessom {
+namespace {
+
+// The first `count` numbers that Random::shuffle() would leave in 0, 1, ... up to `size`, without
+// holding them all: it follows those places back through the swaps, a block at a time.
+std::vector<std::size_t> start_of_shuffle(std::size_t size, std::size_t count, Random& random) {
+  constexpr std::size_t block = std::size_t{1} << 19U;
+  std::vector<Random> at_block;
+  for (std::size_t left = size; left > 1; --left) {
+    if ((size - left) % block == 0) at_block.push_back(random);
+    random.below(left);
+  }
+  std::unordered_map<std::size_t, std::size_t> ends_at;
+  // Nearly every swap is of no interest, which this tells without a look-up.
+  std::vector<std::uint32_t> may_hold(std::bit_ceil(16 * count));
+  const auto marks = [&](std::size_t number) -> auto& {
+    return may_hold[number & (may_hold.size() - 1)];
+  };
+  for (std::size_t place = 0; place < count; ++place) ++marks(ends_at[place] = place);
+  std::vector<std::size_t> partners;
+  for (; !at_block.empty(); at_block.pop_back()) {
+    std::size_t left = size - (at_block.size() - 1) * block;
+    for (; left > 1 && partners.size() < block; --left) {
+      partners.push_back(at_block.back().below(left));
+    }
+    for (; !partners.empty(); partners.pop_back(), ++left) {
+      const std::size_t other = partners.back();
+      if (other == left || marks(left) + marks(other) == 0) continue;
+      std::array moved = {ends_at.extract(left), ends_at.extract(other)};
+      for (auto& node : moved) {
+        if (!node) continue;
+        --marks(node.key());
+        ++marks(node.key() = left + other - node.key());
+        ends_at.insert(std::move(node));
+      }
+    }
+  }
+  std::vector<std::size_t> numbers(count);
+  for (const auto& [number, place] : ends_at) numbers[place] = number;
+  return numbers;
+}
+
+template <class Sums>
+std::vector<Sums> added(const std::vector<std::vector<Sums>>& answers, std::vector<Sums> totals) {
+  for (const std::vector<Sums>& some : answers) {
+    for (std::size_t k = 0; k < totals.size(); ++k) totals[k] += some[k];
+  }
+  return totals;
+}
+
+// No shard can see these by itself.
+void refuse_joint_problems(const Table& schema, const Preparation& preparation) {
+  for (const Column& column : schema.columns) {
+    if (column.problem.empty()) continue;
+    const bool is_feature = std::ranges::any_of(preparation.features, [&](const Feature& feature) {
+      return feature.column == column.name && !feature.category;
+    });
+    if (is_feature || preparation.weights == column.name) throw Error(column.problem);
+  }
+}
+
+}  // namespace
+
+void copy_totals(const std::vector<double>& totals, std::span<double> target) {
+  if (totals.size() != target.size()) fail("the shards' totals have the wrong length");
+  std::ranges::copy(totals, target.begin());
+}
+
+void widen_box(const Samples& samples, Matrix<float>& box) {
+  for (std::size_t row = 0; row < samples.rows(); ++row) {
+    if (samples.weight(row) == 0) continue;
+    for (std::size_t k = 0; k < samples.columns(); ++k) {
+      box(0, k) = std::fmin(box(0, k), samples.row(row)[k]);
+      box(1, k) = std::fmax(box(1, k), samples.row(row)[k]);
+    }
+  }
+}
+
+Prepared joined_rows(const std::vector<Prepared>& parts) {
+  std::size_t count = 0;
+  for (const Prepared& part : parts) count += part.values.rows();
+  Prepared rows = {Matrix<float>(count, parts.at(0).values.columns()), {}, {}};
+  for (auto next = rows.values.values().begin(); const Prepared& part : parts) {
+    next = std::ranges::copy(part.values.values(), next).out;
+    rows.weights.insert(rows.weights.end(), part.weights.begin(), part.weights.end());
+  }
+  return rows;
+}
+
+Preparation Dataset::select_columns(const Selection& selection, std::vector<std::string>& notes) {
+  const auto categories = [&](const Column& column) {
+    CategoryNames all = std::vector<std::string>();
+    for (const CategoryNames& some : answers(CategoriesRequest{column.name}))
+      add_categories(some, all);
+    return all;
+  };
+  const auto shifts = [&](const std::vector<std::string>& columns) {
+    return added(answers(LogShiftsRequest{columns}), std::vector<LogShift>(columns.size()));
+  };
+  Preparation preparation =
+      tessom::select_columns(schema(), {categories, shifts}, selection, notes);
+  refuse_joint_problems(schema(), preparation);
+  return preparation;
+}
+
+std::vector<Moments> Dataset::moments(const Preparation& preparation) {
+  ValuesByFeature values(preparation.features.size());
+  for (const ValuesByFeature& some : answers(OriginsRequest{preparation, row_starts()})) {
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      values[k].insert(values[k].end(), some[k].begin(), some[k].end());
+    }
+  }
+  const std::vector<Moments> origins = moments_about_medians(std::move(values));
+  return added(answers(MomentsRequest{preparation, origins}), origins);
+}
+
+void Dataset::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
+                            std::vector<std::string>& notes) {
+  if (preparation.scaling == Scaling::chi_square) {
+    const auto count = [&] { return sum(FeatureTotalsRequest{preparation}); };
+    return learn_chi_square(schema().source, count, preparation);
+  }
+  const FeatureSums sums = {
+      [&](auto& of) { return moments(of); },
+      [&](auto& of, auto& known) { return quartiles_of(*this, of, known); },
+      [&](auto& of, auto& origins) {
+        return added(answers(HistogramsRequest{of, origins}), {origins.begin(), origins.end()});
+      }};
+  tessom::learn_scaling(sums, needs, preparation, notes);
+}
+
+std::uint64_t Dataset::fingerprint(const Preparation& preparation) {
+  const std::vector<std::uint64_t> parts = answers(FingerprintRequest{preparation, row_starts()});
+  return std::reduce(parts.begin(), parts.end());
+}
+
+void Dataset::prepare(const Recipe& recipe) {
+  use(recipe);
+  count_rows();
+}
+
+void Dataset::count_rows() {
+  counts_ = {};
+  counted_ = weights_ = {0};
+  for (const RowCounts& part : answers(CountsRequest{})) {
+    counts_.columns = part.columns;
+    counted_.push_back(counts_.rows += part.rows);
+    weights_.push_back(counts_.weight += part.weight);
+    counts_.has_missing |= part.has_missing;
+    counts_.has_weights |= part.has_weights;
+    counts_.is_streamed |= part.is_streamed;
+  }
+  if (counts_.rows == 0) fail("no row has both a known value and a weight above 0");
+}
+
+Samples Dataset::samples() const {
+  fail("only the batch rule can train on rows that are not all in memory");
+}
+
+Prepared& Dataset::rows() {
+  fail("the rows are not all in memory");
+}
+
+PrincipalAxes Dataset::principal_axes(std::size_t count) {
+  const SpreadRows spread = {counted_, rows_for_axes(counts_.columns)};
+  const std::vector<double> sums = sum(SumsRequest{spread});
+  const std::vector<double> mean = mean_from(std::span(sums).first(2 * counts_.columns));
+  return tessom::principal_axes(mean, count, [&](const Matrix<double>& vectors) {
+    Matrix<double> products = vectors;
+    copy_totals(sum(CovarianceRequest{spread, mean, sums.back(), vectors}), products.values());
+    return products;
+  });
+}
+
+Matrix<float> Dataset::bounding_box() {
+  Matrix<float> box(2, counts_.columns, static_cast<float>(missing_value));
+  for (const Matrix<float>& own : answers(BoxRequest{})) widen_box(Samples(own), box);
+  return box;
+}
+
+Matrix<float> Dataset::drawn_rows(std::size_t count, std::uint64_t seed) {
+  Random random(seed);
+  const auto rows = static_cast<std::size_t>(counts_.rows);
+  const double spacing = counts_.weight / counts_.rows;
+  std::vector<std::pair<double, std::size_t>> draw_at;
+  while (draw_at.size() < count) {
+    const double offset = counts_.has_weights ? random.uniform() : 0.5;
+    for (const std::size_t mark :
+         start_of_shuffle(rows, std::min(count - draw_at.size(), rows), random)) {
+      draw_at.emplace_back((static_cast<double>(mark) + offset) * spacing, draw_at.size());
+    }
+  }
+  std::ranges::sort(draw_at);
+  MarkedRowsRequest request = {weights_, {}};
+  for (const auto& entry : draw_at) request.marks.push_back(entry.first);
+  const std::vector<double> values = sum(request);
+  Matrix<float> drawn(count, counts_.columns);
+  for (auto value = values.begin(); const auto& entry : draw_at) {
+    for (float& cell : drawn.row(entry.second)) cell = static_cast<float>(*value++);
+  }
+  return drawn;
+}
+
+ErrorSums Dataset::error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice) {
+  ErrorSums sums(lattice.units());
+  copy_totals(sum(ErrorsRequest{prototypes, metric, lattice.links()}), sums.totals);
+  return sums;
+}
+
+Message Dataset::on_sample(std::size_t wanted, Message message, const SampleJob& job) {
+  const SampleRequest request = {{counted_, wanted}, std::move(message)};
+  const std::optional<Message> answer = run_elsewhere(request);
+  return answer ? *answer : job(request.job, joined_rows(answers(request)));
+}
+
+}  // namespace tessom

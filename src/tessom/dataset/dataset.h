@@ -1,0 +1,93 @@
+// Where the rows live: in memory, in chunks on a disk, or on other machines. A fit asks a dataset
+// only for what adds over its rows, so each step is written once, whatever the kind.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tessom/core/principal_axes.h"
+#include "tessom/core/tally.h"
+#include "tessom/dataset/protocol.h"
+#include "tessom/preprocess/scaling.h"
+#include "tessom/search/errors.h"
+
+namespace tessom {
+
+// Works out an answer from a job's message and a sample of the rows.
+using SampleJob = std::function<Message(const Message& job, const Prepared& sample)>;
+
+class Dataset {
+ public:
+  virtual ~Dataset() = default;
+
+  // The rows' count, columns and notes. It has their cells only if they are in this process.
+  virtual const Table& schema() const = 0;
+
+  Preparation select_columns(const Selection& selection, std::vector<std::string>& notes);
+  void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
+                     std::vector<std::string>& notes);
+  std::uint64_t fingerprint(const Preparation& preparation);
+
+  // What follows is about the rows as this prepares them.
+  void prepare(const Recipe& recipe);
+  const RowCounts& counts() const { return counts_; }
+
+  // Whether all the prepared rows are in memory at once, as the online rule needs them.
+  virtual bool is_held() const { return false; }
+  virtual Samples samples() const;
+  virtual Prepared& rows();
+
+  PrincipalAxes principal_axes(std::size_t count);
+  // A row of each column's least value, and a row of its greatest.
+  Matrix<float> bounding_box();
+  // Random rows by their weight, none twice until all are used. A RowStream draws the same.
+  Matrix<float> drawn_rows(std::size_t count, std::uint64_t seed);
+
+  // Sets the tally to that of all the rows, each added to its winner.
+  virtual void tally(const Prototypes& prototypes, Metric metric, Tally& tally) = 0;
+  // Frees what tally() keeps from one epoch to the next.
+  virtual void end_epochs() {}
+  ErrorSums error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice);
+  // Gives `job` about `wanted` rows from all over the data.
+  Message on_sample(std::size_t wanted, Message message, const SampleJob& job);
+
+  // Where every process runs the training, one of them keeps the checkpoint and tells the others.
+  virtual bool leads() const { return true; }
+  virtual Message from_leader(Message message) { return message; }
+
+  // Each shard's answer, in their order, and the sum of their totals.
+  virtual std::vector<Answer> gather(const Request& request) = 0;
+  virtual std::vector<double> sum(const SumRequest& request) = 0;
+
+ protected:
+  virtual Starts row_starts() const = 0;
+  virtual void use(const Recipe& recipe) = 0;
+  // The answer, if a sample's job was done nearer to the rows.
+  virtual std::optional<Message> run_elsewhere(const SampleRequest& /*request*/) { return {}; }
+  void count_rows();
+
+  template <class Kind>
+  std::vector<typename Kind::Answer> answers(Kind request) {
+    std::vector<typename Kind::Answer> all;
+    for (Answer& each : gather(std::move(request)))
+      all.push_back(std::get<typename Kind::Answer>(std::move(each)));
+    return all;
+  }
+
+ private:
+  std::vector<Moments> moments(const Preparation& preparation);
+
+  RowCounts counts_;
+  Starts counted_;
+  Starts weights_;
+};
+
+void copy_totals(const std::vector<double>& totals, std::span<double> target);
+// Widens a box, which begins as missing values, to hold the samples.
+void widen_box(const Samples& samples, Matrix<float>& box);
+// The shards' rows, end to end.
+Prepared joined_rows(const std::vector<Prepared>& parts);
+
+}  // namespace tessom

@@ -1,0 +1,141 @@
+#include "tessom/fit/flow.h"
+
+#include "tessom/core/text.h"
+#include "tessom/dataset/footprint.h"
+#include "tessom/dataset/local_dataset.h"
+#include "tessom/fit/categories.h"
+#include "tessom/fit/checkpoint.h"
+#include "tessom/fit/finish.h"
+#include "tessom/fit/lattice_choice.h"
+#include "tessom/model/description.h"
+#include "tessom/model/prototype_table.h"
+#include "tessom/train/growing.h"
+
+namespace tessom {
+namespace {
+
+// In the data's own units.
+Matrix<double> start_values(const FitOptions& options, const Preparation& preparation) {
+  if (!options.start) return {};
+  return std::visit([&](const auto& each) { return prototypes_in(each, preparation); },
+                    *options.start);
+}
+
+// What a checkpoint must match. It leaves out the divisors and the centres, whose last digits
+// depend on how the rows are divided.
+std::string options_of_job(Map map, const Matrix<double>& start) {
+  for (Feature& feature : map.preparation.features) feature.centre = feature.divisor = 1;
+  map.preparation.named_labels.clear();
+  return description_of(map) + packed(start);
+}
+
+Fit grow_map(Dataset& rows, Setup setup, const FitOptions& options) {
+  const auto* const request = std::get_if<LatticeRequest>(&options.lattice);
+  if (request == nullptr || options.start || request->size.size() > 1 ||
+      request->kind.value_or(LatticeKind::square) != LatticeKind::square ||
+      request->wrap.value_or(Wrap::none) != Wrap::none) {
+    fail(
+        "a growing map makes its own square lattice, so it takes no --lattice, --wrap or starting "
+        "file, and its --size is one number: the most units");
+  }
+  const auto limit = request->size.empty() ? std::nullopt : std::optional(request->size[0]);
+  const Training training = with_growing_defaults(options.training, rows.schema().rows);
+  auto [lattice, prototypes] = grow(rows.samples(), training, options.progress, limit);
+  return {{std::move(lattice), std::move(prototypes), std::move(setup.preparation), training}, {}};
+}
+
+Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
+                     const Resources& resources) {
+  std::vector<std::string> notes;
+  const Geometry& geometry = *setup.geometry;
+  Lattice lattice = chosen_lattice(options, rows, geometry.most_default_units(), notes);
+  Training training = geometry.with_defaults(options.training, lattice, rows.schema().rows);
+  if (training.rule == Rule::batch && (training.rate || training.order != Order::random)) {
+    notes.emplace_back("--rate and --order have no effect without --rule online");
+  }
+  if (options.start) training.init = Init::file;
+  Map map = {std::move(lattice), {}, std::move(setup.preparation), training, setup.geometry};
+
+  const Matrix<double> given = start_values(options, map.preparation);
+  std::optional<Points> start;
+  if (options.start) start = geometry.points_at(given, map.preparation);
+  Observer observer = {options.progress};
+  std::optional<Checkpoint> checkpoint;
+  Resumed resumed;
+  if (!resources.checkpoint.empty()) {
+    checkpoint.emplace(resources.checkpoint, rows.fingerprint(map.preparation),
+                       options_of_job(map, given));
+    resumed =
+        unpacked<Resumed>(rows.from_leader(packed(rows.leads() ? checkpoint->read() : Resumed())));
+    if (rows.leads()) checkpoint->watch(training.epochs.value(), observer);
+  }
+  if (resumed.epochs > 0) {
+    notes.push_back(fmt::format("resumed from {}, after {} of {}", resources.checkpoint.string(),
+                                resumed.epochs, counted(training.epochs.value(), "epoch")));
+    start = {std::move(resumed.prototypes)};
+  }
+
+  Trained trained =
+      geometry.train(rows, map.lattice, training, std::move(start), observer, resumed.epochs);
+  map.adopt(std::move(trained.prototypes));
+  notes.insert(notes.end(), trained.notes.begin(), trained.notes.end());
+  return {.map = std::move(map), .notes = std::move(notes), .moved_rows = trained.moved_rows};
+}
+
+}  // namespace
+
+Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes) {
+  if (options.has_regions()) return set_up_paths(rows, options.columns, options.regions, notes);
+  return set_up_vectors(rows, options.columns, options.training.metric, options.start.has_value(),
+                        notes);
+}
+
+double map_bytes(const Table& schema, const FitOptions& options, std::size_t dimensions) {
+  const std::size_t asked = options.training.rule == Rule::growing ? 0 : options.units_asked_for();
+  const std::size_t most = vector_geometry(options.training.metric)->most_default_units();
+  return training_bytes(
+      asked > 0 ? asked : default_units(schema.rows, most), dimensions,
+      std::ranges::any_of(schema.columns, [](auto& column) { return column.missing > 0; }));
+}
+
+Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resources) {
+  check(options.training);
+  std::vector<std::string> notes;
+  std::optional<CategoryMethod> method;
+  if (options.method) method.emplace(options);
+  Setup setup = method ? method->set_up(rows.schema(), notes) : set_up(rows, options, notes);
+
+  const double bytes = map_bytes(rows.schema(), options, setup.preparation.dimensions());
+  if (!rows.is_held()) require_room(bytes, resources.memory_or_default());
+  rows.prepare({setup.preparation, bytes});
+  if (rows.is_held()) setup.geometry->complete(rows.schema(), rows.rows());
+  if (rows.counts().is_streamed) {
+    notes.emplace_back("the rows do not fit in --memory, so they were streamed from $TMPDIR");
+  }
+
+  const Stopwatch stopwatch;
+  Fit fit = [&] {
+    if (method) return method->train(rows, std::move(setup.preparation));
+    const bool grows = options.training.rule == Rule::growing && setup.geometry->has_means();
+    return grows ? grow_map(rows, std::move(setup), options)
+                 : train_on_lattice(rows, std::move(setup), options, resources);
+  }();
+  fit.train_seconds = stopwatch.seconds();
+  fit.notes.insert(fit.notes.begin(), notes.begin(), notes.end());
+  if (method)
+    rows.prepare({fit.map.preparation, bytes});  // KACM places rows by what it has counted.
+  return fit;
+}
+
+Map train_map(const Table& table, const FitOptions& options) {
+  LocalDataset rows(table, options.training.threads);
+  return train_map(rows, options).map;
+}
+
+Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resources) {
+  Fit fit = train_map(rows, options, resources);
+  finish(rows, options, resources, fit);
+  return fit;
+}
+
+}  // namespace tessom

@@ -1,0 +1,35 @@
+// The one flow of a fit, for every kind of map and of dataset: validate, preprocess, choose the
+// lattice, initialise, train, finish.
+#pragma once
+
+#include <chrono>
+
+#include "tessom/fit/fit_options.h"
+#include "tessom/geometry/geometry.h"
+
+namespace tessom {
+
+// The features, their scaling and the geometry, as a fit with no method has them.
+Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes);
+
+// All but the finish, which takes another pass over the rows.
+Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resources = {});
+Map train_map(const Table& table, const FitOptions& options);
+
+// With the errors, the outlier baseline and the clusters.
+Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resources = {});
+
+// What a training holds besides the rows, in bytes.
+double map_bytes(const Table& schema, const FitOptions& options, std::size_t dimensions);
+
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace tessom

@@ -1,0 +1,25 @@
+// A lattice from what the user asked for, with the rest chosen from the data.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tessom/dataset/dataset.h"
+#include "tessom/fit/fit_options.h"
+
+namespace tessom {
+
+// For a request that has a size.
+Lattice requested_lattice(const LatticeRequest& request, std::vector<std::string>& notes);
+
+// About 5√rows, but no more than the rows, nor than `most`.
+std::size_t default_units(std::size_t rows, std::size_t most);
+
+// Of that many units, with sides in the ratio of the rows' two largest principal deviations.
+Lattice lattice_for(Dataset& rows, const LatticeRequest& request, std::size_t most);
+
+// The one that the options give or ask for, or else lattice_for() the rows.
+Lattice chosen_lattice(const FitOptions& options, Dataset& rows, std::size_t most,
+                       std::vector<std::string>& notes);
+
+}  // namespace tessom

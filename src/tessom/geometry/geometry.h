@@ -1,0 +1,97 @@
+// What distance means on a map. Each map owns one geometry, which starts and moves its prototypes,
+// finds the nearest of them, measures between them, and saves itself.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "tessom/core/json.h"
+#include "tessom/dataset/dataset.h"
+#include "tessom/geo/barriers.h"
+#include "tessom/geo/region_file.h"
+#include "tessom/geometry/point_distance.h"
+#include "tessom/train/observer.h"
+#include "tessom/train/training.h"
+
+namespace tessom {
+
+struct Trained {
+  Points prototypes;
+  std::vector<std::string> notes = {};
+  std::optional<std::size_t> moved_rows = {};  // If the geometry has places where no row may be.
+};
+
+// It never changes, so maps and threads may share one.
+class Geometry {
+ public:
+  virtual ~Geometry() = default;
+
+  // "euclidean", "shortest path".
+  virtual std::string_view name() const = 0;
+  // What it holds besides its name, such as "3 polygons; planar".
+  virtual std::string summary() const { return {}; }
+  // Whether a prototype may be a mean of rows, as in the batch rule.
+  virtual bool has_means() const = 0;
+  virtual std::size_t most_default_units() const = 0;
+  virtual Training with_defaults(const Training& training, const Lattice& lattice,
+                                 std::size_t rows) const = 0;
+
+  // Adds to prepared rows what else it needs of their table.
+  virtual void complete(const Table& /*table*/, Prepared& /*rows*/) const {}
+  // From the data's own units.
+  virtual Points points_at(const Matrix<double>& values, const Preparation& preparation) const = 0;
+  virtual Trained train(Dataset& rows, const Lattice& lattice, const Training& training,
+                        std::optional<Points> start, const Observer& observer,
+                        std::size_t first_epoch) const = 0;
+
+  // The notes are those on the rows that it moved or could not place.
+  virtual Placement place(PointsView prototypes, const Prepared& rows, bool with_runners_up,
+                          std::size_t threads) const = 0;
+  // From every row to every prototype.
+  virtual Matrix<double> distances(PointsView prototypes, const Prepared& rows,
+                                   std::size_t threads) const = 0;
+  // NaN where no path joins a pair.
+  virtual std::vector<double> between(PointsView prototypes,
+                                      const std::vector<Link>& pairs) const = 0;
+
+  // The measures of quality take straight distances. Where place() does not, there is a second MSE.
+  virtual PointDistance point_distance() const = 0;
+  virtual std::optional<double> straight_mse(PointsView /*prototypes*/, const Prepared& /*rows*/,
+                                             std::size_t /*threads*/) const {
+    return {};
+  }
+
+  // Clusters are found in a Euclidean space. This puts a prepared row there, in place.
+  virtual std::size_t euclidean_dimensions(std::size_t columns) const { return columns; }
+  virtual void make_euclidean(std::span<double> point) const = 0;
+
+  // For the figure of a coast, and for what is drawn or compared on one.
+  virtual const Barriers* coast() const { return nullptr; }
+  // Adds to a model's description what load_geometry() needs.
+  virtual void save(PointsView /*prototypes*/, Json& /*description*/) const {}
+};
+
+// Shortest paths around regions, between places that `preparation` takes from two columns.
+std::shared_ptr<const Geometry> path_geometry(Regions regions, Preparation preparation);
+
+struct Setup {
+  Preparation preparation;
+  std::shared_ptr<const Geometry> geometry;
+};
+
+// Chooses and scales the features as the geometry needs them. With a start, constant columns stay.
+Setup set_up_vectors(Dataset& rows, const Selection& selection, Metric metric, bool has_start,
+                     std::vector<std::string>& notes);
+Setup set_up_paths(Dataset& rows, Selection selection,
+                   const std::variant<RegionFiles, Regions>& regions,
+                   std::vector<std::string>& notes);
+
+// Sets `prototypes.exact` if the description has it.
+std::shared_ptr<const Geometry> load_geometry(const Json& description,
+                                              const Preparation& preparation, Metric metric,
+                                              Points& prototypes);
+
+}  // namespace tessom

@@ -1,0 +1,96 @@
+// Vectors under a metric.
+#include <cmath>
+#include <numeric>
+
+#include "tessom/core/text.h"
+#include "tessom/geometry/geometry.h"
+#include "tessom/train/train.h"
+
+namespace tessom {
+namespace {
+
+class Vectors final : public Geometry {
+ public:
+  explicit Vectors(Metric metric) : metric_(metric) {}
+
+  std::string_view name() const override { return name_of(metric_); }
+  bool has_means() const override { return true; }
+  // More would be slow to train and hard to read, so they are had only by asking.
+  std::size_t most_default_units() const override { return 4096; }
+
+  Training with_defaults(const Training& training, const Lattice& lattice,
+                         std::size_t rows) const override {
+    return tessom::with_defaults(training, lattice, rows);
+  }
+
+  Points points_at(const Matrix<double>& values, const Preparation& preparation) const override {
+    return {from_data_units(values, preparation)};
+  }
+
+  Trained train(Dataset& rows, const Lattice& lattice, const Training& training,
+                std::optional<Points> start, const Observer& observer,
+                std::size_t first_epoch) const override {
+    std::optional<Prototypes> first =
+        start ? std::optional(std::move(start->values)) : std::nullopt;
+    return {{tessom::train(rows, lattice, training, std::move(first), observer, first_epoch)}};
+  }
+
+  Placement place(PointsView prototypes, const Prepared& rows, bool with_runners_up,
+                  std::size_t threads) const override {
+    return tessom::place(rows.samples(), prototypes.values, {metric_, threads}, with_runners_up);
+  }
+
+  Matrix<double> distances(PointsView prototypes, const Prepared& rows,
+                           std::size_t threads) const override {
+    Matrix<double> all(rows.values.rows(), prototypes.values.rows());
+    parallel_for(all.rows(), grain_for(2 * prototypes.values.values().size()), threads,
+                 [&](std::size_t first, std::size_t last) {
+                   for (std::size_t row = first; row < last; ++row) {
+                     for (std::size_t unit = 0; unit < all.columns(); ++unit) {
+                       all(row, unit) =
+                           distance(metric_, rows.values.row(row), prototypes.values.row(unit));
+                     }
+                   }
+                 });
+    return all;
+  }
+
+  std::vector<double> between(PointsView prototypes,
+                              const std::vector<Link>& pairs) const override {
+    std::vector<double> lengths(pairs.size());
+    std::ranges::transform(pairs, lengths.begin(), [&](const Link& pair) {
+      return distance(metric_, prototypes.values.row(pair[0]), prototypes.values.row(pair[1]));
+    });
+    return lengths;
+  }
+
+  PointDistance point_distance() const override { return {metric_}; }
+
+  void make_euclidean(std::span<double> point) const override {
+    if (facts_of(metric_).is_angle) scale_to_length_one(point);
+  }
+
+ private:
+  Metric metric_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Geometry> vector_geometry(Metric metric) {
+  return std::make_shared<Vectors>(metric);
+}
+
+Setup set_up_vectors(Dataset& rows, const Selection& selection, Metric metric, bool has_start,
+                     std::vector<std::string>& notes) {
+  Preparation preparation = rows.select_columns(selection, notes);
+  rows.learn_scaling({facts_of(metric), has_start}, preparation, notes);
+  std::vector<std::string> constant;
+  for (const Feature& feature : preparation.features) {
+    if (feature.is_constant) constant.push_back(feature.name());
+  }
+  if (!constant.empty())
+    notes.push_back("constant, so no part of distances: " + abridged(constant));
+  return {std::move(preparation), vector_geometry(metric)};
+}
+
+}  // namespace tessom

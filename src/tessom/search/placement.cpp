@@ -1,0 +1,38 @@
+#include "tessom/search/placement.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tessom {
+
+std::size_t Placement::counted_rows() const {
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < winners.size(); ++row) count += counts(row) ? 1 : 0;
+  return count;
+}
+
+std::size_t Placement::unplaced_rows() const {
+  return static_cast<std::size_t>(std::ranges::count(winners, no_unit));
+}
+
+std::vector<double> Placement::hits(std::size_t units) const {
+  std::vector<double> totals(units);
+  for (std::size_t row = 0; row < winners.size(); ++row) {
+    if (counts(row)) totals[winners[row]] += weight(row);
+  }
+  return totals;
+}
+
+Placement place(const Samples& samples, const Prototypes& prototypes, const Search& search,
+                bool with_runners_up) {
+  NearestTwo units = with_runners_up ? nearest_two(samples, prototypes, search)
+                                     : NearestTwo{nearest(samples, prototypes, search), {}};
+  std::vector<double> distances = distances_to(samples, prototypes, units.winners, search);
+  return {std::move(units.winners),
+          std::move(units.runners_up),
+          std::move(distances),
+          {samples.weights().begin(), samples.weights().end()},
+          {}};
+}
+
+}  // namespace tessom
