@@ -55,12 +55,12 @@ target_link_libraries(tessom PRIVATE ${tessom_linked_libraries}
 tessom_group_by_folder(tessom)
 include(cmake/embed.cmake)
 
-# The commands are apart from their parser, so that the Python package takes the same options.
+# The commands are apart from their parser, which is slow to compile.
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tessom_commands OBJECT ${command_sources})
 target_include_directories(tessom_commands INTERFACE cli)
-target_link_libraries(tessom_commands PUBLIC tessom fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(tessom_commands PUBLIC tessom  fmt::fmt nlohmann_json::nlohmann_json)
 tessom_group_by_folder(tessom_commands)
 
 find_package(CLI11 2 REQUIRED)

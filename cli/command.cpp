@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "tessom/core/fail.h"
+#include <cctype>
 
 namespace tessom::cli {
 
@@ -14,37 +14,15 @@ std::vector<std::string>& typed_arguments() {
   return arguments;
 }
 
-std::size_t count_for(std::string_view option, const std::string& text) {
-  if (const auto count = parse_count(text)) return *count;
-  fail("{} cannot be {}; it must be a whole number, and not negative", option, quote(text));
+bool is_argument(std::string_view id) {
+  return !id.empty() && std::isupper(static_cast<unsigned char>(id[0])) != 0;
 }
 
-double number_for(std::string_view option, const std::string& text) {
-  if (const auto number = parse_number(text)) return *number;
-  fail("{} cannot be {}; it must be a number", option, quote(text));
-}
-
-Option flag(const std::string& name, const std::string& help, bool& target) {
-  return {name, "", help, [&target](const std::string& /*text*/) { target = true; }};
-}
-
-Option path_option(const std::string& name, const std::string& help,
-                   std::filesystem::path& target) {
-  return {name, name.starts_with('-') ? "FILE" : "", help,
-          [name, &target](const std::string& text) {
-            if (text.empty()) fail("{} is empty, but must name a file", name);
-            target = text;
-          }};
-}
-
-Option list_option(const std::string& name, const std::string& help,
-                   std::vector<std::string>& target) {
-  return {name, "NAME,...", help, [&target](const std::string& text) { target.push_back(text); }};
-}
-
-Option required(Option option) {
-  option.required = true;
-  return option;
+std::string as_flag(std::string_view id, std::string_view value) {
+  if (id == "data") return "DATA, after the model";
+  if (id == "inspect") return "`tessom inspect`";
+  if (is_argument(id)) return std::string(id);
+  return "--" + std::string(id) + (value.empty() ? "" : " ") + std::string(value);
 }
 
 }  // namespace tessom::cli

@@ -1,14 +1,13 @@
 #include "tessom/api/compare.h"
 
 #include "command.h"
-#include "compare_lists.h"
 #include "compare_output.h"
 #include "inputs.h"
 #include "print.h"
 #include "progress_bar.h"
-#include "score_options.h"
 #include "tessom/core/fail.h"
 #include "tessom/figure/tradeoff_figure.h"
+#include "tessom/options/compare_arguments.h"
 
 namespace tessom::cli {
 namespace {
@@ -26,45 +25,27 @@ class Compare final : public Command {
     std::vector<Group> all = {
         {"Options",
          {data_.argument(),
-          path_option("-o,--output", "An SVG figure of error against topology", output_),
-          count_option("--folds", "Default: 10", options_.folds),
-          count_option("--repeats",
-                       "Times to deal the folds. Default: 1 with --folds, and otherwise enough for "
-                       "a difference to show",
-                       options_.repeats),
-          json_option(json_), data_.threads_option()}},
-        {"Tuning",
-         {flag("--tune", "Search for a better --sigma and --rate inside each fold", tunes_),
-          choice_option<TuningGoal>("--tune-for",
-                                    "Default: order, a lower MSE at no worse a topographic error. "
-                                    "The MSE alone turns a map into k-means",
-                                    goal_),
-          count_option("--evaluations", "Trainings in each search. Default: 20 for each value",
-                       evaluations_)}},
-        measures_group(options_.scoring)};
-    for (const Group& group : lists_.groups()) all.push_back(group);
-    all.push_back(lists_.recorded(data_.reading_group()));
+          path_option("output", "An SVG figure of error against topology", output_),
+          json_option(json_), threads_option(data_.options.threads)}}};
+    for (const Group& group : arguments_.groups()) all.push_back(group);
+    all.push_back(arguments_.recorded(reading_group(data_.options)));
     return all;
   }
 
   void run() override {
-    if (evaluations_ && !tunes_ && !goal_) fail("--evaluations needs --tune");
-    std::vector<Candidate> candidates = lists_.candidates();
-    for (Candidate& candidate : candidates) {
-      if (tunes_ || goal_) candidate.tuning = {goal_.value_or(TuningGoal::order), evaluations_};
-    }
+    std::vector<Candidate> candidates = arguments_.candidates();
     if (!output_.empty()) check_figure_path();
-    options_.scoring.threads = data_.options.threads;
-    options_.scoring.seed = candidates[0].options.training.seed;
+    CompareOptions options = arguments_.options;
+    options.scoring.threads = data_.options.threads;
     const std::vector<std::string>& labels = candidates[0].options.columns.labels;
-    if (!labels.empty()) options_.scoring.label = labels[0];
+    if (!labels.empty()) options.scoring.label = labels[0];
 
     data_.options.spelled = candidates[0].options.columns.spelled();
     const Table table = data_.read();
     const Comparison comparison = [&] {
       ProgressBar bar("comparing");
-      options_.progress = bar.callback();
-      return compare(table, std::move(candidates), options_);
+      options.progress = bar.callback();
+      return compare(table, std::move(candidates), options);
     }();
     print_notes(comparison.notes);
     if (!output_.empty()) {
@@ -78,18 +59,14 @@ class Compare final : public Command {
  private:
   void check_figure_path() const {
     if (output_ == "-") fail("the comparison takes standard output, so -o must name a file");
-    std::vector<std::filesystem::path> inputs = lists_.files();
+    std::vector<std::filesystem::path> inputs = arguments_.files();
     inputs.push_back(data_.path);
     check_figure_output(output_, inputs, json_);
   }
 
   DataInput data_;
-  ListedArguments lists_;
-  CompareOptions options_;
+  CompareArguments arguments_;
   std::filesystem::path output_;
-  bool tunes_ = false;
-  std::optional<TuningGoal> goal_;
-  std::optional<std::size_t> evaluations_;
   bool json_ = false;
 };
 

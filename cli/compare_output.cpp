@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "json_output.h"
 #include "print.h"
-#include "score_options.h"
 
 namespace tessom::cli {
 namespace {
@@ -91,25 +89,6 @@ std::string pairs_table(const Comparison& comparison) {
          "p is Wilcoxon's with Holm's correction. The effect is the rank-biserial correlation.\n\n";
 }
 
-JsonObject tests_json(const MeasureTests& tests, const std::vector<CandidateResult>& results) {
-  JsonObject json = {{"friedman_p", tests.friedman.p},
-                     {"friedman_statistic", tests.friedman.statistic},
-                     {"kendall_w", tests.friedman.effect},
-                     {"pairs", JsonObject::array()}};
-  for (const PairTest& pair : tests.pairs) {
-    json["pairs"].push_back({{"a", results[pair.a].name},
-                             {"b", results[pair.b].name},
-                             {"p", pair.wilcoxon.p},
-                             {"p_adjusted", pair.p_adjusted},
-                             {"difference", pair.difference},
-                             {"rank_biserial", pair.wilcoxon.effect},
-                             {"t_p", pair.t.p},
-                             {"t_p_adjusted", pair.t_p_adjusted},
-                             {"cohen_d", pair.t.effect}});
-  }
-  return json;
-}
-
 }  // namespace
 
 void print_comparison(const Comparison& comparison, const std::string& command) {
@@ -128,28 +107,14 @@ void print_comparison(const Comparison& comparison, const std::string& command) 
   print_result(text + as_paragraph(comparison.advice.text) + "\n  " + command + "\n");
 }
 
-std::string comparison_json(const Comparison& comparison, const std::string& command) {
-  JsonObject json = {{"folds", comparison.folds}, {"repeats", comparison.repeats}};
-  for (const CandidateResult& each : comparison.results) {
-    JsonObject folds;
-    for (const auto& [measure, values] : each.folds) folds[std::string(name_of(measure))] = values;
-    JsonObject candidate = {{"name", each.name},
-                            {"units", each.units},
-                            {"dimensions", each.dimensions},
-                            {"folds", folds}};
-    if (!each.forbidden_prototypes.empty())
-      candidate["forbidden_prototypes"] = each.forbidden_prototypes;
-    json["candidates"].push_back(candidate);
+std::string train_command_for(const std::string& data, const std::vector<Setting>& settings) {
+  const bool looks_like_option = data.starts_with('-') && data != "-";
+  std::string command = "tessom train " + shell_word((looks_like_option ? "./" : "") + data);
+  for (const auto& [option, value] : settings) {
+    command += " --" + option;
+    if (!value.empty()) command += (value.starts_with('-') ? "=" : " ") + shell_word(value);
   }
-  for (const auto& [measure, tests] : comparison.tests) {
-    json["tests"][std::string(name_of(measure))] = tests_json(tests, comparison.results);
-  }
-  json["intrinsic_dimension"] = comparison.intrinsic_dimension;
-  json["recommendation"] = {{"name", comparison.recommended.name},
-                            {"differs", comparison.advice.differs},
-                            {"text", comparison.advice.text},
-                            {"command", command}};
-  return json.dump(-1, ' ', false, JsonObject::error_handler_t::replace) + "\n";
+  return command + " -o map.som";
 }
 
 }  // namespace tessom::cli

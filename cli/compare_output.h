@@ -1,4 +1,4 @@
-// A comparison as text and as JSON.
+// A comparison as text.
 #pragma once
 
 #include <string>
@@ -9,6 +9,8 @@ namespace tessom::cli {
 
 // `command` trains the recommended candidate.
 void print_comparison(const Comparison& comparison, const std::string& command);
-std::string comparison_json(const Comparison& comparison, const std::string& command);
+
+// Quoted for a POSIX shell.
+std::string train_command_for(const std::string& data, const std::vector<Setting>& settings);
 
 }  // namespace tessom::cli

@@ -18,13 +18,13 @@ class Convert final : public Command {
     return {
         {"Options",
          {data_.argument(),
-          path_option("-o,--output",
+          path_option("output",
                       ".csv, .npy, SOM_PAK's .dat or ESOM's .lrn. Default: CSV on standard output",
                       output_),
-          list_option("--label", "Numeric columns that are labels, and keep their spelling",
-                      data_.options.spelled),
-          json_option(json_), data_.threads_option()}},
-        data_.reading_group()};
+          columns_option("label", "Numeric columns that are labels, and keep their spelling",
+                         data_.options.spelled),
+          json_option(json_), threads_option(data_.options.threads)}},
+        reading_group(data_.options)};
   }
 
   void run() override {

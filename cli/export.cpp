@@ -18,7 +18,7 @@ class Export final : public Command {
     return {{"Options",
              {model_.argument(),
               path_option(
-                  "-o,--output",
+                  "output",
                   ".csv, .npy, .geojson, SOM_PAK's .cod, or ESOM's .wts or .umx (the U-matrix). "
                   "Default: CSV on standard output",
                   output_),

@@ -9,7 +9,6 @@
 #include "tessom/core/machine.h"
 #include "tessom/core/memory.h"
 #include "tessom/core/output.h"
-#include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/model/model_file.h"
@@ -43,19 +42,12 @@ Option DataInput::argument() {
 Option DataInput::arguments() {
   Option option = argument();
   option.help += ". Several files with the same columns are one table";
-  option.repeats = true;
-  option.take = [this](const std::string& text) {
-    if (text.empty()) fail("DATA is empty, but must name a file");
-    (path.empty() ? path : more_paths.emplace_back()) = text;
+  option.takes_list = true;
+  option.take = [this](const Value& value) {
+    if (value.text.empty()) fail("DATA is empty, but must name a file");
+    (path.empty() ? path : more_paths.emplace_back()) = value.text;
   };
   return option;
-}
-
-Option DataInput::memory_option() {
-  return {"--memory", "SIZE",
-          "Such as 256M. Rows beyond it are streamed, through files in $TMPDIR. Default: three "
-          "quarters of the machine's or the container's memory",
-          [this](const std::string& text) { memory_given = parse_memory(text); }};
 }
 
 std::vector<std::filesystem::path> DataInput::paths() const {
@@ -73,37 +65,6 @@ void DataInput::share_cores() {
   if (!process_group() || options.threads > 0) return;
   const std::size_t each = allowed_cores() / process_group()->size_on_this_machine();
   options.threads = std::clamp<std::size_t>(each, 1, usable_cores());
-}
-
-Option DataInput::threads_option() {
-  return {"--threads", "N", "Default: all usable cores. It never changes the result",
-          [this](const std::string& text) {
-            options.threads = count_for("--threads", text);
-            if (options.threads > most_threads) fail("the limit for --threads is {}", most_threads);
-          }};
-}
-
-Group DataInput::reading_group() {
-  const auto take_decimal = [this](const std::string& text) {
-    const std::string name = text == "." ? "point" : text;
-    options.decimal = choice_named<Decimal>(text == "," ? "comma" : name, "--decimal");
-  };
-  const auto take_missing = [this](const std::string& text) {
-    for (const std::string& word : split(text, ',')) options.missing.push_back(word);
-  };
-  return {"Reading (each is worked out from the file unless it is given)",
-          {{"--delimiter", "CHAR", "A character, or comma, semicolon, tab, bar or space",
-            [this](auto& text) { options.delimiter = parse_delimiter(text); }},
-           {"--decimal", "MARK", "point or comma", take_decimal},
-           {"--encoding", "NAME", "Such as utf-8, utf-16, windows-1252 or shift_jis",
-            [this](auto& text) { options.encoding = text; }},
-           count_option("--skip", "Lines above the header", options.skip),
-           {"--no-header", "", "The first line is a row. Columns are named x0, x1, ...",
-            [this](auto& /*text*/) { options.header = false; }},
-           {"--header", "", "The first line names the columns, even with numbers",
-            [this](auto& /*text*/) { options.header = true; }},
-           {"--missing", "WORD,...", "Further words or numbers that mean a gap, such as -200",
-            take_missing}}};
 }
 
 Table DataInput::read() const {

@@ -19,18 +19,14 @@ struct DataInput {
   std::size_t memory_given = 0;
 
   Option argument();
-  Option threads_option();
 
   // For a command that takes several files, and keeps within a budget.
   Option arguments();
-  Option memory_option();
   std::vector<std::filesystem::path> paths() const;
   std::size_t memory() const;
 
   // Unless --threads says otherwise, the processes on a machine divide its cores.
   void share_cores();
-
-  Group reading_group();
 
   // Prints the reader's notes. In a process group it reads this process's share, and prints
   // nothing.

@@ -52,11 +52,12 @@ JsonObject json_of(const Table& table) {
                         {"kind", name_of(column.kind)},
                         {"missing", column.missing},
                         {"mean", column.mean}};
-    if (!column.problem.empty()) entry["problem"] = column.problem;
+    if (!column.problem.empty()) entry["problem"] = styled(column.problem, as_flag);
     json["columns"].push_back(std::move(entry));
   }
   for (const Guess& guess : table.guesses) json["guesses"][guess.subject] = guess.value;
-  json["notes"] = table.notes;
+  json["notes"] = JsonObject::array();
+  for (const std::string& note : table.notes) json["notes"].push_back(styled(note, as_flag));
   return json;
 }
 
@@ -68,8 +69,9 @@ class Inspect final : public Command {
   }
 
   std::vector<Group> groups() override {
-    return {{"Options", {data_.argument(), json_option(json_), data_.threads_option()}},
-            data_.reading_group()};
+    return {
+        {"Options", {data_.argument(), json_option(json_), threads_option(data_.options.threads)}},
+        reading_group(data_.options)};
   }
 
   void run() override {

@@ -31,18 +31,21 @@ std::string wrapped(std::string text) {
 
 void add_option(CLI::App& app, const Option& option, const std::string& group) {
   const auto take_each = [take = option.take](const CLI::results_t& values) {
-    for (const std::string& value : values) take(value);
+    for (const std::string& value : values) take({value});
     return true;
   };
-  const bool is_named = option.name.starts_with('-');
-  CLI::Option* const added =
-      is_named && option.value.empty()
-          ? app.add_flag_callback(option.name, [take = option.take] { take(""); })
-          : app.add_option(option.name, take_each)->type_name(option.value);
-  added->description(wrapped(option.help))->required(option.required);
+  const bool is_named = !is_argument(option.id);
+  const std::string name = (option.id == "output" ? "-o," : "") + as_flag(option.id, "");
+  CLI::Option* const added = option.type == Type::flag
+                                 ? app.add_flag_callback(name, [take = option.take] { take({}); })
+                                 : app.add_option(name, take_each)->type_name("");
+  added->description(wrapped(styled(option.description(), as_flag)))->required(option.required);
   if (is_named) added->group(group);
-  if (option.repeats) added->expected(1, -1)->allow_extra_args();
-  if (option.repeats || !option.value.empty()) added->take_all();
+  if (is_named && option.type != Type::flag) {
+    added->type_name(std::string(placeholder(option.type)) + (option.takes_list ? ",..." : ""))
+        ->take_all();
+  }
+  if (!is_named && option.takes_list) added->expected(1, -1)->allow_extra_args()->take_all();
 }
 
 int run(int argc, char** argv) {
@@ -110,7 +113,7 @@ int main(int argc, char** argv) {
     if (process_group()) process_group()->leave();
     return status;
   } catch (const tessom::Error& error) {
-    return failed(error.what(), bad_input);
+    return failed(tessom::styled(error.what(), as_flag), bad_input);
   } catch (const std::bad_alloc&) {
     return failed("this job needs more memory than the system allows", bad_input);
   } catch (const std::exception& error) {

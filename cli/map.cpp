@@ -1,5 +1,4 @@
 #include "command.h"
-#include "fit_options.h"
 #include "inputs.h"
 #include "json_output.h"
 #include "print.h"
@@ -60,13 +59,13 @@ class MapRows final : public Command {
   std::vector<Group> groups() override {
     return {{"Options",
              {model_.argument(), data_.arguments(),
-              path_option("-o,--output", "A CSV file, or ESOM's .bm. Default: standard output",
-                          output_),
-              list_option("--label", "Further columns to carry into the output", labels_),
-              flag("--impute", "Add the features, with each gap filled from the winner", impute_),
-              clusters_option("the model's. Others are found from these rows", clusters_),
-              json_option(json_), data_.threads_option(), data_.memory_option()}},
-            data_.reading_group()};
+              path_option("output", "A CSV file, or ESOM's .bm. Default: standard output", output_),
+              columns_option("label", "Further columns to carry into the output", labels_),
+              flag("impute", "Add the features, with each gap filled from the winner", impute_),
+              clusters_option(clusters_, "the model's. Others are found from these rows"),
+              json_option(json_), threads_option(data_.options.threads),
+              memory_option(data_.memory_given)}},
+            reading_group(data_.options)};
   }
 
   void run() override {

@@ -1,5 +1,4 @@
 #include "command.h"
-#include "fit_options.h"
 #include "inputs.h"
 #include "print.h"
 #include "tessom/api/figures.h"
@@ -19,22 +18,18 @@ class Plot final : public Command {
   }
 
   std::vector<Group> groups() override {
-    Option kind = required(choice_option<Figure>("KIND", "The figure to draw", figure_));
-    kind.value.clear();
     return {
         {"Options",
-         {kind,
-          model_.argument(),
+         {required(choice_option<Figure>("KIND", "The figure to draw", figure_)), model_.argument(),
           path_option("DATA", "Rows to show. hits, labels, training and animation need them",
                       data_.path),
-          required(path_option("-o,--output", "An .svg file, or - for standard output", output_)),
-          list_option("--features", "For components. Default: all, up to 64", features_),
-          {"--label", "NAME", "For labels: the column to show",
-           [this](auto& text) { label_ = text; }},
-          clusters_option("the model's. Others are found from DATA", clusters_),
-          json_option(json_),
-          data_.threads_option()}},
-        data_.reading_group()};
+          required(path_option("output", "An .svg file, or - for standard output", output_)),
+          columns_option("features", "For components: the features to draw", features_,
+                         "all, up to 64"),
+          column_option("label", "For labels: the column to show", label_),
+          clusters_option(clusters_, "the model's. Others are found from DATA"), json_option(json_),
+          threads_option(data_.options.threads)}},
+        reading_group(data_.options)};
   }
 
   void run() override {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 
@@ -11,7 +12,7 @@
 namespace tessom::cli {
 
 Option json_option(bool& json) {
-  return flag("--json", "Print one JSON object", json);
+  return flag("json", "Print one JSON object", json);
 }
 
 void print_result(std::string_view text) {
@@ -27,11 +28,15 @@ void print_message(std::string_view text) {
 }
 
 void print_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) print_message("note: " + note + "\n");
+  for (const std::string& note : notes) print_message("note: " + styled(note, as_flag) + "\n");
 }
 
 std::string summary_line(std::string_view subject, std::string_view text) {
   return fmt::format("{:<10}{}\n", subject, text);
+}
+
+std::string number_or_undefined(double value, int digits) {
+  return std::isnan(value) ? "undefined" : fmt::format("{:.{}g}", value, digits);
 }
 
 std::string error_lines(const Errors& errors) {

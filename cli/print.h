@@ -22,6 +22,7 @@ void print_notes(const std::vector<std::string>& notes);
 // One line of a summary: a subject, and what there is to say of it.
 std::string summary_line(std::string_view subject, std::string_view text);
 
+std::string number_or_undefined(double value, int digits);
 std::string error_lines(const Errors& errors);
 
 // "encoding UTF-8; delimiter comma; header line 1"

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "command.h"
-#include "fit_options.h"
 #include "inputs.h"
 #include "print.h"
 #include "report_output.h"
@@ -17,13 +16,12 @@ class ReportOnRows final : public Command {
   }
 
   std::vector<Group> groups() override {
-    return {
-        {"Options",
-         {model_.argument(), data_.argument(),
-          required(path_option("-o,--output", "An .html file, or - for standard output", output_)),
-          clusters_option("the model's, or auto if it has none", clusters_), json_option(json_),
-          data_.threads_option()}},
-        data_.reading_group()};
+    return {{"Options",
+             {model_.argument(), data_.argument(),
+              required(path_option("output", "An .html file, or - for standard output", output_)),
+              clusters_option(clusters_, "the model's, or auto if it has none"), json_option(json_),
+              threads_option(data_.options.threads)}},
+            reading_group(data_.options)};
   }
 
   void run() override {
@@ -61,7 +59,7 @@ const Listed<ReportOnRows> report_command(15);
 }  // namespace
 
 ReportOptions report_options(std::vector<std::string> notes, std::size_t threads) {
-  ReportOptions options = {typed_arguments(), std::move(notes), threads};
+  ReportOptions options = {typed_arguments(), std::move(notes), threads, as_flag};
   options.command.insert(options.command.begin(), "tessom");
   return options;
 }

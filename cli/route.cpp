@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "command.h"
-#include "fit_options.h"
 #include "inputs.h"
 #include "json_output.h"
 #include "print.h"
@@ -11,15 +10,15 @@
 namespace tessom::cli {
 namespace {
 
-Option place_option(const std::string& name, const std::string& help, Place& target) {
-  const auto take = [name, &target](const std::string& text) {
-    const std::vector<std::string> parts = split(text, ',');
+Option place_option(const std::string& id, const std::string& help, Place& field) {
+  const auto take = [id, &field](const Value& value) {
+    const std::vector<std::string> parts = split(value.text, ',');
     if (parts.size() != 2) {
-      fail("{} cannot be {}; give X,Y, as in {}=-5.2,50", name, quote(text), name);
+      fail("--{0} cannot be {1}; give X,Y, as in --{0}=-5.2,50", id, quote(value.text));
     }
-    target = {number_for(name, parts[0]), number_for(name, parts[1])};
+    field = {number_for(id, parts[0]), number_for(id, parts[1])};
   };
-  return {name, "X,Y", help, take, true};
+  return required({id, Type::place, help, "", take});
 }
 
 JsonObject route_json(const std::optional<Path>& path) {
@@ -57,18 +56,17 @@ class Route final : public Command {
   }
 
   std::vector<Group> groups() override {
-    return {{"Options",
-             {place_option("--from", "The start; for lonlat, its longitude and then its latitude",
-                           from_),
-              place_option("--to", "The end", to_),
-              path_option("-o,--output", "Also write the path as GeoJSON", output_),
-              json_option(json_)}},
-            region_group(files_, "Default: planar")};
+    return {
+        {"Options",
+         {place_option("from", "The start; for lonlat, its longitude and then its latitude", from_),
+          place_option("to", "The end", to_),
+          path_option("output", "Also write the path as GeoJSON", output_), json_option(json_)}},
+        region_group(files_, "planar")};
   }
 
   void run() override {
     if (files_.empty()) fail("a route needs regions, from --forbid or --within");
-    if (!output_.empty()) check_output(output_, FileKind::json, region_paths(files_), true);
+    if (!output_.empty()) check_output(output_, FileKind::json, files_.paths(), true);
     const Barriers barriers(read_regions(files_));
     check(from_, barriers.coordinates(), "--from");
     check(to_, barriers.coordinates(), "--to");

@@ -6,7 +6,6 @@
 #include "inputs.h"
 #include "json_output.h"
 #include "print.h"
-#include "score_options.h"
 #include "tessom/api/within_memory.h"
 
 namespace tessom::cli {
@@ -46,16 +45,14 @@ class Score final : public Command {
 
   std::vector<Group> groups() override {
     Group measures = measures_group(options_);
-    measures.options.push_back(
-        {"--label", "NAME",
-         "Measures the purity of these classes. Default: the first label that has some",
-         [this](auto& text) { options_.label = text; }});
-    measures.options.push_back(count_option("--seed", "Of the sample. Default: 1", options_.seed));
+    measures.options.push_back(column_option("label", "Measures the purity of these classes",
+                                             options_.label, "the first label that has some"));
+    measures.options.push_back(seed_option(options_.seed));
     return {{"Options",
-             {model_.argument(), data_.arguments(), json_option(json_), data_.threads_option(),
-              data_.memory_option()}},
+             {model_.argument(), data_.arguments(), json_option(json_),
+              threads_option(data_.options.threads), memory_option(data_.memory_given)}},
             measures,
-            data_.reading_group()};
+            reading_group(data_.options)};
   }
 
   void run() override {

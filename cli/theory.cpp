@@ -20,18 +20,13 @@ class Theory final : public Command {
 
   std::vector<Group> groups() override {
     const Names all = experiment_names();
-    Group output = {"Options",
-                    {{"EXPERIMENT", "", joined({all.begin(), all.end()}),
-                      [this](auto& text) { experiment_ = text; }, true},
-                     path_option("-o,--output", "An .svg figure, or - to print only that", output_),
-                     json_option(json_)}};
-    Group settings = {"Experiment", {}};
-    for (const ExperimentOption& option : experiment_options()) {
-      const std::string name(option.name);
-      settings.options.push_back({"--" + name, std::string(option.value), std::string(option.help),
-                                  [this, name](auto& text) { options_[name] = text; }});
-    }
-    return {output, settings};
+    const Option experiment = {"EXPERIMENT", Type::choice, joined({all.begin(), all.end()}), "",
+                               [this](const Value& value) { experiment_ = value.text; }};
+    return {{"Options",
+             {required(experiment),
+              path_option("output", "An .svg figure, or - to print only that", output_),
+              json_option(json_)}},
+            experiment_group(options_)};
   }
 
   void run() override {
@@ -42,7 +37,7 @@ class Theory final : public Command {
     }();
     print_notes(result.notes);
     if (!output_.empty()) write_figure(output_, result.svg);
-    if (output_ != "-") print_result(json_ ? result.json + "\n" : result.text);
+    if (output_ != "-") print_result(styled(json_ ? result.json + "\n" : result.text, as_flag));
   }
 
  private:

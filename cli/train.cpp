@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "command.h"
-#include "fit_options.h"
 #include "inputs.h"
 #include "json_output.h"
 #include "print.h"
@@ -11,6 +10,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
+#include "tessom/options/fit_arguments.h"
 #include "training_job.h"
 
 namespace tessom::cli {
@@ -88,12 +88,13 @@ class Train final : public Command {
   std::vector<Group> groups() override {
     std::vector<Group> all = {
         {"Options",
-         {data_.arguments(), path_option("-o,--output", "The model", output_),
-          path_option("--report", "An HTML page that explains the map", report_),
-          clusters_option("auto", clusters_), json_option(json_), data_.threads_option(),
-          data_.memory_option(), job_.checkpoint_option()}}};
+         {data_.arguments(), path_option("output", "The model", output_),
+          path_option("report", "An HTML page that explains the map", report_),
+          clusters_option(clusters_, "auto"), json_option(json_),
+          threads_option(data_.options.threads), memory_option(data_.memory_given),
+          job_.checkpoint_option()}}};
     for (const Group& group : fit_.groups()) all.push_back(group);
-    all.push_back(data_.reading_group());
+    all.push_back(reading_group(data_.options));
     return all;
   }
 

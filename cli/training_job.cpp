@@ -8,9 +8,7 @@
 namespace tessom::cli {
 
 Option TrainingJob::checkpoint_option() {
-  return path_option("--checkpoint",
-                     "Keeps the progress, so that the same command resumes a run that was stopped",
-                     resources_.checkpoint);
+  return options::checkpoint_option(resources_.checkpoint);
 }
 
 void TrainingJob::check(const FitOptions& options, const std::vector<std::filesystem::path>& inputs,

@@ -4,8 +4,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tessom)
 
 install(TARGETS tessom_cli)
 install(TARGETS tessom EXPORT tessom-targets)
-install(DIRECTORY src/tessom/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tessom
-  FILES_MATCHING PATTERN "*.h" PATTERN "*-inl.h" EXCLUDE)
+install(DIRECTORY include/tessom DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tessom-targets NAMESPACE tessom:: DESTINATION ${package_folder})
 write_basic_package_version_file(tessom-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/tessom-config.cmake cmake/linked_libraries.cmake

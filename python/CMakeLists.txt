@@ -16,7 +16,7 @@ nanobind_add_module(tessom_python NB_SUPPRESS_WARNINGS PROTECT_STACK NOMINSIZE $
 set_target_properties(tessom_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tessom)
 target_compile_options(tessom_python PRIVATE -Og) # It only converts and calls.
-target_link_libraries(tessom_python PRIVATE tessom_commands)
+target_link_libraries(tessom_python PRIVATE tessom fmt::fmt)
 target_link_options(tessom_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 tessom_group_by_folder(tessom_python)
 

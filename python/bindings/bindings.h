@@ -9,6 +9,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -18,11 +19,11 @@
 #include <utility>
 #include <vector>
 
-#include "command.h"
 #include "tessom/api/fit_shares.h"
 #include "tessom/core/matrix.h"
 #include "tessom/core/progress.h"
 #include "tessom/core/unit.h"
+#include "tessom/options/groups.h"
 
 namespace tessom::python {
 
@@ -35,14 +36,26 @@ void bind_shares(nb::module_& module);
 void bind_figures(nb::module_& module);
 void bind_studies(nb::module_& module);
 
-// Options as the command line spells them, such as {"--size", "12x8"}. Its own tables take them, so
-// the two cannot differ in a name, a default or a limit.
-using Settings = std::vector<std::pair<std::string, std::string>>;
+void bind_options(nb::module_& module);
 
-void take(const Settings& settings, const std::vector<cli::Group>& groups);
+// Options by their ids, such as {"size", "12x8"}, with the object that a value may stand for.
+using Settings = std::vector<std::tuple<std::string, std::string, const options::Object*>>;
 
-// From --memory and --checkpoint.
-Resources resources_from(const Settings& limits);
+void take(const Settings& settings, const std::vector<options::Group>& groups);
+
+// Everything that a SOM's parameters say.
+struct Job {
+  FitOptions options;
+  Resources resources;
+};
+
+// An OptionStyle: `size`, or `rule='online'`.
+std::string as_parameter(std::string_view id, std::string_view value);
+
+// With the options that it names written as parameters.
+nb::object in_python_terms(std::string_view message);
+
+nb::list in_python_terms(const std::vector<std::string>& notes);
 
 // Shows the library's notes as Python's warnings.
 void warn(const std::vector<std::string>& notes);
@@ -53,11 +66,11 @@ Progress progress_to(nb::handle show);
 // Whether no Ctrl-C has come. It is for a job that runs without the GIL.
 std::function<bool()> signal_watch();
 
-template <class Job>
-auto without_gil(const Job& job) {
+template <class Work>
+auto without_gil(const Work& work) {
   const Interruption interruption(signal_watch());
   const nb::gil_scoped_release release;
-  return job();
+  return work();
 }
 
 // The array owns `values`, a vector or a Matrix, and takes `data` from it.

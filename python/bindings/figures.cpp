@@ -20,7 +20,8 @@ std::string figure_of(std::string_view kind, const Map& map, const Table* table,
 }
 
 nb::tuple report_of(const Map& map, const Table& table, std::size_t threads) {
-  const Report made = without_gil([&] { return make_report(map, table, {.threads = threads}); });
+  const Report made = without_gil(
+      [&] { return make_report(map, table, {.threads = threads, .style = as_parameter}); });
   warn(made.notes);
   return nb::make_tuple(made.html, made.headline, made.stable_clusters, made.agreement,
                         made.labels);

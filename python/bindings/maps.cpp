@@ -1,7 +1,6 @@
 // A trained map: what it holds, its files, and placing and scoring rows on it. Python never changes
 // one, so threads may share it.
 #include "bindings.h"
-#include "score_options.h"
 #include "tessom/api/export.h"
 #include "tessom/api/score.h"
 #include "tessom/cluster/clustering.h"
@@ -133,8 +132,7 @@ nb::list imputed(const Map& map, const Table& table, std::size_t threads) {
 nb::dict scored(const Map& map, const Table& table, const Settings& settings,
                 std::optional<std::string> label, std::size_t threads) {
   ScoreOptions options = {.label = std::move(label), .threads = threads};
-  take(settings,
-       {cli::measures_group(options), {"", {cli::count_option("--seed", "", options.seed)}}});
+  take(settings, {options::measures_group(options), {"", {options::seed_option(options.seed)}}});
   check(options);
   const Scores scores = without_gil([&] { return score(map, table, options); });
   warn(scores.notes);

@@ -13,12 +13,6 @@ nb::module_ messages() {
   return nb::module_::import_("tessom._messages");
 }
 
-// A message may quote a path, whose bytes need not be text.
-nb::object as_text(std::string_view raw) {
-  const std::string message = with_controls_escaped(raw);
-  return nb::bytes(message.data(), message.size()).attr("decode")("utf-8", "replace");
-}
-
 using Clock = std::chrono::steady_clock;
 // Taking the GIL from a busy thread costs 5 ms, so it is seldom asked for.
 constexpr std::chrono::milliseconds gil_pause(100);
@@ -28,27 +22,27 @@ void raise_as_python(const std::exception_ptr& thrown, void* /*payload*/) {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
     if (PyErr_Occurred()) return;  // It is what cancelled the job.
-    const nb::object raised = messages().attr("error")(as_text(error.what()));
+    const nb::object raised = messages().attr("Error")(in_python_terms(error.what()));
     PyErr_SetObject(raised.type().ptr(), raised.ptr());
   }
 }
 
 }  // namespace
 
-void take(const Settings& settings, const std::vector<cli::Group>& groups) {
-  std::vector<cli::Option> options;
-  for (const cli::Group& group : groups) {
-    options.insert(options.end(), group.options.begin(), group.options.end());
-  }
-  for (const auto& setting : settings) {
-    const auto option = std::ranges::find(options, setting.first, &cli::Option::name);
-    if (option == options.end()) fail("{} is not an option here", setting.first);
-    option->take(setting.second);
-  }
+nb::object in_python_terms(std::string_view message) {
+  // A message may quote a path, whose bytes need not be text.
+  const std::string text = with_controls_escaped(styled(message, as_parameter));
+  return nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "replace");
+}
+
+nb::list in_python_terms(const std::vector<std::string>& notes) {
+  nb::list list;
+  for (const std::string& note : notes) list.append(in_python_terms(note));
+  return list;
 }
 
 void warn(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) messages().attr("warn")(as_text(note));
+  for (const std::string& note : notes) messages().attr("warn")(in_python_terms(note));
 }
 
 std::function<bool()> signal_watch() {
@@ -91,6 +85,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::register_exception_translator(raise_as_python);
   module.attr("version") = std::string(tessom::version());
   module.def("printable", [](std::string_view text) { return tessom::printable(text, SIZE_MAX); });
+  bind_options(module);
   bind_tables(module);
   bind_maps(module);
   bind_fitting(module);

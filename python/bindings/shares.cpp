@@ -72,12 +72,10 @@ class PythonShares final : public Shares {
   nb::handle parts_;
 };
 
-Fit fitted_on_shares(nb::handle parts, FitOptions options, const Settings& limits,
-                     nb::handle show) {
-  const Resources resources = resources_from(limits);
-  options.progress = progress_to(show);
+Fit fitted_on_shares(nb::handle parts, Job job, nb::handle show) {
+  job.options.progress = progress_to(show);
   PythonShares shares(parts);
-  return without_gil([&] { return fit_shares(shares, options, resources); });
+  return without_gil([&] { return fit_shares(shares, job.options, job.resources); });
 }
 
 nb::bytes finished(const nb::bytes& question, const nb::list& samples) {
@@ -95,7 +93,7 @@ void bind_shares(nb::module_& module) {
       .def("answer", &HeldShard::answer)
       .def("totals", &HeldShard::totals);
   module.def("finish_on_samples", finished);
-  module.def("fit_shares", fitted_on_shares, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("fit_shares", fitted_on_shares, nb::arg(), nb::arg(), nb::arg().none());
 }
 
 }  // namespace tessom::python

@@ -1,12 +1,9 @@
 // Comparisons, routes and experiments.
 #include "bindings.h"
-#include "compare_lists.h"
-#include "compare_output.h"
-#include "fit_options.h"
-#include "score_options.h"
 #include "tessom/api/theory.h"
 #include "tessom/figure/tradeoff_figure.h"
 #include "tessom/geo/path.h"
+#include "tessom/options/compare_arguments.h"
 #include "tessom/train/forbidden.h"
 
 namespace tessom::python {
@@ -14,40 +11,26 @@ namespace {
 
 // The JSON of `tessom compare`, its figure, and the settings that it recommends.
 nb::tuple compared(const Table& table, const Settings& settings, nb::handle show) {
-  cli::ListedArguments lists;
-  CompareOptions options = {.progress = progress_to(show)};
-  std::optional<TuningGoal> goal;
-  std::optional<std::size_t> evaluations;
-  std::vector<cli::Group> groups = lists.groups();
-  groups.push_back(cli::measures_group(options.scoring));
-  groups.push_back({"",
-                    {cli::count_option("--folds", "", options.folds),
-                     cli::count_option("--repeats", "", options.repeats),
-                     cli::count_option("--evaluations", "", evaluations),
-                     cli::count_option("--threads", "", options.scoring.threads),
-                     cli::choice_option<TuningGoal>("--tune", "", goal)}});
+  options::CompareArguments arguments;
+  arguments.options.progress = progress_to(show);
+  std::vector<options::Group> groups = arguments.groups();
+  groups.push_back({"", {options::threads_option(arguments.options.scoring.threads)}});
   take(settings, groups);
-  const Comparison comparison = without_gil([&] {
-    std::vector<Candidate> candidates = lists.candidates();
-    for (Candidate& candidate : candidates) {
-      if (goal) candidate.tuning = {*goal, evaluations};
-    }
-    options.scoring.seed = candidates[0].options.training.seed;
-    return compare(table, std::move(candidates), options);
-  });
+  const Comparison comparison =
+      without_gil([&] { return compare(table, arguments.candidates(), arguments.options); });
   warn(comparison.notes);
-  Settings recommended;
+  nb::list recommended;
   for (const Setting& each : comparison.recommended.settings) {
-    recommended.emplace_back(each.option, each.value);
+    recommended.append(nb::make_tuple(each.option, each.value));
   }
-  return nb::make_tuple(cli::comparison_json(comparison, ""),
+  return nb::make_tuple(comparison_json(comparison, ""),
                         tradeoff_svg(comparison.results, comparison.advice.choice), recommended);
 }
 
 nb::object routed(std::array<double, 2> start, std::array<double, 2> end,
                   const Settings& settings) {
   RegionFiles files;
-  take(settings, {cli::region_group(files, "")});
+  take(settings, {options::region_group(files, "")});
   const std::optional<Path> path = without_gil([&] {
     const Barriers barriers(read_regions(files));
     const Place from = {start[0], start[1]};
@@ -61,13 +44,13 @@ nb::object routed(std::array<double, 2> start, std::array<double, 2> end,
 }
 
 nb::tuple experimented(std::string_view experiment, const Settings& settings, nb::handle show) {
-  ExperimentOptions options;
-  for (const auto& setting : settings) options[setting.first.substr(2)] = setting.second;
+  ExperimentOptions given;
+  take(settings, {options::experiment_group(given)});
   const Progress progress = progress_to(show);
   const ExperimentResult result =
-      without_gil([&] { return run_experiment(experiment, options, progress); });
+      without_gil([&] { return run_experiment(experiment, given, progress); });
   warn(result.notes);
-  return nb::make_tuple(result.json, result.text, result.svg);
+  return nb::make_tuple(in_python_terms(result.json), in_python_terms(result.text), result.svg);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // Tables from arrays and from files.
 #include "bindings.h"
-#include "inputs.h"
 #include "tessom/core/fail.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
@@ -63,10 +62,9 @@ Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::strin
 
 Table table_in_file(const std::filesystem::path& path, const Settings& settings,
                     std::vector<std::string> spelled) {
-  cli::DataInput input;
-  take(settings, {input.reading_group(), {"", {input.threads_option()}}});
-  input.options.spelled = std::move(spelled);
-  return without_gil([&] { return read_table(path, input.options); });
+  ReadOptions reading = {.spelled = std::move(spelled)};
+  take(settings, {options::reading_group(reading)});
+  return without_gil([&] { return read_table(path, reading); });
 }
 
 nb::object cells_of(const Table& table, std::size_t index) {
@@ -81,13 +79,13 @@ nb::list summary_of(const Table& table) {
   nb::list columns;
   for (const Column& column : table.columns) {
     columns.append(nb::make_tuple(column.name, name_of(column.kind), column.missing, column.mean,
-                                  column.problem));
+                                  in_python_terms(column.problem)));
   }
   return columns;
 }
 
-Settings guesses_of(const Table& table) {
-  Settings guesses;
+auto guesses_of(const Table& table) {
+  std::vector<std::pair<std::string, std::string>> guesses;
   for (const Guess& guess : table.guesses) guesses.emplace_back(guess.subject, guess.value);
   return guesses;
 }
@@ -98,7 +96,7 @@ void bind_tables(nb::module_& module) {
   nb::class_<Table>(module, "Table")
       .def_ro("source", &Table::source)
       .def_ro("rows", &Table::rows)
-      .def_ro("notes", &Table::notes)
+      .def_prop_ro("notes", [](const Table& table) { return in_python_terms(table.notes); })
       .def("names", column_names)
       .def("summary", summary_of)
       .def("guesses", guesses_of)

@@ -10,13 +10,13 @@ import numpy as np
 from . import _core
 from ._documents import Figure
 from ._inputs import training_table
-from ._messages import Error, Progress, in_python_terms, progress_for
+from ._messages import Progress, progress_for
 from ._options import Options
-from ._settings import COLUMN_LISTS, REGIONS, Settings, listed, threads_for, value_of
+from ._settings import SCHEMA, Settings, listed, threads_for, type_of, value_of
 from ._som import SOM, Floats
 
-# A list given for one of these is its one value.
-_GATHERED = (*COLUMN_LISTS, *REGIONS, "column_weights", "weights")
+# A list given for a parameter of one of these types is its one value.
+_GATHERED = ("column", "columns", "column_weights", "regions")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Comparison:
 def _recommended(chosen: list[tuple[str, str]], settings: Settings) -> dict[str, Any]:
     parameters = {}
     for option, text in chosen:
-        name = "random_state" if option == "--seed" else option[2:].replace("-", "_")
+        name = next(name for name, each in SCHEMA.items() if each.id == option)
         is_given = (name, text) in settings.originals
         parameters[name] = settings.originals[name, text] if is_given else value_of(name, text)
     return parameters
@@ -83,24 +83,24 @@ def compare(
     known = {each.name for each in fields(Options)} - {"clusters", "memory", "checkpoint"}
     if unknown := sorted(set(parameters) - known):
         raise TypeError(f"compare() got an unexpected keyword argument {unknown[0]!r}")
-    if evaluations is not None and not tune:
-        raise Error("`evaluations` needs `tune`")
     ignored, spelled = listed(parameters.get("ignore")), listed(parameters.get("categorical"))
     table, names = training_table(X, None, ignored, spelled, threads_for(n_jobs))
-    with Settings(names) as settings, progress_for(verbose, "comparing") as progress:
+    settings = Settings(names)
+    with progress_for(verbose, "comparing") as progress:
         for name, value in parameters.items():
-            for each in value if isinstance(value, list) and name not in _GATHERED else [value]:
+            lists_candidates = isinstance(value, list) and type_of(name) not in _GATHERED
+            for each in value if lists_candidates else [value]:
                 settings.add(name, each)
         settings.update({"folds": folds, "repeats": repeats, "evaluations": evaluations})
         settings.update({"measures": measures, "neighbours": neighbours, "sample": sample})
-        settings.update({"n_jobs": n_jobs, "tune": "order" if tune is True else tune or None})
-        text, svg, chosen = _core.compare(table, settings.pairs, progress)
-        found = json.loads(settings.without_folder(text))
+        settings.update({"n_jobs": n_jobs, "tune_for": "order" if tune is True else tune or None})
+        text, svg, chosen = _core.compare(table, settings.values, progress)
+    found = json.loads(text)
     advice = found["recommendation"]
     return Comparison(
         best=advice["name"],
         differs=advice["differs"],
-        advice=in_python_terms(advice["text"]),
+        advice=advice["text"],
         estimator=SOM(**_recommended(chosen, settings), n_jobs=n_jobs),
         intrinsic_dimension=found["intrinsic_dimension"] or np.nan,
         scores={
@@ -108,5 +108,5 @@ def compare(
             for each in found["candidates"]
         },
         tests=found["tests"],
-        figure=Figure(settings.without_folder(svg)),
+        figure=Figure(svg),
     )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._messages import warn
+from ._settings import Settings
 
 FilePath = str | os.PathLike[str]
 
@@ -86,11 +87,13 @@ def read_table(
     text is kept for labels, as 007's would be.
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}
-    settings = [(f"--{name}", str(value)) for name, value in given.items() if value is not None]
+    settings = Settings()
+    settings.update(given)
     if header is not None:
-        settings.append(("--header" if header else "--no-header", ""))
-    settings += [("--missing", str(word)) for word in np.atleast_1d(np.array(missing, object))]
-    table = _core.read_table(path, settings, list(spelled))
+        settings.add("header" if header else "no-header", "")
+    for word in np.atleast_1d(np.array(missing, object)):
+        settings.add("missing", str(word))
+    table = _core.read_table(path, settings.values, list(spelled))
     for note in table.notes:
         warn(note)
     return Table(table)

@@ -28,9 +28,10 @@ def _put(column: nw.Series[Any], rows: list[int], values: list[Any]) -> nw.Serie
         objects = native.astype(object)
         objects.iloc[rows] = values
         is_open = column.dtype == nw.Categorical and not set(values) <= set(native.cat.categories)
-        return nw.from_native(
+        filled: nw.Series[Any] = nw.from_native(
             objects.astype("category" if is_open else native.dtype), series_only=True
         )
+        return filled
     cells = column.to_list()
     for row, value in zip(rows, values, strict=True):
         cells[row] = value

@@ -1,5 +1,6 @@
 """The parameters that the three estimators share."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any
@@ -9,44 +10,25 @@ from sklearn.base import BaseEstimator
 
 from ._files import FilePath
 from ._messages import Progress
+from ._settings import SCHEMA
 
 ColumnList = str | int | Sequence[str | int] | None
 Schedule = float | Sequence[float] | str | None
 
-PARAMETERS = """
-    Each parameter is the option of `tessom train` with that name, and None is its default.
-
-    size : (columns, rows), three sides, or the units in all. Default: about 5√rows units.
-    lattice : "hexagonal" (default), "square", "triangular", "cairo", "prismatic", "chain", "ring"
-        or "cubic". A graph is a file, pairs of units, or {"edges": ..., "positions": ...}.
-    wrap : "none" (default), "cylinder" or "torus".
-    rule : "batch" (default), "online" or "growing".
-    epochs, steps : passes over the rows, or single online steps.
-    order : "random" or "given", for the online rule.
-    sigma, rate : (start, end) or one constant. Sigma is in links, and 0 is the winner alone.
-    decay : "exponential", "inverse", "linear" or "linear-residual".
-    ordering_share : when "linear-residual" reaches its end.
-    kernel : "gaussian", "bubble", "cut-gaussian", "epanechnikov" or "exponential".
-    init : "pca", "samples", "uniform", an array with a row for each unit, a fitted SOM, or a file.
-    metric : "euclidean", "manhattan", "chebyshev" or "cosine".
-    spread : how readily a growing map adds units, between 0 and 1.
-    scale : "auto" (default), "standard", "range", "robust", "hellinger" or "none". "auto" is
-        "standard" after softening wild values and heavy tails.
-    columns, categorical, ignore, label, id, log, asinh : columns, by name or by place. By default
-        the numeric columns are the features, but for ids and a class, and the others are labels.
-    cofactor : for `asinh`, which takes asinh(x / cofactor). Default: 1.
-    weights : the column that holds each row's weight.
-    column_weights : {column: weight}, or a weight for each column.
-    forbid, within : polygons to stay out of, or inside: a path, GeoJSON as a dict, anything with
-        `__geo_interface__`, or a list of those.
-    coordinates : "planar" or "lonlat". Default: by the names of the two columns.
-    method : "korresp" for a table of counts, or "kacm", "kacm1" or "kdisj" for a survey.
-    clusters : "auto", "none" or a number.
-    random_state : the seed. None takes one from NumPy's global generator.
-    n_jobs : threads. Default: all usable cores. It never changes the result.
-    memory : a budget for training, in bytes or as "256M". Rows beyond it are streamed.
-    checkpoint : a file that keeps the progress, so that the same fit resumes.
+_INDENTS: dict[str, Any] = {"initial_indent": " " * 4, "subsequent_indent": " " * 8}
+_DESCRIPTIONS = "\n".join(
+    textwrap.fill(f"{name} : {option.description}.", 100, **_INDENTS)
+    for name, option in SCHEMA.items()
+)
+PARAMETERS = f"""
+{_DESCRIPTIONS}
     verbose : True shows a bar. A function is called with the share that is done.
+
+    None stands for a default, but for `random_state` it takes a seed from NumPy's global generator.
+    `size` may be (columns, rows), and `sigma` and `rate` (start, end). Columns are given by name or
+    by place, and `column_weights` as a dict or a list. Wherever a file is taken, so is an object: a
+    graph as pairs of units or {{"edges": ..., "positions": ...}}; a start as an array or a fitted
+    SOM; polygons as GeoJSON in a dict, anything with `__geo_interface__`, or a list of those.
 """
 
 

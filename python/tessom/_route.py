@@ -29,7 +29,7 @@ def route(
         raise Error("the start and the end are each two numbers, x and y")
     if forbid is None and within is None:
         raise Error("a route needs regions, from `forbid` or `within`")
-    with Settings() as settings:
-        settings.update({"forbid": forbid, "within": within, "coordinates": coordinates})
-        found = _core.route([float(x) for x in start], [float(x) for x in end], settings.pairs)
+    settings = Settings()
+    settings.update({"forbid": forbid, "within": within, "coordinates": coordinates})
+    found = _core.route([float(x) for x in start], [float(x) for x in end], settings.values)
     return Route(*found) if found else None

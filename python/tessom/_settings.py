@@ -1,25 +1,36 @@
-"""Parameters as the command line's options, and back. The library alone checks their values."""
+"""Parameters as values of the library's options, and back. The library alone checks them."""
 
 import json
 import numbers
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._columns import columns_of
 from ._frames import name_of
 from ._messages import Error
 
-COLUMN_LISTS = ("columns", "categorical", "ignore", "label", "id", "log", "asinh")
-REGIONS = ("forbid", "within")
-_SEPARATORS = {"size": "x", "sigma": ":", "rate": ":"}
+
+class Option(NamedTuple):
+    parameter: str
+    id: str
+    type: str
+    description: str
+
+
+SCHEMA = {each[0]: Option(*each) for each in _core.training_schema()}
+REGIONS = tuple(name for name, option in SCHEMA.items() if option.type == "regions")
+_SEPARATORS = {"size": "x", "schedule": ":"}
+
+
+def type_of(parameter: str) -> str:
+    return SCHEMA[parameter].type if parameter in SCHEMA else ""
 
 
 def listed(value: Any) -> list[Any]:
@@ -55,46 +66,65 @@ def _word(value: Any) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _json(value: Any) -> str:
-    return json.dumps(value, default=lambda each: np.asarray(each).tolist())
+def _parsed(name: str, parse: Callable[[str], _core.Object], value: Any) -> _core.Object:
+    try:
+        return parse(json.dumps(value, default=lambda each: np.asarray(each).tolist()))
+    except Error as error:
+        raise Error(f"`{name}`: {error}") from None
+
+
+def _polygons(name: str, region: Any) -> str | _core.Object:
+    if isinstance(region, str | os.PathLike):
+        return os.fspath(region)
+    shape = getattr(region, "__geo_interface__", region)
+    if not isinstance(shape, Mapping):
+        raise Error(
+            f"`{name}` cannot be a {type(region).__name__}; give a path, GeoJSON as a dict, "
+            "or an object with __geo_interface__"
+        )
+    return _parsed(name, _core.Object.polygons, _without_properties(shape))
+
+
+def _start(start: Any) -> _core.Object:
+    if hasattr(start, "__sklearn_is_fitted__"):
+        check_is_fitted(start)
+        return _core.Object.map(start._map)
+    if np.ndim(start) == 3:  # Rows x columns x features.
+        start = np.reshape(start, (-1, np.shape(start)[2]))
+    columns = columns_of(start)
+    names = columns.names or []
+    return _core.Object.table(
+        _core.table_over(columns.rows, columns.parts, names, False, None, 0, "init")
+    )
 
 
 class Settings:
-    """A list of (option, text). An object that stands for a file is one while this is entered."""
+    """A list of (option's id, text, object). An object's text is a name for it."""
 
     def __init__(self, names: Sequence[str] = ()) -> None:
-        self.pairs: list[tuple[str, str]] = []
-        self._names = names
-        self._folder: TemporaryDirectory[str] | None = None
-        self._files = 0
+        self.values: list[tuple[str, str, _core.Object | None]] = []
         self.originals: dict[tuple[str, str], Any] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, _kind: object, raised: BaseException | None, _trace: object) -> None:
-        if isinstance(raised, Error):
-            raised.args = (self.without_folder(str(raised)),)
-        if self._folder:
-            self._folder.cleanup()
+        self._names = names
 
     def update(self, parameters: Mapping[str, Any]) -> None:
         for name, value in parameters.items():
             self.add(name, value)
 
     def add(self, name: str, value: Any) -> None:
-        option = {"random_state": "seed", "n_jobs": "threads"}.get(name, name).replace("_", "-")
-        for text in self._texts(name, value):
-            self.pairs.append((f"--{option}", text))
-            self.originals[name, text] = value
-
-    def without_folder(self, text: str) -> str:
-        return text.replace(self._folder.name + os.sep, "") if self._folder else text
+        option = SCHEMA[name].id if name in SCHEMA else name.replace("_", "-")
+        for each in self._values(name, value):
+            if isinstance(each, str):
+                self.values.append((option, each, None))
+            else:
+                number = 1 + sum(held is not None for _, _, held in self.values)
+                stem = {"lattice": "graph", "init": "start"}.get(name, name)
+                self.values.append((option, f"{stem}-{number}", each))
+            self.originals[name, self.values[-1][1]] = value
 
     def column_names(self, name: str, columns: Any) -> list[str]:
         return [self._column(name, each) for each in listed(columns)]
 
-    def _texts(self, name: str, value: Any) -> list[str]:
+    def _values(self, name: str, value: Any) -> Sequence[str | _core.Object]:
         if name == "n_jobs":
             return [str(threads_for(value))]
         if name == "random_state" and isinstance(value, np.random.Generator):
@@ -103,22 +133,22 @@ class Settings:
             return [str(check_random_state(value).randint(2**31))]
         if value is None:
             return []
-        if name in COLUMN_LISTS or name == "weights":
+        if type_of(name) in ("column", "columns"):
             return self.column_names(name, value)
         if name == "column_weights" and not isinstance(value, str):
             pairs = value.items() if hasattr(value, "items") else enumerate(value)
             return [f"{self._column(name, column)}={weight}" for column, weight in pairs]
         if name in REGIONS:
             several = isinstance(value, list | tuple)
-            return [self._region(name, each) for each in (value if several else [value])]
+            return [_polygons(name, each) for each in (value if several else [value])]
         if isinstance(value, str | os.PathLike):
             return [os.fspath(value)]
         if name == "lattice":
             graph = value if isinstance(value, Mapping) else {"edges": value}
-            return [self._text_file("graph", ".json", _json(graph))]
+            return [_parsed(name, _core.Object.graph, graph)]
         if name == "init":
-            return [self._start(value)]
-        return [_SEPARATORS.get(name, ",").join(map(_word, listed(value)))]
+            return [_start(value)]
+        return [_SEPARATORS.get(type_of(name), ",").join(map(_word, listed(value)))]
 
     def _column(self, name: str, column: Any) -> str:
         if isinstance(column, bool | np.bool_):
@@ -129,46 +159,11 @@ class Settings:
             raise Error(f"`{name}` names column {column}, but X has {len(self._names)} columns")
         return self._names[int(column)]
 
-    def _region(self, name: str, region: Any) -> str:
-        if isinstance(region, str | os.PathLike):
-            return os.fspath(region)
-        shape = getattr(region, "__geo_interface__", region)
-        if not isinstance(shape, Mapping):
-            raise Error(
-                f"`{name}` cannot be a {type(region).__name__}; give a path, GeoJSON as a dict, "
-                "or an object with __geo_interface__"
-            )
-        return self._text_file(name, ".geojson", _json(_without_properties(shape)))
-
-    def _start(self, start: Any) -> str:
-        if hasattr(start, "__sklearn_is_fitted__"):
-            path = self._new_file("start", ".som")
-            start.save(path)
-            return str(path)
-        if np.ndim(start) == 3:  # Rows x columns x features.
-            start = np.reshape(start, (-1, np.shape(start)[2]))
-        columns = columns_of(start)
-        path = self._new_file("start", ".csv" if columns.names else ".npy")
-        table = _core.table_over(
-            columns.rows, columns.parts, columns.names or [], False, None, 0, "init"
-        )
-        table.write(path)
-        return str(path)
-
-    def _new_file(self, stem: str, suffix: str) -> Path:
-        self._folder = self._folder or TemporaryDirectory(prefix="tessom-")
-        self._files += 1
-        return Path(self._folder.name, f"{stem}-{self._files}{suffix}")
-
-    def _text_file(self, stem: str, suffix: str, text: str) -> str:
-        path = self._new_file(stem, suffix)
-        path.write_text(text, encoding="utf-8")
-        return str(path)
-
 
 def value_of(name: str, text: str) -> Any:
     """The parameter that an option's text stands for."""
-    if name not in _SEPARATORS:
-        return float(text) if name == "cofactor" else text
-    parts = tuple(map(int if name == "size" else float, text.split(_SEPARATORS[name])))
+    kind = type_of(name)
+    if kind not in _SEPARATORS:
+        return float(text) if kind == "number" else text
+    parts = tuple(map(int if kind == "size" else float, text.split(_SEPARATORS[kind])))
     return parts if len(parts) > 1 else parts[0]

@@ -20,7 +20,7 @@ from ._documents import Figure, Report
 from ._files import FilePath
 from ._filling import filled
 from ._inputs import CLASSES, is_file, layout_of, placed_table, training_table
-from ._messages import Error, Progress, in_python_terms, progress_for, warn
+from ._messages import Error, Progress, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
 from ._settings import REGIONS, Settings, listed, threads_for
 
@@ -166,7 +166,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         trained = self._map
         if sample_weight is not None:
             trained = trained.weighted_by(_core.weights_column)
-        return trained.score(table, settings.pairs, label, self._threads())
+        return trained.score(table, settings.values, label, self._threads())
 
     def place(self, X: Any) -> dict[str, NDArray[Any]]:
         """The columns of `tessom map`: each row's unit, position, distance, cluster and misfit."""
@@ -304,10 +304,9 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     @contextmanager
     def _training(
         self, names: Sequence[str] | None, is_weighted: bool = False
-    ) -> Iterator[tuple[_core.FitOptions, list[tuple[str, str]], Progress | None]]:
+    ) -> Iterator[tuple[_core.Job, Progress | None]]:
         """`names` are the table's columns, or None to go on with the map that there is."""
-        parameters, limits = self._options(), Settings()
-        limits.update({name: parameters.pop(name) for name in ("memory", "checkpoint")})
+        parameters = self._options()
         del parameters["verbose"]
         if names is None:
             parameters = {"clusters": self.clusters, "n_jobs": self.n_jobs}
@@ -315,18 +314,18 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             if self.weights is not None:
                 raise Error("give `weights` or sample_weight, not both")
             parameters["weights"] = _core.weights_column
-        with Settings(names or ()) as settings:
-            settings.update(parameters)
-            options = _core.FitOptions(settings.pairs)
-            with progress_for(self.verbose, "training") as progress:
-                yield options, limits.pairs, progress
+        settings = Settings(names or ())  # It holds the arrays that the job borrows.
+        settings.update(parameters)
+        job = _core.Job(settings.values)
+        with progress_for(self.verbose, "training") as progress:
+            yield job, progress
 
     def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
         self._gives_positions()
         ignored, spelled = listed(self.ignore), listed(self.categorical)
         table, names = training_table(X, sample_weight, ignored, spelled, self._threads())
-        with self._training(names, sample_weight is not None) as (options, limits, progress):
-            fit = _core.fit(table, options, limits, progress)
+        with self._training(names, sample_weight is not None) as (job, progress):
+            fit = _core.fit(table, job, progress)
         self._adopt(fit.map(), names)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
@@ -339,8 +338,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self._gives_positions()
         names = _dask.column_names(X)
         partitions = _dask.Partitions(X, sample_weight, listed(self.ignore), self.n_jobs)
-        with self._training(names, sample_weight is not None) as (options, limits, progress):
-            fit = _core.fit_shares(partitions, options, limits, progress)
+        with self._training(names, sample_weight is not None) as (job, progress):
+            fit = _core.fit_shares(partitions, job, progress)
         self._adopt(fit.map(), names)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
@@ -369,10 +368,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         means = self._means
         if means is None:
             means = _core.digest_of_hits(self._map, hits, self._threads())[0]
-        with self._training(None, is_weighted) as (options, _, progress):
-            fit, digest, unit_remap = _core.fit_more(
-                self._map, means, hits, table, options, progress
-            )
+        with self._training(None, is_weighted) as (job, progress):
+            fit, digest, unit_remap = _core.fit_more(self._map, means, hits, table, job, progress)
         self._hold(fit.map())
         self._means = digest[0]
         self._learn_from(fit)
@@ -400,7 +397,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     def _learn_from(self, fit: _core.Fit) -> None:
         self.labels_, self.hits_ = fit.winners(), fit.hits()
         self.mse_, self.quantization_error_, self.topographic_error_ = fit.errors()
-        self.notes_ = [in_python_terms(note) for note in fit.notes]
+        self.notes_ = fit.notes
         for note in fit.notes:
             warn(note)
 

@@ -70,9 +70,8 @@ class Supervised(Options):
 
     def _warn_of_labels(self, som: SOM) -> None:
         if self.columns is None and self.label is None and (labels := som._map.labels()):
-            warn(
-                f"a label is no feature unless --columns or --categorical names it: {', '.join(labels)}"
-            )
+            shown = ", ".join(labels)
+            warn(f"a label is no feature unless `columns` or `categorical` names it: {shown}")
 
     def _means_of(self, totals: Floats) -> Floats:
         """A unit that no row reaches has the mean of all the rows."""

@@ -46,6 +46,6 @@ def theory(experiment: str, *, verbose: bool | Progress = False, **options: Any)
     settings = Settings()
     settings.update({"n_jobs": None} | options)
     with progress_for(verbose, "running") as progress:
-        found, text, svg = _core.theory(experiment, settings.pairs, progress)
+        found, text, svg = _core.theory(experiment, settings.values, progress)
     values = {name: _with_arrays(value) for name, value in json.loads(found).items()}
     return Experiment(values, text, Figure(svg))

@@ -6,7 +6,8 @@ from sklearn.metrics import adjusted_rand_score
 
 IDS = "CustomerID|customerid|user_id|ID|Order No.|account_no|phoneNumber|zip|ZIP Code|postal_code"
 IDS += "|zip5|CustomerID_x|SK_ID_CURR|GEOID|acct_nbr|Sample_code_number"
-FEATURES = "lines_of_code|paid|humid|NO|number_of_rooms|education-num|Pclass|class_size|atomic_number|vote_no"
+FEATURES = "lines_of_code|paid|humid|NO|number_of_rooms|education-num|Pclass|class_size"
+FEATURES += "|atomic_number|vote_no"
 
 
 def test_ids_and_classes_are_no_features(tessom, rng):

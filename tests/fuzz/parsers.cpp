@@ -75,7 +75,7 @@ void parse_shapefile_parts(std::string_view bytes) {
 
 void parse_option(std::string_view bytes) {
   if (bytes.find(':') != std::string_view::npos) {
-    check(Training{.sigma = parse_schedule(bytes, "--sigma")});
+    check(Training{.sigma = parse_schedule(bytes, "⟦sigma⟧")});
   } else {
     parse_size(bytes);
   }

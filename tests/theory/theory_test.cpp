@@ -147,7 +147,7 @@ TEST(Experiments, GiveTheirTablesAsValues) {
   const ExperimentTable& cells = result.tables.at(0);
   EXPECT_EQ(cells.columns, (std::vector<std::string>{"x0", "probability"}));
   EXPECT_NEAR(std::get<double>(cells.rows.at(1).at(0)), 0.75, 1e-12);
-  EXPECT_TRUE(test::fails_with("has no option --unit", [] {
+  EXPECT_TRUE(test::fails_with("has no option ⟦unit⟧", [] {
     run_experiment("quantize", {{"unit", "2"}});
   }));
 }

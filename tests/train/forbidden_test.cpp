@@ -189,8 +189,8 @@ TEST(Forbidden, RefusesWhatItCannotDo) {
     return fails_with(cause, [&] { train_forbidden(lakes, rows, {}, chain(1), training, start); });
   };
   EXPECT_TRUE(refuses("online rule", {{0, 0}}, {.rule = Rule::batch}, {}));
-  EXPECT_TRUE(refuses("--metric", {{0, 0}}, {.metric = Metric::cosine}, {}));
-  EXPECT_TRUE(refuses("--init uniform", {{0, 0}}, {.init = Init::uniform}, {}));
+  EXPECT_TRUE(refuses("⟦metric=cosine⟧", {{0, 0}}, {.metric = Metric::cosine}, {}));
+  EXPECT_TRUE(refuses("⟦init=uniform⟧", {{0, 0}}, {.init = Init::uniform}, {}));
   EXPECT_TRUE(refuses("no row", {{0, missing_value}}, {}, {}));
   EXPECT_TRUE(refuses("no row", {}, {}, {}));
   EXPECT_TRUE(refuses("needs 1", {{0, 0}}, {}, {{0, 0}, {1, 1}}));

@@ -355,10 +355,10 @@ TEST(Schedule, FollowsItsFormula) {
 
 TEST(Schedule, ReadsWhatItWrites) {
   for (const std::string_view text : {"3", "8:0.7", "2:1:0.1"}) {
-    EXPECT_EQ(schedule_text(parse_schedule(text, "--sigma")), text);
+    EXPECT_EQ(schedule_text(parse_schedule(text, "⟦sigma⟧")), text);
   }
   for (const std::string_view text : {"", "a", "1:", "1:2:3:4"}) {
-    EXPECT_TRUE(fails_with("--sigma cannot be", [&] { parse_schedule(text, "--sigma"); })) << text;
+    EXPECT_TRUE(fails_with("⟦sigma⟧ cannot be", [&] { parse_schedule(text, "⟦sigma⟧"); })) << text;
   }
 }
 

@@ -30,7 +30,7 @@ std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation, con
                                           const Preparation& preparation) {
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.counts(row) && (!validation.ground || known_columns(samples.row(row)) == 2)) {
+    if (samples.counts(row) && (!validation.coastal || known_columns(samples.row(row)) == 2)) {
       rows.push_back(row);
     }
   }
@@ -61,7 +61,7 @@ std::vector<CandidateResult> results_for(const CrossValidation& validation,
   for (const Candidate& candidate : candidates) {
     std::vector<std::string> repeated_notes;
     spaces.emplace_back(
-        validation.ground
+        validation.coastal
             ? Preparation()
             : select_columns(validation.table, candidate.options.columns, repeated_notes),
         candidate.options.training.metric);
@@ -136,7 +136,7 @@ void choose_folds(const CompareOptions& options, std::size_t candidates, Compari
   if (result.folds * result.repeats >= needed) return;
   result.notes.push_back(fmt::format(
       "too few folds: with {} candidates no difference can be significant on fewer than {} in all, "
-      "and there are {}; raise --folds or --repeats",
+      "and there are {}; raise ⟦folds⟧ or ⟦repeats⟧",
       candidates, needed, result.folds * result.repeats));
 }
 
@@ -148,11 +148,11 @@ Candidate ready_to_train(const CrossValidation& validation, Candidate candidate,
   options.progress = [&](double /*share*/) { return !progress || progress(1); };
   const Training tuned = tuned_on(validation.table, std::move(options), *candidate.tuning);
   candidate.options.training = tuned;
-  change_setting(candidate, "--sigma", schedule_text(tuned.sigma.value()));
+  change_setting(candidate, "sigma", schedule_text(tuned.sigma.value()));
   // The default curve depends on whether σ is given.
-  change_setting(candidate, "--decay", std::string(name_of(tuned.decay.value())));
+  change_setting(candidate, "decay", std::string(name_of(tuned.decay.value())));
   if (tuned.rule != Rule::batch) {
-    change_setting(candidate, "--rate", schedule_text(tuned.rate.value()));
+    change_setting(candidate, "rate", schedule_text(tuned.rate.value()));
   }
   return candidate;
 }
@@ -179,7 +179,7 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
     LocalDataset rows(table, validation.scoring.threads);
     const Setup whole = set_up(
         rows, (coastal == candidates.end() ? candidates[0] : *coastal).options, result.notes);
-    if (whole.geometry->coast() != nullptr) validation.ground = whole;
+    if (whole.geometry->coast() != nullptr) validation.coastal = whole;
     rows.prepare({whole.preparation});
     whole.geometry->complete(table, rows.rows());
     const Samples samples = rows.samples();
@@ -202,7 +202,7 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   result.results = results_for(validation, candidates);
   if (differ_in_dimensions(result.results)) validation.scoring.measures.insert(Measure::continuity);
   record_trials(run_trials(validation, candidates, folds, bytes_per_trial, options.progress),
-                validation.ground.has_value(), result);
+                validation.coastal.has_value(), result);
   result.advice = advise(result.results, result.tests);
   result.recommended =
       ready_to_train(validation, candidates[result.advice.choice], options.progress);

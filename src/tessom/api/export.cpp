@@ -42,7 +42,7 @@ bool is_bm_path(const std::filesystem::path& path, bool impute) {
     fail("cannot write the rows' units as {}; choose .csv or .bm", quote(format));
   }
   if (format == ".bm" && impute) {
-    fail("a .bm file holds only winners, so --impute needs a CSV file");
+    fail("a .bm file holds only winners, so ⟦impute⟧ needs a CSV file");
   }
   return format == ".bm";
 }

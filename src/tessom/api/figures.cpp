@@ -14,9 +14,9 @@ void check(const FigureOptions& options, bool has_rows) {
   const Figure kind = options.kind;
   const bool needs_rows =
       kind == Figure::hits || kind == Figure::training || kind == Figure::animation;
-  if (needs_rows && !has_rows) fail("{} needs DATA, after the model", name_of(kind));
-  if (!options.features.empty() && kind != Figure::components) fail("--features is for components");
-  if (!options.label.empty() && kind != Figure::labels) fail("--label is for labels");
+  if (needs_rows && !has_rows) fail("{} needs ⟦data⟧", name_of(kind));
+  if (!options.features.empty() && kind != Figure::components) fail("⟦features⟧ is for components");
+  if (!options.label.empty() && kind != Figure::labels) fail("⟦label⟧ is for labels");
 }
 
 std::string figure_svg(const Map& map, const Table* table, const FigureOptions& options,
@@ -32,7 +32,7 @@ std::string figure_svg(const Map& map, const Table* table, const FigureOptions& 
       return hits_svg(map, *table, threads);
     case Figure::labels:
       if (!table && map.categories && options.label.empty()) return items_svg(map);
-      if (!table) fail("labels needs DATA, after the model");
+      if (!table) fail("labels needs ⟦data⟧");
       return labels_svg(map, *table, options.label, threads);
     case Figure::clusters:
       return clusters_svg(map, table, threads);

@@ -56,9 +56,9 @@ Fit fit_within(const Table& table, const FitOptions& options, const Resources& r
   if (resources.checkpoint.empty()) {
     const double bytes = bytes_to_hold(rows, options, memory);
     if (fits(bytes, memory)) return fit_and_score(table, options);
-    require_tallies(options, fmt::format("stream rows that need --memory {}", memory_for(bytes)));
+    require_tallies(options, fmt::format("stream rows that need ⟦memory⟧ {}", memory_for(bytes)));
   }
-  require_tallies(options, "keep a --checkpoint");
+  require_tallies(options, "keep a ⟦checkpoint⟧");
   return fit_dataset(rows, options, resources);
 }
 

@@ -21,7 +21,7 @@ void require_plain_map(const Map& map) {
   if (!map.geometry->has_means()) {
     fail("a map by {} is trained on all its rows at once", map.geometry->name());
   }
-  if (map.categories) fail("a map by a --method is trained on all its rows at once");
+  if (map.categories) fail("a map by a ⟦method⟧ is trained on all its rows at once");
 }
 
 // Where a unit has no value for a column, its prototype's stands.

@@ -50,7 +50,9 @@ ReportContext context_for(const Table& table, const ReportOptions& options,
         (context.command.empty() ? "" : " ") + shell_word(folders.removed_from(word));
   }
   for (const auto& notes : {options.notes, further_notes}) {
-    for (const std::string& note : notes) context.notes.push_back(folders.removed_from(note));
+    for (const std::string& note : notes) {
+      context.notes.push_back(styled(folders.removed_from(note), options.style));
+    }
   }
   return context;
 }

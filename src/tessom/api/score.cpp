@@ -24,8 +24,8 @@ bool has_repeats(const Texts& cells) {
 Texts class_labels(const Preparation& preparation, const Table& table,
                    const std::optional<std::string>& name, std::vector<std::string>* notes) {
   if (name) {
-    const std::vector<std::size_t> named = ColumnFinder(table).find_all({*name}, "--label");
-    if (named.size() != 1) fail("--label takes one column, for purity");
+    const std::vector<std::size_t> named = ColumnFinder(table).find_all({*name}, "⟦label⟧");
+    if (named.size() != 1) fail("⟦label⟧ takes one column, for purity");
     return categories_of(table, table.columns[named[0]]);
   }
   for (const Column* column : carried_columns(preparation, table)) {
@@ -34,7 +34,7 @@ Texts class_labels(const Preparation& preparation, const Table& table,
     Texts labels = categories_of(table, *column);
     if (!has_repeats(labels)) continue;
     if (notes != nullptr) {
-      notes->push_back(fmt::format("purity is of {}; --label names another", quote(column->name)));
+      notes->push_back(fmt::format("purity is of {}; ⟦label⟧ names another", quote(column->name)));
     }
     return labels;
   }
@@ -54,7 +54,7 @@ Scores score(const Map& map, const Table& table, const ScoreOptions& options) {
   scores.notes.insert(scores.notes.begin(), notes.begin(), notes.end());
   if (wants_purity && labels.empty()) {
     if (options.measures.size() < names(Measure{}).size()) {
-      fail("purity needs classes, and {} has no label with any; name one with --label",
+      fail("purity needs classes, and {} has no label with any; name one with ⟦label⟧",
            table.source);
     }
     scores.notes.emplace_back("no purity, since no label has classes");

@@ -119,7 +119,7 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
     }
     if (scores.sampled_rows == 0) scores.sampled_rows = sample->rows;
     scores.notes.push_back(fmt::format(
-        "the rows do not fit in --memory, so all but the three errors come from a sample of {}",
+        "the rows do not fit in ⟦memory⟧, so all but the three errors come from a sample of {}",
         sample->rows));
   }
   scores.values[Measure::mse] = errors.mse;

@@ -12,7 +12,7 @@ ClusterCount parse_clusters(std::string_view text) {
   if (folded(text) == "none") return no_clusters;
   const std::size_t count = parse_count(text).value_or(0);
   if (count < 1 || count > most_units) {
-    fail("--clusters cannot be {}; it must be auto, none, or a number from 1 to {}", quote(text),
+    fail("⟦clusters⟧ cannot be {}; it must be auto, none, or a number from 1 to {}", quote(text),
          most_units);
   }
   return count;

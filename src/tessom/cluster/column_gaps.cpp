@@ -66,7 +66,7 @@ std::vector<std::string> notes_on_missed_gaps(const Map& map, const Prepared& ro
   }
   if (missed.empty()) return {};
   return {"the clusters do not follow the clear gaps in " + abridged(missed) +
-          "; to make them, try --column-weights " + shell_word(printable(missed[0], 200) + "=10")};
+          "; to make them, try ⟦column-weights⟧ " + shell_word(printable(missed[0], 200) + "=10")};
 }
 
 }  // namespace tessom

@@ -84,8 +84,8 @@ void settle_lattice(Candidate& candidate, LatticeRequest request, std::vector<st
   std::vector<std::string> own;
   Lattice lattice = requested_lattice(request, own);
   const Shape& shape = lattice.shape();
-  change_setting(candidate, "--lattice", std::string(name_of(shape.kind)));
-  change_setting(candidate, "--size", size_text(shape));
+  change_setting(candidate, "lattice", std::string(name_of(shape.kind)));
+  change_setting(candidate, "size", size_text(shape));
   for (const std::string& note : own) {
     notes.push_back(fmt::format("{}: {}", name_of(shape.kind), note));
   }
@@ -98,10 +98,10 @@ void settle_growing(Candidate& candidate) {
   LatticeRequest limit;
   if (request && !request->size.empty()) {
     limit.size = {units_in_size(request->size)};
-    change_setting(candidate, "--size", std::to_string(limit.size[0]));
+    change_setting(candidate, "size", std::to_string(limit.size[0]));
   }
   candidate.options.lattice = limit;
-  for (const char* option : {"--lattice", "--wrap"}) {
+  for (const char* option : {"lattice", "wrap"}) {
     change_setting(candidate, option, std::nullopt);
   }
 }
@@ -130,16 +130,16 @@ void settle_lattices(std::vector<Candidate>& candidates, Dataset& rows, std::siz
 Candidate plain_twin(Candidate twin) {
   twin.name = trimmed("SOM " + twin.name);
   twin.options.regions = RegionFiles{};
-  for (const char* option : {"--forbid", "--within", "--coordinates"}) {
+  for (const char* option : {"forbid", "within", "coordinates"}) {
     change_setting(twin, option, std::nullopt);
   }
   twin.options.columns.scaling = Scaling::none;
-  change_setting(twin, "--scale", "none");
+  change_setting(twin, "scale", "none");
   twin.options.training.rule = Rule::online;
-  change_setting(twin, "--rule", "online");
+  change_setting(twin, "rule", "online");
   if (!twin.options.start) {
     twin.options.training.init = Init::samples;
-    change_setting(twin, "--init", "samples");
+    change_setting(twin, "init", "samples");
   }
   return twin;
 }
@@ -177,8 +177,8 @@ void note_biases(const std::vector<Candidate>& candidates, std::vector<std::stri
   }
   if (kinds.size() > 1) {
     notes.emplace_back(
-        "at one --sigma a lattice with fewer links is smoothed less, which lowers its error; a "
-        "lower end of --sigma does the same for any lattice");
+        "at one ⟦sigma⟧ a lattice with fewer links is smoothed less, which lowers its error; a "
+        "lower end of ⟦sigma⟧ does the same for any lattice");
   }
   if (has_start) {
     notes.emplace_back("a start that was trained on these rows has seen those that are held out");
@@ -241,16 +241,6 @@ std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Data
   unique = made_unique(std::move(unique));
   for (std::size_t i = 0; i < all.size(); ++i) all[i].name = unique[i];
   return all;
-}
-
-std::string train_command_for(const std::string& data, const std::vector<Setting>& settings) {
-  const bool looks_like_option = data.starts_with('-') && data != "-";
-  std::string command = "tessom train " + shell_word((looks_like_option ? "./" : "") + data);
-  for (const auto& [option, value] : settings) {
-    command += " " + option;
-    if (!value.empty()) command += (value.starts_with('-') ? "=" : " ") + shell_word(value);
-  }
-  return command + " -o map.som";
 }
 
 }  // namespace tessom

@@ -11,13 +11,13 @@ namespace tessom {
 std::vector<std::vector<std::size_t>> deal_folds(std::vector<std::size_t> rows, std::size_t folds,
                                                  std::size_t repeats, std::uint64_t seed) {
   constexpr std::size_t most_folds = 100'000;
-  if (folds < 2) fail("--folds cannot be {}; it must be 2 or more", folds);
+  if (folds < 2) fail("⟦folds⟧ cannot be {}; it must be 2 or more", folds);
   if (rows.size() < folds) {
-    fail("there are fewer rows than folds: {} to hold out, and {} folds; lower --folds",
+    fail("there are fewer rows than folds: {} to hold out, and {} folds; lower ⟦folds⟧",
          counted(rows.size(), "row"), folds);
   }
   if (repeats == 0 || repeats > most_folds / folds) {
-    fail("--repeats cannot be {}; it must be 1 or more, with at most {} folds in all", repeats,
+    fail("⟦repeats⟧ cannot be {}; it must be 1 or more, with at most {} folds in all", repeats,
          most_folds);
   }
   Random random(seed);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tessom/api/compare.h"
+#include "tessom/compare/candidates.h"
 #include "tessom/geometry/geometry.h"
 
 namespace tessom {
@@ -31,7 +31,7 @@ struct CrossValidation {
 
   // That of a candidate with a coast, if there is one. All are then scored by straight distances
   // there.
-  std::optional<Setup> ground = {};
+  std::optional<Setup> coastal = {};
 };
 
 struct Trial {

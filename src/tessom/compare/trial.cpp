@@ -25,16 +25,17 @@ std::vector<std::size_t> rows_other_than(const std::vector<std::size_t>& some, s
   return others;
 }
 
-// Puts the map's prototypes in the terms of `ground`, without its regions, and counts those inside.
-std::size_t bring_to_ground(Map& map, const Setup& ground) {
+// Puts the map's prototypes in the terms of `coastal`, without its regions, and counts those
+// inside.
+std::size_t bring_to_coast(Map& map, const Setup& coastal) {
   std::vector<Place> places = as_places(in_data_units(map));
-  if (map.preparation.features[0].column != ground.preparation.features[0].column) {
+  if (map.preparation.features[0].column != coastal.preparation.features[0].column) {
     for (Place& place : places) std::swap(place.x, place.y);
   }
-  map.preparation = ground.preparation;
-  map.adopt({from_data_units(as_matrix(places), ground.preparation)});
+  map.preparation = coastal.preparation;
+  map.adopt({from_data_units(as_matrix(places), coastal.preparation)});
   map.geometry = vector_geometry(map.training.metric);
-  const Barriers& barriers = *ground.geometry->coast();
+  const Barriers& barriers = *coastal.geometry->coast();
   return static_cast<std::size_t>(
       std::ranges::count_if(places, [&](Place place) { return !barriers.allows(place); }));
 }
@@ -83,8 +84,8 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
 
   Trial trial = {.units = map.lattice.units()};
   const PointDistance point_distance =
-      (validation.ground ? validation.ground->geometry : map.geometry)->point_distance();
-  if (validation.ground) trial.forbidden_prototypes = bring_to_ground(map, *validation.ground);
+      (validation.coastal ? validation.coastal->geometry : map.geometry)->point_distance();
+  if (validation.coastal) trial.forbidden_prototypes = bring_to_coast(map, *validation.coastal);
   const std::size_t threads = options.training.threads;
   const auto on_map = [&](const std::vector<std::size_t>& some, const auto& use) {
     const Prepared rows = prepare(subset(validation.table, some), map.preparation, threads);

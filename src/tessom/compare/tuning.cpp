@@ -122,7 +122,7 @@ class ScheduleSearch {
 Training tune(const Training& start, const Tuning& tuning,
               const std::function<Errors(const Training&)>& errors_with) {
   if (tuning.evaluations && (*tuning.evaluations == 0 || *tuning.evaluations > most_evaluations)) {
-    fail("--evaluations cannot be {}; it must be from 1 to {}", *tuning.evaluations,
+    fail("⟦evaluations⟧ cannot be {}; it must be from 1 to {}", *tuning.evaluations,
          most_evaluations);
   }
   return ScheduleSearch(start, tuning.goal, errors_with).run(tuning.evaluations);

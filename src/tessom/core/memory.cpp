@@ -30,7 +30,7 @@ std::size_t parse_memory(std::string_view text) {
   if (power > 0) number.pop_back();
   const double bytes = std::ldexp(parse_number(trimmed(number)).value_or(0), 10 * power);
   if (!(bytes >= 0x1p16 && bytes <= 0x1p60)) {
-    fail("--memory cannot be {}; give a size of 64K or more, such as 256M or 2G", quote(text));
+    fail("⟦memory⟧ cannot be {}; give a size of 64K or more, such as 256M or 2G", quote(text));
   }
   return static_cast<std::size_t>(bytes);
 }

@@ -46,7 +46,7 @@ std::string memory_for(double bytes) {
 
 void require_room(double map_bytes, std::size_t memory) {
   if (map_bytes <= small_map_bytes || fits(map_bytes, memory)) return;
-  fail("the map alone needs --memory {}, and the limit is {}; raise it, or give a smaller --size",
+  fail("the map alone needs ⟦memory⟧ {}, and the limit is {}; raise it, or give a smaller ⟦size⟧",
        memory_for(map_bytes), memory_text(static_cast<double>(memory)));
 }
 

@@ -24,7 +24,7 @@ double training_bytes(std::size_t units, std::size_t dimensions, bool has_missin
 // Whether `bytes` can be held at once.
 bool fits(double bytes, std::size_t memory);
 
-// The least --memory in which they fit.
+// The least budget in which they fit.
 std::string memory_for(double bytes);
 
 // Throws if the map alone does not fit. A small one is counted with the program itself.

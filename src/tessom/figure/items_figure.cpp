@@ -92,7 +92,7 @@ void add_rows(const RowLabels& labels, const Placement& placement, std::vector<U
 }
 
 std::vector<UnitLines> lines_of_items(const Map& map) {
-  if (!map.categories) fail("the map has no columns or categories on it; train it with --method");
+  if (!map.categories) fail("the map has no columns or categories on it; train it with ⟦method⟧");
   std::vector<UnitLines> lines(map.lattice.units());
   for (std::size_t unit = 0; unit < lines.size(); ++unit) {
     lines[unit].tip = fmt::format("unit {}", unit);

@@ -175,8 +175,8 @@ std::string components_svg(const Map& map, const std::vector<std::string>& featu
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   std::string advice = "Each feature's value at each unit. Features that look alike go together.";
   if (features.empty() && chosen.size() > most_planes) {
-    advice = fmt::format("The first {} of {} features. --features chooses others.", most_planes,
-                         chosen.size());
+    advice = fmt::format("The first {} of {} features. The option 'features' chooses others.",
+                         most_planes, chosen.size());
     chosen.resize(most_planes);
   }
   Sheet sheet(titled("Components", map), advice);
@@ -249,7 +249,8 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
 }
 
 std::string clusters_svg(const Map& map, const Table* table, std::size_t threads) {
-  if (map.clusters.empty()) fail("the map has no clusters; give DATA, to find them from its rows");
+  if (map.clusters.empty())
+    fail("the map has no clusters; give ⟦data⟧, to find them from its rows");
   Sheet sheet(titled("Clusters", map), "Linked units with similar rows, joined by Ward's method.");
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
   view.draw_ground(sheet.svg());

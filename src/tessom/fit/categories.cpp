@@ -28,22 +28,22 @@ bool is_paired(Method method) {
 
 void check_for_method(Method method, const FitOptions& options) {
   const auto refuse_if = [&](bool is_given, std::string_view option, std::string_view reason) {
-    if (is_given) fail("--method {} takes no {}, since {}", name_of(method), option, reason);
+    if (is_given) fail("⟦method={}⟧ takes no {}, since {}", name_of(method), option, reason);
   };
   constexpr std::string_view own_distance = "it measures χ² distances";
   const Selection& columns = options.columns;
   const Training& training = options.training;
   const Scaling scaling = columns.scaling.value_or(Scaling::automatic);
-  refuse_if(scaling != Scaling::automatic && scaling != Scaling::chi_square, "--scale",
+  refuse_if(scaling != Scaling::automatic && scaling != Scaling::chi_square, "⟦scale⟧",
             own_distance);
-  refuse_if(!columns.asinh.empty(), "--asinh", own_distance);
-  refuse_if(!columns.log.empty(), "--log", own_distance);
-  refuse_if(!columns.column_weights.empty(), "--column-weights", own_distance);
-  refuse_if(training.metric != Metric::euclidean, "--metric", own_distance);
+  refuse_if(!columns.asinh.empty(), "⟦asinh⟧", own_distance);
+  refuse_if(!columns.log.empty(), "⟦log⟧", own_distance);
+  refuse_if(!columns.column_weights.empty(), "⟦column-weights⟧", own_distance);
+  refuse_if(training.metric != Metric::euclidean, "⟦metric⟧", own_distance);
   refuse_if(options.has_regions(), "regions", own_distance);
   refuse_if(options.start.has_value(), "starting file", "the table sets the prototypes' space");
-  refuse_if(training.rule == Rule::growing, "--rule growing", "it needs a fixed lattice");
-  refuse_if(training.rule == Rule::batch && is_paired(method), "--rule batch",
+  refuse_if(training.rule == Rule::growing, "⟦rule=growing⟧", "it needs a fixed lattice");
+  refuse_if(training.rule == Rule::batch && is_paired(method), "⟦rule=batch⟧",
             "it meets rows and columns in turn, by the online rule");
 }
 

@@ -40,7 +40,7 @@ Resumed Checkpoint::read() const {
   if (file.size() == 0) return {};  // As mktemp leaves it.
   if (file.read_up_to(0, checkpoint_magic.size()) != checkpoint_magic) {
     fail(
-        "{} is not a checkpoint from this tessom, and is left as it is; give --checkpoint another "
+        "{} is not a checkpoint from this tessom, and is left as it is; give ⟦checkpoint⟧ another "
         "name",
         path_.string());
   }

@@ -20,7 +20,7 @@ bool FitOptions::has_regions() const {
   const auto* const files = std::get_if<RegionFiles>(&regions);
   if (files == nullptr) return true;
   if (files->empty() && files->coordinates == Coordinates::lonlat) {
-    fail("--coordinates lonlat needs regions, from --forbid or --within");
+    fail("⟦coordinates=lonlat⟧ needs regions, from ⟦forbid⟧ or ⟦within⟧");
   }
   return !files->empty();
 }
@@ -46,7 +46,7 @@ void require_tallies(const FitOptions& options, std::string_view cannot) {
   if (training.rule == Rule::online || training.steps) rule = "the online rule";
   if (training.rule == Rule::growing) rule = "the growing rule";
   if (options.has_regions()) rule = "a map with forbidden regions";
-  if (options.method) fail("--method needs the whole table at once, so it cannot {}", cannot);
+  if (options.method) fail("⟦method⟧ needs the whole table at once, so it cannot {}", cannot);
   if (rule.empty()) return;
   fail("{} takes the rows one at a time, so it cannot {}; only the batch rule can", rule, cannot);
 }

@@ -35,8 +35,8 @@ Fit grow_map(Dataset& rows, Setup setup, const FitOptions& options) {
       request->kind.value_or(LatticeKind::square) != LatticeKind::square ||
       request->wrap.value_or(Wrap::none) != Wrap::none) {
     fail(
-        "a growing map makes its own square lattice, so it takes no --lattice, --wrap or starting "
-        "file, and its --size is one number: the most units");
+        "a growing map makes its own square lattice, so it takes no ⟦lattice⟧, ⟦wrap⟧ or starting "
+        "file, and its ⟦size⟧ is one number: the most units");
   }
   const auto limit = request->size.empty() ? std::nullopt : std::optional(request->size[0]);
   const Training training = with_growing_defaults(options.training, rows.schema().rows);
@@ -51,7 +51,7 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
   Lattice lattice = chosen_lattice(options, rows, geometry.most_default_units(), notes);
   Training training = geometry.with_defaults(options.training, lattice, rows.schema().rows);
   if (training.rule == Rule::batch && (training.rate || training.order != Order::random)) {
-    notes.emplace_back("--rate and --order have no effect without --rule online");
+    notes.emplace_back("⟦rate⟧ and ⟦order⟧ have no effect without ⟦rule=online⟧");
   }
   if (options.start) training.init = Init::file;
   Map map = {std::move(lattice), {}, std::move(setup.preparation), training, setup.geometry};
@@ -110,7 +110,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   rows.prepare({setup.preparation, bytes});
   if (rows.is_held()) setup.geometry->complete(rows.schema(), rows.rows());
   if (rows.counts().is_streamed) {
-    notes.emplace_back("the rows do not fit in --memory, so they were streamed from $TMPDIR");
+    notes.emplace_back("the rows do not fit in ⟦memory⟧, so they were streamed from $TMPDIR");
   }
 
   const Stopwatch stopwatch;

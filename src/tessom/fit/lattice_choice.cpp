@@ -25,7 +25,7 @@ Lattice lattice_of_start(const Start& start, LatticeRequest request,
   } else if (request.kind == LatticeKind::chain || request.kind == LatticeKind::ring) {
     request.size = {std::get<Table>(start).rows};
   } else {
-    fail("a start from a table needs the --size of the map, for its {}",
+    fail("a start from a table needs the ⟦size⟧ of the map, for its {}",
          counted(std::get<Table>(start).rows, "unit"));
   }
   return requested_lattice(request, notes);

@@ -34,7 +34,7 @@ Sidecars sidecars_of(const std::filesystem::path& path) {
 void check_fit(const RegionFile& file, Coordinates coordinates) {
   constexpr std::string_view way_out =
       "convert it to longitude and latitude (ogr2ogr -t_srs EPSG:4326), or give data in the same "
-      "system with --coordinates planar";
+      "system with ⟦coordinates=planar⟧";
   const bool wants_degrees = coordinates == Coordinates::lonlat;
   if (wants_degrees && !file.projection.empty()) {
     fail("it is projected, as {}, but the data is in degrees; {}", quote(file.projection), way_out);

@@ -28,7 +28,7 @@ void check(Place place, Coordinates coordinates, std::string_view what) {
   const bool longitude_fits = in_range({place.x, 0}, coordinates);
   fail(
       "{} has the {} {}, which is not from -{} to {}; check that longitude comes first, or use "
-      "--coordinates planar for projected data",
+      "⟦coordinates=planar⟧ for projected data",
       what, longitude_fits ? "latitude" : "longitude", longitude_fits ? place.y : place.x,
       longitude_fits ? 90 : 360, longitude_fits ? 90 : 360);
 }

@@ -213,7 +213,7 @@ class Paths final : public Geometry {
       notes.push_back(fmt::format(
           "most rows are in a forbidden place. Are the columns swapped (x is {} and y is {}), or "
           "did you mean {}?",
-          x, y, regions_.within.empty() ? "--within" : "--forbid in place of --within"));
+          x, y, regions_.within.empty() ? "⟦within⟧" : "⟦forbid⟧ in place of ⟦within⟧"));
     }
     if (are_apart(rows, regions_)) {
       notes.push_back(
@@ -261,8 +261,8 @@ Setup set_up_paths(Dataset& rows, Selection selection,
   if ((scaling != Scaling::automatic && scaling != Scaling::none) || selection.has_transforms() ||
       !selection.column_weights.empty()) {
     fail(
-        "regions fix the units of the two columns, so they take no --scale but none, no --log, no "
-        "--asinh and no --column-weights");
+        "regions fix the units of the two columns, so they take no ⟦scale⟧ but none, no ⟦log⟧, no "
+        "⟦asinh⟧ and no ⟦column-weights⟧");
   }
   selection.scaling = Scaling::none;
   Preparation preparation = rows.select_columns(selection, notes);
@@ -270,7 +270,7 @@ Setup set_up_paths(Dataset& rows, Selection selection,
   if (features.size() != 2 || features[0].category || features[1].category) {
     fail(
         "regions need exactly two numeric feature columns, x and y, and there are {}: {}; choose "
-        "two with --columns",
+        "two with ⟦columns⟧",
         features.size(), abridged(preparation.feature_names()));
   }
   if (is_north_first(preparation)) std::swap(features[0], features[1]);

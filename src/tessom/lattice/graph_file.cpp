@@ -59,18 +59,24 @@ Lattice from_lines(const std::string& text) {
 
 }  // namespace
 
+Lattice parse_graph(const std::string& text) {
+  try {
+    return trimmed(text).starts_with('{') ? from_json(text) : from_lines(text);
+  } catch (const Json::exception& error) {
+    fail(R"(expected {{"edges": [[0, 1], ...], "positions": [[x, y], ...]}}: {})",
+         printable(error.what(), 200));
+  }
+}
+
 Lattice read_graph(const std::filesystem::path& path) {
   const File file = File::open(path);
   try {
     if (file.size() > most_bytes) fail("the limit for a graph file is {} bytes", most_bytes);
     std::string text = file.read_up_to(0, most_bytes);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return trimmed(text).starts_with('{') ? from_json(text) : from_lines(text);
+    return parse_graph(text);
   } catch (const Error& error) {
     fail("{}: {}", file.name(), error.what());
-  } catch (const Json::exception& error) {
-    fail(R"({}: expected {{"edges": [[0, 1], ...], "positions": [[x, y], ...]}}: {})", file.name(),
-         printable(error.what(), 200));
   }
 }
 

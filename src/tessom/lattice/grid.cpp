@@ -62,7 +62,7 @@ Shape checked(Shape shape) {
                   : Shape{LatticeKind::chain, {units, 1, 1}, Wrap::none};
   }
   if (shape.sides[2] > 1 && shape.kind != LatticeKind::cubic) {
-    fail("a {} lattice has two sides, such as 13x9; three need --lattice cubic",
+    fail("a {} lattice has two sides, such as 13x9; three need ⟦lattice=cubic⟧",
          name_of(shape.kind));
   }
   if (!tiles_evenly(shape)) {

@@ -27,7 +27,7 @@ std::vector<std::size_t> parse_size(std::string_view text) {
   for (const std::string& part : split(folded(text), 'x')) {
     const std::optional<std::size_t> side = parse_count(part);
     if (!side || sides.size() == 3) {
-      fail("--size cannot be {}; give COLUMNSxROWS as in 13x9, three sides, or from 1 to {} units",
+      fail("⟦size⟧ cannot be {}; give COLUMNSxROWS as in 13x9, three sides, or from 1 to {} units",
            quote(text), most_units);
     }
     sides.push_back(*side);

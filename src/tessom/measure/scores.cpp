@@ -43,7 +43,7 @@ void add_pair_scores(const Mapped& mapped, const ScoreOptions& options, const Ro
   if (sample.size() < sample.population) {
     scores.sampled_rows = sample.size();
     scores.notes.push_back(
-        fmt::format("{}: from a seeded sample of {} of the {} rows; see --sample", joined(taken),
+        fmt::format("{}: from a seeded sample of {} of the {} rows; see ⟦sample⟧", joined(taken),
                     sample.size(), sample.population));
   }
   if (wanted(Measure::silhouette)) scores.values[Measure::silhouette] = silhouette(mapped, sample);
@@ -69,7 +69,7 @@ std::set<Measure> parse_measures(std::string_view list) {
   for (std::string name : split(list, ',')) {
     std::ranges::replace(name, '-', '_');
     if (folded(name) != "all") {
-      measures.insert(choice_named<Measure>(name, "--measures"));
+      measures.insert(choice_named<Measure>(name, "⟦measures⟧"));
       continue;
     }
     for (std::size_t i = 0; i < names(Measure{}).size(); ++i) {
@@ -80,8 +80,8 @@ std::set<Measure> parse_measures(std::string_view list) {
 }
 
 void check(const ScoreOptions& options) {
-  if (options.neighbours == 0) fail("--neighbours cannot be 0; it must be 1 or more");
-  if (options.sample < 3) fail("--sample cannot be {}; it must be 3 or more", options.sample);
+  if (options.neighbours == 0) fail("⟦neighbours⟧ cannot be 0; it must be 1 or more");
+  if (options.sample < 3) fail("⟦sample⟧ cannot be {}; it must be 3 or more", options.sample);
 }
 
 Scores scores_of(const Mapped& mapped, const ScoreOptions& options, const Texts& labels,

@@ -109,8 +109,8 @@ bool is_model(const File& file) {
 
 Map load(File file, std::vector<std::string>& notes) {
   if (!is_model(file)) {
-    fail("{} is not a model: neither a file from `tessom train -o`, nor a .cod or .wts{}",
-         file.name(), file.size() == 0 ? "; it is empty" : "");
+    fail("{} is not a model: neither a map that tessom saved, nor a .cod or .wts{}", file.name(),
+         file.size() == 0 ? "; it is empty" : "");
   }
   if (!starts_as_model(file)) return read_codebook(std::move(file), notes);
   try {

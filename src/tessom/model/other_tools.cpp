@@ -52,7 +52,7 @@ std::vector<std::string> notes_on_losses(const Map& map, std::string_view format
   if (map.preparation.changes_distances()) {
     notes.push_back(fmt::format(
         "a {} file holds no scaling, and this map has one: its prototypes are in the data's own "
-        "units, where winners may differ; train with --scale none to keep them",
+        "units, where winners may differ; train with ⟦scale=none⟧ to keep them",
         format));
   }
   if (map.geometry->name() != name_of(Metric::euclidean)) {

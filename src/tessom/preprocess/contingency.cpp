@@ -135,7 +135,7 @@ Contingency prepare_for_counts(const Table& table, Selection selection,
     const std::string& only = preparation.features[0].column;
     fail(
         "korresp needs two columns of counts or more, and {} has only {}. If it counts the "
-        "categories beside it, give --method kdisj --weights {}",
+        "categories beside it, give ⟦method=kdisj⟧ ⟦weights⟧ {}",
         table.source, quote(only), shell_word(printable(only)));
   }
   if (margins.empty_cells > 0) {

@@ -128,7 +128,7 @@ Prepared prepare(const Table& table, const Preparation& preparation, std::size_t
     const Matrix<double> block = measures.block(first, last - first);
     for (std::size_t row = first; row < last; ++row) {
       const auto refuse = [&](std::size_t k, double value) {
-        fail("{}: once scaled the value is {:g}, beyond the limit of {:g}; see --scale and --log",
+        fail("{}: once scaled the value is {:g}, beyond the limit of {:g}; see ⟦scale⟧ and ⟦log⟧",
              measures.place(row, k), value, largest_sample_value);
       };
       const std::span<float> values = result.values.row(row);

@@ -61,7 +61,7 @@ void require_question(const Table& table, const Column& column, bool is_said_cat
       quote(column.name), answers.distinct > most_categories ? "over " : "",
       counted(std::min(answers.distinct, most_categories), "different value"),
       answers.has_fractions ? ", with fractions" : "",
-      could_be_codes ? ". If its values are codes, name it with --categorical" : "");
+      could_be_codes ? ". If its values are codes, name it with ⟦categorical⟧" : "");
 }
 
 // Those that no option names, and that look like questions.
@@ -72,11 +72,11 @@ std::vector<std::string> default_questions(const Table& table, const Selection& 
   const auto mark = [&](const std::vector<std::string>& lists, std::string_view option) {
     for (const std::size_t column : finder.find_all(lists, option)) is_named[column] = true;
   };
-  mark(selection.categorical, "--categorical");
-  mark(selection.labels, "--label");
-  mark(selection.ids, "--id");
-  mark(selection.ignore, "--ignore");
-  if (selection.weights) mark({*selection.weights}, "--weights");
+  mark(selection.categorical, "⟦categorical⟧");
+  mark(selection.labels, "⟦label⟧");
+  mark(selection.ids, "⟦id⟧");
+  mark(selection.ignore, "⟦ignore⟧");
+  if (selection.weights) mark({*selection.weights}, "⟦weights⟧");
 
   std::vector<std::string> questions;
   std::vector<std::string> continuous;
@@ -137,7 +137,7 @@ void note_heavy_questions(const Preparation& preparation, std::vector<std::strin
   if (heavy.empty()) return;
   notes.push_back(fmt::format(
       "a question with many answers outweighs the others: {}. Merge its rare answers, or make it a "
-      "--label",
+      "⟦label⟧",
       abridged(heavy)));
 }
 
@@ -148,7 +148,7 @@ void note_spelled_missing(const Preparation& preparation, std::vector<std::strin
     return answer != "None" && read_cell(answer).spelling == Spelling::missing_word;
   });
   if (at == preparation.features.end()) return;
-  notes.push_back(fmt::format("{} is a category; if it means no answer, give --missing={}",
+  notes.push_back(fmt::format("{} is a category; if it means no answer, give ⟦missing⟧={}",
                               quote(at->name()), shell_word(at->category.value_or(""))));
 }
 
@@ -157,9 +157,9 @@ void note_spelled_missing(const Preparation& preparation, std::vector<std::strin
 Preparation prepare_for_questions(const Table& table, Selection selection,
                                   std::vector<std::string>& notes) {
   const ColumnFinder finder(table);
-  const std::vector<std::size_t> codes = finder.find_all(selection.categorical, "--categorical");
+  const std::vector<std::size_t> codes = finder.find_all(selection.categorical, "⟦categorical⟧");
   for (const std::size_t column : codes) require_question(table, table.columns[column], true);
-  for (const std::size_t column : finder.find_all(selection.features, "--columns")) {
+  for (const std::size_t column : finder.find_all(selection.features, "⟦columns⟧")) {
     require_question(table, table.columns[column], std::ranges::count(codes, column) > 0);
   }
   const bool are_named = !selection.features.empty();
@@ -169,7 +169,7 @@ Preparation prepare_for_questions(const Table& table, Selection selection,
   if (questions.empty()) {
     fail(
         "{} has no question: a column of text that recurs, or of up to {} whole numbers. "
-        "--categorical names others, and a table of counts takes --method korresp",
+        "⟦categorical⟧ names others, and a table of counts takes ⟦method=korresp⟧",
         table.source, few_answers);
   }
   selection.categorical = questions;
@@ -178,7 +178,7 @@ Preparation prepare_for_questions(const Table& table, Selection selection,
   Preparation preparation = select_columns(table, selection, notes);
   preparation.has_named_features = are_named;
   if (preparation.features.size() > most_survey_categories) {
-    fail("the questions have {} categories in all, and the limit is {}; --ignore some",
+    fail("the questions have {} categories in all, and the limit is {}; ⟦ignore⟧ some",
          preparation.features.size(), most_survey_categories);
   }
   learn_chi_square(table, preparation);

@@ -199,7 +199,7 @@ void RawFeatures::take_curves(Matrix<double>& block, std::size_t first_row) cons
     const Feature& feature = preparation_->features[k];
     for (std::size_t i = 0; feature.is_curved() && i < block.rows(); ++i) {
       if (feature.log_shift && (block(i, k) < 0 || block(i, k) + *feature.log_shift == 0)) {
-        fail("{}: {} has no logarithm, and this column is on a log scale; --asinh takes any number",
+        fail("{}: {} has no logarithm, and this column is on a log scale; ⟦asinh⟧ takes any number",
              place(first_row + i, k), block(i, k));
       }
       block(i, k) = feature.measure(block(i, k));
@@ -226,7 +226,7 @@ void RawFeatures::take_shares(Matrix<double>& block, std::size_t first_row) cons
 }
 
 void refuse_negative_count(const std::string& place, double value) {
-  fail("{}: {} is negative, and a count cannot be; --ignore leaves out a column", place, value);
+  fail("{}: {} is negative, and a count cannot be; ⟦ignore⟧ leaves out a column", place, value);
 }
 
 double length_of_row(std::span<const double> values) {

@@ -40,7 +40,7 @@ void check_spread(const Preparation& preparation, const std::vector<Moments>& mo
     }
   }
   if (widest > 0 && widest < least_spread) {
-    fail("the values differ by at most {:g}, below the limit of {:g}; use --scale standard", widest,
+    fail("the values differ by at most {:g}, below the limit of {:g}; use ⟦scale=standard⟧", widest,
          least_spread);
   }
 }

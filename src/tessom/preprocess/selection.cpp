@@ -18,8 +18,8 @@ enum class Use : std::uint8_t { unset, feature, categorical, label, id, weights,
 struct Choice {
   Use use = Use::unset;
   std::string_view option;      // That named the column.
-  std::size_t rank = SIZE_MAX;  // Its place in --columns.
-  std::string_view transform;   // "--log", "--asinh" or nothing.
+  std::size_t rank = SIZE_MAX;  // Its place among the features that were asked for.
+  std::string_view transform;   // "⟦log⟧", "⟦asinh⟧" or nothing.
   std::optional<double> weight;
 };
 
@@ -27,17 +27,17 @@ using Choices = std::vector<Choice>;
 
 void take_transforms(const Table& table, const ColumnFinder& finder, const Selection& selection,
                      Choices& choices) {
-  for (const std::size_t column : finder.find_all(selection.log, "--log"))
-    choices[column].transform = "--log";
-  for (const std::size_t column : finder.find_all(selection.asinh, "--asinh")) {
-    if (std::exchange(choices[column].transform, "--asinh") == "--log") {
-      fail("--log and --asinh both name the column {}", quote(table.columns[column].name));
+  for (const std::size_t column : finder.find_all(selection.log, "⟦log⟧"))
+    choices[column].transform = "⟦log⟧";
+  for (const std::size_t column : finder.find_all(selection.asinh, "⟦asinh⟧")) {
+    if (std::exchange(choices[column].transform, "⟦asinh⟧") == "⟦log⟧") {
+      fail("⟦log⟧ and ⟦asinh⟧ both name the column {}", quote(table.columns[column].name));
     }
   }
   if (!selection.cofactor) return;
-  if (selection.asinh.empty()) fail("--cofactor needs --asinh");
+  if (selection.asinh.empty()) fail("⟦cofactor⟧ needs ⟦asinh⟧");
   if (!(*selection.cofactor >= 1e-30 && *selection.cofactor <= 1e30)) {
-    fail("--cofactor cannot be {}; it must be from 1e-30 to 1e30", *selection.cofactor);
+    fail("⟦cofactor⟧ cannot be {}; it must be from 1e-30 to 1e30", *selection.cofactor);
   }
 }
 
@@ -52,14 +52,14 @@ void take_column_weights(const ColumnFinder& finder, const Selection& selection,
       if (equals == std::string::npos) continue;
       const double weight = parse_number(trimmed(part.substr(equals + 1))).value_or(missing_value);
       if (weight != 0 && !(weight >= 1e-6 && weight <= 1e6)) {
-        fail("--column-weights cannot be {}; a weight is 0, or from 1e-6 to 1e6", quote(part));
+        fail("⟦column-weights⟧ cannot be {}; a weight is 0, or from 1e-6 to 1e6", quote(part));
       }
       for (const std::size_t column :
-           finder.find_all({std::exchange(name, "")}, "--column-weights")) {
+           finder.find_all({std::exchange(name, "")}, "⟦column-weights⟧")) {
         choices[column].weight = weight;
       }
     }
-    if (!name.empty()) fail("--column-weights cannot be {}; give NAME=WEIGHT,...", quote(list));
+    if (!name.empty()) fail("⟦column-weights⟧ cannot be {}; give NAME=WEIGHT,...", quote(list));
   }
 }
 
@@ -80,14 +80,14 @@ Choices named_choices(const Table& table, const Selection& selection) {
       if (use == Use::feature) choice.rank = std::min(choice.rank, ranks++);
     }
   };
-  name(selection.features, "--columns", Use::feature);
-  name(selection.categorical, "--categorical", Use::categorical);
-  name(selection.labels, "--label", Use::label);
-  name(selection.ids, "--id", Use::id);
-  name(selection.ignore, "--ignore", Use::ignored);
-  if (selection.weights) name({*selection.weights}, "--weights", Use::weights);
+  name(selection.features, "⟦columns⟧", Use::feature);
+  name(selection.categorical, "⟦categorical⟧", Use::categorical);
+  name(selection.labels, "⟦label⟧", Use::label);
+  name(selection.ids, "⟦id⟧", Use::id);
+  name(selection.ignore, "⟦ignore⟧", Use::ignored);
+  if (selection.weights) name({*selection.weights}, "⟦weights⟧", Use::weights);
   if (std::ranges::count(choices, Use::weights, &Choice::use) > 1) {
-    fail("--weights takes one column");
+    fail("⟦weights⟧ takes one column");
   }
   take_transforms(table, finder, selection, choices);
   take_column_weights(finder, selection, choices);
@@ -168,10 +168,10 @@ void note_numbers_left_out(const Table& table, const Choices& choices,
     if (names.size() == 1) notes.push_back(fmt::format("{} {}", quote(names[0]), of_one));
     if (names.size() > 1) notes.push_back(fmt::format("{} {}", abridged(names), of_several));
   };
-  note(ids, "looks like an id, so it is no feature unless --columns names it",
-       "look like ids, so they are no features unless --columns names them");
-  note(labels, "looks like a label, so it is no feature unless --columns names it",
-       "look like labels, so they are no features unless --columns names them");
+  note(ids, "looks like an id, so it is no feature unless ⟦columns⟧ names it",
+       "look like ids, so they are no features unless ⟦columns⟧ names them");
+  note(labels, "looks like a label, so it is no feature unless ⟦columns⟧ names it",
+       "look like labels, so they are no features unless ⟦columns⟧ names them");
   note(mixed,
        "looks like numbers but holds text, so it is no feature; make its cells plain numbers to "
        "use it",
@@ -183,19 +183,19 @@ void add_features(const CellFacts& facts, const Column& column, const Choice& ch
                   double cofactor, Preparation& preparation) {
   if (preparation.scaling == Scaling::hellinger &&
       (!choice.transform.empty() || choice.use == Use::categorical)) {
-    fail("--scale hellinger is for counts, so {} cannot be {}", quote(column.name),
+    fail("⟦scale=hellinger⟧ is for counts, so {} cannot be {}", quote(column.name),
          choice.transform.empty() ? "categorical" : "on a log scale");
   }
   Feature feature = {.column = column.name, .weight = choice.weight.value_or(1)};
   if (choice.use == Use::feature) {
-    if (choice.transform == "--log") feature.log_shift = 0;
-    if (choice.transform == "--asinh") feature.cofactor = cofactor;
+    if (choice.transform == "⟦log⟧") feature.log_shift = 0;
+    if (choice.transform == "⟦asinh⟧") feature.cofactor = cofactor;
     preparation.features.push_back(feature);
     return;
   }
   const CategoryNames categories = facts.categories(column);
   if (!categories) {
-    fail("{} has more categories than the limit of {}; make it a --label", quote(column.name),
+    fail("{} has more categories than the limit of {}; make it a ⟦label⟧", quote(column.name),
          most_categories);
   }
   // Among words, 250.1 and 250.10 are codes. Among numbers they may be one number, saved twice.
@@ -295,7 +295,7 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
       fail("{} names {}, which is not a numeric feature", choice.transform, quote(column.name));
     }
     if (choice.weight && !is_feature) {
-      fail("--column-weights names {}, which is not a feature", quote(column.name));
+      fail("⟦column-weights⟧ names {}, which is not a feature", quote(column.name));
     }
     record_other_use(column, choice, preparation);
     if (!is_feature || choice.weight == 0) continue;
@@ -309,7 +309,7 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
   if (!empty.empty()) notes.push_back("left out for being empty: " + abridged(empty));
   if (preparation.features.empty()) {
     fail(
-        "{} has no column to make a map of; `tessom inspect` shows how it was read, and --columns "
+        "{} has no column to make a map of; ⟦inspect⟧ shows how it was read, and ⟦columns⟧ "
         "names features",
         table.source);
   }

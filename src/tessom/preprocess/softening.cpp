@@ -213,7 +213,7 @@ std::string note_on(const std::vector<FarValue>& found) {
   }
   if (values.size() > most_values)
     parts.push_back(fmt::format("and {} more", values.size() - most_values));
-  return fmt::format("{}: {}. If such a value means \"unknown\", give --missing={}",
+  return fmt::format("{}: {}. If such a value means \"unknown\", give ⟦missing⟧={}",
                      far_values_heading, joined(parts, "; "), joined(likeliest, ","));
 }
 

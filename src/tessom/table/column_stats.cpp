@@ -149,7 +149,7 @@ void note_likely_class(Table& table) {
   const double values = last.whole->greatest - last.whole->least + 1;
   if (values < 2 || 5 * values > static_cast<double>(table.rows)) return;
   table.notes.push_back(fmt::format(
-      "the rows are sorted by the few whole numbers of {0}; if those are classes, give --label {0}",
+      "the rows are sorted by the few whole numbers of {0}; if those are classes, give ⟦label⟧ {0}",
       last.name));
 }
 
@@ -165,7 +165,7 @@ void add_column_stats(Table& table, bool find_ids, std::size_t threads) {
     const ColumnStats& stats = all_stats[*column.slot];
     if (stats.too_large_at) {
       column.problem = fmt::format(
-          "{}: the value is {}; correct it, or make it a gap with --missing",
+          "{}: the value is {}; correct it, or make it a gap with ⟦missing⟧",
           place_of(table, *stats.too_large_at, column),
           std::isinf(stats.too_large)
               ? "infinite"

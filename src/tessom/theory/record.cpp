@@ -61,7 +61,7 @@ std::optional<std::size_t> Record::count(const std::string& name, std::size_t le
   if (!text) return std::nullopt;
   const std::optional<std::size_t> value = parse_count(*text);
   if (!value || *value < least || *value > most) {
-    fail("--{} cannot be {}; here it must be a whole number from {} to {}", name, quote(*text),
+    fail("⟦{}⟧ cannot be {}; here it must be a whole number from {} to {}", name, quote(*text),
          least, most);
   }
   // The threads change no result, so the output does not tell of them.
@@ -81,7 +81,7 @@ std::optional<double> Record::number(const std::string& name, std::optional<doub
   if (const std::optional<std::string> text = take(name)) {
     value = parse_number(*text);
     if (!value || !(*value >= least && *value <= most)) {
-      fail("--{} cannot be {}; it must be a number from {} to {}", name, quote(*text), least, most);
+      fail("⟦{}⟧ cannot be {}; it must be a number from {} to {}", name, quote(*text), least, most);
     }
   }
   if (value) settings_.emplace_back(name, *value);
@@ -92,7 +92,7 @@ Effort Record::begin() {
   Effort effort = {count("seed", 1, 0, greatest_exact_count), count("threads", 0, 0, most_threads),
                    progress_};
   if (!unread_.empty()) {
-    fail("the experiment {} has no option --{}", experiment_, printable(unread_.begin()->first));
+    fail("the experiment {} has no option ⟦{}⟧", experiment_, printable(unread_.begin()->first));
   }
   return effort;
 }
@@ -110,7 +110,7 @@ void Record::add_list(std::string name, const std::vector<double>& values) {
 std::string Record::text() const {
   std::string text = experiment_;
   for (const auto& [name, value] : settings_) {
-    text += fmt::format(" --{} {}", name, entry_text(value));
+    text += fmt::format(" ⟦{}={}⟧", name, entry_text(value));
   }
   std::vector<std::vector<std::string>> lines;
   lines.reserve(values_.size());

@@ -8,9 +8,11 @@
 #include <utility>
 #include <vector>
 
-#include "tessom/api/theory.h"
+#include "tessom/core/choice.h"
+#include "tessom/core/diagnostic.h"
 #include "tessom/core/matrix.h"
 #include "tessom/theory/effort.h"
+#include "tessom/theory/experiments.h"
 
 namespace tessom::theory {
 
@@ -28,7 +30,7 @@ class Record {
   template <class Enum>
   Enum choice(const std::string& name, Enum usual) {
     const std::optional<std::string> text = take(name);
-    const Enum chosen = text ? choice_named<Enum>(*text, "--" + name) : usual;
+    const Enum chosen = text ? choice_named<Enum>(*text, option_name(name)) : usual;
     settings_.emplace_back(name, std::string(name_of(chosen)));
     return chosen;
   }
@@ -61,5 +63,8 @@ class Record {
   std::vector<std::pair<std::string, Matrix<double>>> lists_;
   ExperimentResult result_;
 };
+
+// By its place in experiment_names().
+ExperimentResult run_experiment(std::size_t index, Record& record);
 
 }  // namespace tessom::theory

@@ -125,13 +125,13 @@ std::vector<Place> train_on(const geo::Chart& chart, std::span<const Place> rows
 
 Training with_forbidden_defaults(Training training, const Lattice& lattice, std::size_t rows) {
   if (training.rule.value_or(Rule::online) != Rule::online) {
-    fail("forbidden regions need the online rule, not --rule {}", name_of(*training.rule));
+    fail("forbidden regions need the online rule, not ⟦rule={}⟧", name_of(*training.rule));
   }
   if (training.metric != Metric::euclidean) {
-    fail("forbidden regions measure by path, not by --metric {}", name_of(training.metric));
+    fail("forbidden regions measure by path, not by ⟦metric={}⟧", name_of(training.metric));
   }
   if (training.init == Init::uniform) {
-    fail("forbidden regions need a start on samples or from a file, not --init uniform");
+    fail("forbidden regions need a start on samples or from a file, not ⟦init=uniform⟧");
   }
   training.rule = Rule::online;
   if (training.init == Init::pca) training.init = Init::samples;

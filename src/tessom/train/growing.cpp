@@ -168,7 +168,7 @@ Training with_growing_defaults(Training training, std::size_t rows) {
 Grown grow(const Samples& samples, const Training& training, const Progress& progress,
            std::optional<std::size_t> unit_limit) {
   if (unit_limit && *unit_limit < first_units) {
-    fail("a growing map starts from {} units, so --size cannot be {}", first_units, *unit_limit);
+    fail("a growing map starts from {} units, so ⟦size⟧ cannot be {}", first_units, *unit_limit);
   }
   const Training chosen = with_growing_defaults(training, samples.rows());
   RowStream rows(samples, chosen.order, chosen.seed);

@@ -25,7 +25,7 @@ void check_schedule(const std::optional<Schedule>& schedule, std::string_view op
     }
   }
   if (schedule->residual && decay.value_or(Decay::linear_residual) != Decay::linear_residual) {
-    fail("{} has a third value, which only --decay linear-residual uses", option);
+    fail("{} has a third value, which only ⟦decay=linear-residual⟧ uses", option);
   }
 }
 
@@ -63,22 +63,22 @@ std::size_t default_epochs(const Lattice& lattice, std::size_t rows) {
 }  // namespace
 
 void check(const Training& training) {
-  check_schedule(training.sigma, "--sigma", largest_sigma, training.decay);
-  check_schedule(training.rate, "--rate", 1, training.decay);
-  check_count(training.epochs, "--epochs", most_epochs);
-  check_count(training.steps, "--steps", most_steps);
-  if (training.threads != 0) check_count(training.threads, "--threads", most_threads);
+  check_schedule(training.sigma, "⟦sigma⟧", largest_sigma, training.decay);
+  check_schedule(training.rate, "⟦rate⟧", 1, training.decay);
+  check_count(training.epochs, "⟦epochs⟧", most_epochs);
+  check_count(training.steps, "⟦steps⟧", most_steps);
+  if (training.threads != 0) check_count(training.threads, "⟦threads⟧", most_threads);
   if (!(training.ordering_share > 0 && training.ordering_share <= 1)) {
-    fail("--ordering-share cannot be {}; it must be above 0 and at most 1",
+    fail("⟦ordering-share⟧ cannot be {}; it must be above 0 and at most 1",
          training.ordering_share);
   }
   if (training.spread && !(*training.spread > 0 && *training.spread < 1)) {
-    fail("--spread cannot be {}; it must be above 0 and below 1", *training.spread);
+    fail("⟦spread⟧ cannot be {}; it must be above 0 and below 1", *training.spread);
   }
-  if (training.spread && training.rule != Rule::growing) fail("--spread needs --rule growing");
-  if (training.epochs && training.steps) fail("give --epochs or --steps, not both");
+  if (training.spread && training.rule != Rule::growing) fail("⟦spread⟧ needs ⟦rule=growing⟧");
+  if (training.epochs && training.steps) fail("give ⟦epochs⟧ or ⟦steps⟧, not both");
   if (training.steps && training.rule == Rule::batch) {
-    fail("--steps counts online steps; give the batch rule --epochs");
+    fail("⟦steps⟧ counts online steps; give the batch rule ⟦epochs⟧");
   }
 }
 

@@ -99,7 +99,7 @@ char parse_delimiter(std::string_view text) {
   if (is_mark) return text[0];
   const auto* const named = std::ranges::find(candidates, folded(text), &Candidate::name);
   if (named == candidates.end()) {
-    fail("--delimiter cannot be {}; give one character, or comma, semicolon, tab, bar or space",
+    fail("⟦delimiter⟧ cannot be {}; give one character, or comma, semicolon, tab, bar or space",
          quote(text));
   }
   return named->delimiter;

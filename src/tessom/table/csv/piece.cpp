@@ -28,7 +28,7 @@ void check_width(const Record& record, const Layout& layout, Rows& rows) {
   while (fields > width && record.fields[fields - 1].empty()) --fields;
   // Where spaces part the fields, there is no telling which one a short row lacks.
   if (fields > width || (fields < width && layout.delimiter == runs_of_spaces)) {
-    fail("line {} has {}, but the table has {} (delimiter: {}; see --delimiter and --skip): {}",
+    fail("line {} has {}, but the table has {} (delimiter: {}; see ⟦delimiter⟧ and ⟦skip⟧): {}",
          record.lines.first, counted(fields, "field"), counted(width, "column"),
          delimiter_name(layout.delimiter), quote(trimmed(record.lines.text)));
   }

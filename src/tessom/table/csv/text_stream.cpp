@@ -39,8 +39,9 @@ std::string unpack(gzFile packed, std::size_t count, const File& file) {
 iconv_t open_decoder(const std::string& encoding) {
   iconv_t decoder = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
-    fail("--encoding cannot be {}; try utf-8, utf-16 or windows-1252, or see `iconv --list`",
-         quote(encoding));
+    fail(
+        "⟦encoding⟧ cannot be {}; try utf-8, utf-16 or windows-1252, or any other that iconv knows",
+        quote(encoding));
   }
   return decoder;
 }
@@ -107,7 +108,7 @@ void TextStream::decode(std::string& bytes) {
   pending_.append(text.data(), out);
   undecoded_.assign(in, in_left);
   if (in_left > 0 && !is_cut) {
-    throw WrongEncoding(fmt::format("line {} is not text in {}; name the file's --encoding",
+    throw WrongEncoding(fmt::format("line {} is not text in {}; name the file's ⟦encoding⟧",
                                     line_ + count_lines(pending_), encoding_));
   }
 }

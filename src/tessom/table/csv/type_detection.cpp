@@ -77,10 +77,10 @@ std::string problem_of(const InferredType& type, const Column& column, const Tab
   if (type.doubt == Doubt::words) {
     const bool is_near_top = first_row_with(column, {Spelling::word}) < 10;
     return fmt::format(
-        "{} is not a number, in a column of numbers; correct it, make it a gap with --missing, "
-        "or name the column in --label, --categorical or --ignore{}",
+        "{} is not a number, in a column of numbers; correct it, make it a gap with ⟦missing⟧, "
+        "or name the column in ⟦label⟧, ⟦categorical⟧ or ⟦ignore⟧{}",
         example(table, column, {Spelling::word}),
-        is_near_top ? ". If the table starts elsewhere, see --skip and --header" : "");
+        is_near_top ? ". If the table starts elsewhere, see ⟦skip⟧ and ⟦header⟧" : "");
   }
   if (type.doubt == Doubt::other_decimal) {
     const auto other = type.decimal == Decimal::point
@@ -88,12 +88,12 @@ std::string problem_of(const InferredType& type, const Column& column, const Tab
                            : std::vector{Spelling::point, Spelling::point_or_date, Spelling::month,
                                          Spelling::padded};
     return fmt::format(
-        "{} is not a number with a decimal {}, as others in this column are; see --decimal",
+        "{} is not a number with a decimal {}, as others in this column are; see ⟦decimal⟧",
         example(table, column, other), name_of(type.decimal));
   }
   return example(table, column, {Spelling::either_point, Spelling::either_comma}) +
          " is ambiguous: its mark may be decimal or part the thousands. Say which mark is "
-         "decimal, with --decimal point or --decimal comma";
+         "decimal, with ⟦decimal=point⟧ or ⟦decimal=comma⟧";
 }
 
 // For a column that shows both marks. It is the one that fewer of these cells contradict, but some.
@@ -178,7 +178,7 @@ void settle(const InferredType& type, const CellTypeCounts& cell_types, Column& 
   if (is_text && column.role == Role::data && has_measurements) {
     table.notes.push_back(example(table, column, {Spelling::word}) +
                           " is not a number, and the column has so many such words that it is "
-                          "taken as text; if they are gaps, name them in --missing");
+                          "taken as text; if they are gaps, name them in ⟦missing⟧");
   }
   if (type.doubt == Doubt::none && may_be_months(cell_types)) column.months = months_in(column);
   if (column.months.are_sure()) column.kind = ColumnKind::date;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tessom/core/diagnostic.h"
 #include "tessom/model/map.h"
 #include "tessom/table/table.h"
 
@@ -15,6 +16,7 @@ struct ReportOptions {
   std::vector<std::string> command = {};  // The words that repeat the report.
   std::vector<std::string> notes = {};    // To show beside those on how the table was read.
   std::size_t threads = 0;                // 0: all usable cores.
+  OptionStyle style = {};  // For the options that the notes name. Default: their ids.
 };
 
 struct Report {

@@ -1,4 +1,4 @@
-// Which way of training suits a table best: every candidate is cross-validated on the same folds.
+// What a comparison takes, and what it gives.
 #pragma once
 
 #include <cstddef>
@@ -7,16 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "tessom/api/fit.h"
 #include "tessom/compare/advice.h"
 #include "tessom/compare/comparison.h"
 #include "tessom/compare/tuning.h"
+#include "tessom/fit/fit_options.h"
 
 namespace tessom {
 
 inline constexpr std::size_t most_candidates = 200;
 
-// An option of `tessom train` and its value, which is empty for a flag.
+// The id of a training option, such as "size", and its value, which is empty for a flag.
 struct Setting {
   std::string option;
   std::string value = {};
@@ -27,7 +27,7 @@ struct Setting {
 struct Candidate {
   std::string name = {};  // Default: after its lattice.
   FitOptions options = {};
-  std::vector<Setting> settings = {};  // `options` as a command line says them, for the advice.
+  std::vector<Setting> settings = {};  // `options` as a user gave them, for the advice.
   std::optional<Tuning> tuning = {};
 };
 
@@ -55,13 +55,7 @@ struct Comparison {
   std::vector<std::string> notes = {};
 };
 
-// Candidates with no size get the same number of units. One with regions is joined by a plain map.
-// A lone candidate that names no lattice stands for the five tilings, a chain and a cubic lattice.
-// A lone one that is tuned is joined by itself untuned.
-Comparison compare(const Table& table, std::vector<Candidate> candidates = {{}},
-                   const CompareOptions& options = {});
-
-// Quoted for a POSIX shell.
-std::string train_command_for(const std::string& data, const std::vector<Setting>& settings);
+// `command` is one that trains the recommended candidate.
+std::string comparison_json(const Comparison& comparison, const std::string& command);
 
 }  // namespace tessom

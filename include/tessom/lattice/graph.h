@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "tessom/lattice/lattice.h"
@@ -18,7 +19,8 @@ Lattice laid_out_graph(const std::vector<Link>& links, const std::vector<Point>&
 // Throws unless `value` can be the number of a unit.
 Unit unit_numbered(double value);
 
-// Reads a list of links, one to a line, or JSON with "edges" and perhaps "positions".
+// A list of links, one to a line, or JSON with "edges" and perhaps "positions".
+Lattice parse_graph(const std::string& text);
 Lattice read_graph(const std::filesystem::path& path);
 
 }  // namespace tessom

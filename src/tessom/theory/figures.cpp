@@ -1,4 +1,4 @@
-#include "tessom/figure/theory_figures.h"
+#include "tessom/theory/figures.h"
 
 #include <fmt/core.h>
 
