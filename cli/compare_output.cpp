@@ -92,9 +92,9 @@ std::string pairs_table(const Comparison& comparison) {
 }  // namespace
 
 void print_comparison(const Comparison& comparison, const std::string& command) {
-  std::string text =
-      fmt::format("Means on held-out rows, over {} folds{}\n\n", comparison.folds,
-                  comparison.repeats > 1 ? fmt::format(" dealt {} times", comparison.repeats) : "");
+  std::string text = fmt::format(
+      "Means on held-out rows, over {} folds{}\n\n", comparison.folds,
+      comparison.repeats > 1 ? fmt::format(", repeated {} times", comparison.repeats) : "");
   text += means_table(comparison) + "\n";
   if (!std::isnan(comparison.intrinsic_dimension)) {
     text += fmt::format("The data's intrinsic dimension is about {:.1f}.{}\n\n",

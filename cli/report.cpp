@@ -68,7 +68,7 @@ void announce(const Report& made, const std::filesystem::path& path) {
   print_message(summary_line("finding", made.headline));
   const std::string holds =
       "holds the features" +
-      (made.labels.empty() ? " and no label" : " and " + abridged(made.labels, 40));
+      (made.labels.empty() ? " and no other column" : " and " + abridged(made.labels, 40));
   print_message(summary_line("report", path == "-" ? holds : path.string() + "; " + holds));
 }
 

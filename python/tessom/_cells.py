@@ -12,7 +12,7 @@ from ._messages import Error
 
 
 class Part(NamedTuple):
-    """Columns of numbers with NaN for a gap, or one column of text with "" for a gap."""
+    """Columns of numbers, or one column of text. NaN or "" is a missing value."""
 
     kind: Literal["number", "boolean", "text", "date"]
     cells: NDArray[Any] | list[str]

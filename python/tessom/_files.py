@@ -30,7 +30,7 @@ class Table:
 
     @property
     def columns(self) -> list[Column]:
-        """Each column's name, kind, count of gaps, mean, and why it cannot be used, if so."""
+        """Each column's name, kind, count of missing values, mean, and any problem."""
         return [Column(*column) for column in self._table.summary()]
 
     @property
@@ -42,7 +42,7 @@ class Table:
         return self._table.rows
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        """A column of numbers with NaN for a gap, or of text with None."""
+        """A column of numbers with NaN for a missing value, or of text with None."""
         names = self._table.names()
         if name not in names:
             raise KeyError(name)

@@ -67,7 +67,9 @@ def _with_categories(column: nw.Series[Any], gaps: list[int], texts: list[str]) 
             return _put(column, gaps, [declared[text] for text in texts])
         if dtype == nw.Enum:
             lacking = next(text for text in texts if text not in declared)
-            raise Error(f"a gap is to be filled with {lacking!r}, which {dtype} cannot hold")
+            raise Error(
+                f"a missing value is to be filled with {lacking!r}, which {dtype} cannot hold"
+            )
     if dtype in (nw.Object, nw.String):
         return _put(column, gaps, texts)
     text = _put(column.cast(nw.String), gaps, texts)
@@ -99,7 +101,7 @@ def _filled_column(column: nw.Series[Any], imputed: Any) -> nw.Series[Any]:
 
 
 def filled(X: Any, places: Sequence[int], imputed: Sequence[Any]) -> Any:
-    """Each of `imputed` is an array of numbers, or a list of categories with "" for a gap."""
+    """Each of `imputed` is an array of numbers, or a list of categories with "" for none."""
     columns = zip(places, imputed, strict=True)
     if isinstance(X, Frame):
         return X.with_columns([_filled_column(X.column(k), cells) for k, cells in columns])

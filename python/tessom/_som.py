@@ -37,10 +37,10 @@ class Item(NamedTuple):
     unit: int
 
 
-def rows_at(values: NDArray[Any], units: Indices, gap: float) -> NDArray[Any]:
-    """The value of each row's unit, and `gap` where it has none."""
+def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any]:
+    """The value of each row's unit, and `missing` where it has none."""
     result = values[units]
-    result[units < 0] = gap
+    result[units < 0] = missing
     return result
 
 
@@ -48,7 +48,7 @@ def rows_at(values: NDArray[Any], units: Indices, gap: float) -> NDArray[Any]:
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
-    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is a gap.
+    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is a missing.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -188,7 +188,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return [Item(*item) for item in self._map.items(table, self._threads())]
 
     def impute(self, X: Any) -> Any:
-        """A copy of X with each gap in a feature filled from the row's winner."""
+        """A copy of X with each missing value of a feature filled from the row's best-matching unit."""
         if is_file(X):
             raise TypeError("impute takes an array or a frame, such as DataFrame(table.to_dict())")
         X = opened(X)

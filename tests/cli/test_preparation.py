@@ -36,6 +36,20 @@ def test_hellinger_maps_the_roots_of_shares(tessom, rng):
     assert "negative" in tessom.error("train", tessom.array("b.npy", -counts), "--scale=hellinger")
 
 
+@pytest.mark.parametrize("options", [[], ["--rule=online"], ["--memory=256K"]])
+def test_bray_curtis_is_scipys_on_counts_as_they_are(tessom, rng, options):
+    counts = rng.poisson(rng.gamma(1, 9, (4, 12))[rng.integers(4, size=3000)]).astype(float)
+    data = tessom.array("a.npy", counts)
+    summary = tessom.json(
+        "train", data, "--metric=bray-curtis", "--size=4x3", *options, "-o", "m.som"
+    )
+    apart = cdist(counts, tessom.prototypes("m.som"), "braycurtis")
+    placed = tessom.json("map", "m.som", data)
+    assert placed["distance"] == pytest.approx(apart.min(axis=1), abs=1e-5)
+    assert apart[range(3000), placed["unit"]] == pytest.approx(apart.min(axis=1), abs=1e-5)
+    assert summary["quantization_error"] == pytest.approx(apart.min(axis=1).mean(), rel=1e-4)
+
+
 def test_a_log_scale_gives_geometric_means(tessom):
     data = tessom.write("data.csv", "a,b,c\n1,0,-1\n10,2,1\n100,14,1\n")
     tessom("train", data, "--log=a,b", "--size=1", "-o", "m.som")

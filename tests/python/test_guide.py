@@ -77,3 +77,8 @@ def test_the_stubs_name_all_that_the_module_has():
 def test_the_package_has_the_librarys_version():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert tessom.__version__ == project["version"]
+
+
+def test_the_parameters_are_the_options_of_the_schema():
+    parameters = set(tessom.SOM().get_params()) - {"output", "verbose"}
+    assert parameters == {name for name, *_ in _core.training_schema()}

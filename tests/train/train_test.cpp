@@ -299,7 +299,8 @@ TEST(Train, RefusesWhatItCannotLearnFromAndCanBeCancelled) {
   const Matrix<float> rows(3, 2);
   EXPECT_TRUE(fails_with("no row", [&] { train(Samples(empty), chain(2)); }));
   EXPECT_TRUE(fails_with("needs 2 of 2", [&] { train(Samples(rows), chain(2), {}, rows); }));
-  EXPECT_TRUE(fails_with("has a gap", [&] { train(Samples(rows), chain(3), {}, empty); }));
+  EXPECT_TRUE(
+      fails_with("has a missing value", [&] { train(Samples(rows), chain(3), {}, empty); }));
   for (const Rule rule : {Rule::batch, Rule::online}) {
     EXPECT_THROW(train(Samples(rows), chain(2), {.rule = rule}, {}, [](double) { return false; }),
                  Cancelled);

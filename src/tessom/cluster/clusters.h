@@ -1,5 +1,5 @@
 // Clusters of units (Vesanto and Alhoniemi 2000): Ward's method on the mean of each unit's rows,
-// weighted by its hits and joined only along the lattice's links. docs/report.md gives the rules.
+// weighted by its hits and joined only along the lattice's links. docs/clusters.md gives the rules.
 #pragma once
 
 #include <cstddef>

@@ -138,14 +138,14 @@ class Adviser {
     }
     std::vector<std::size_t> beaten = running_;
     std::erase_if(beaten, [&](std::size_t i) { return !beats_in_either(advice.choice, i); });
-    std::string text =
-        fmt::format("Use {}: no other has a really lower error or higher trustworthiness.", chosen);
+    std::string text = fmt::format(
+        "Use {}: no other has a significantly lower error or higher trustworthiness.", chosen);
     if (beaten.empty()) return text;
-    return text + fmt::format(" Beside {} it has {}.", name(beaten[0]),
+    return text + fmt::format(" Compared with {}, it has {}.", name(beaten[0]),
                               contrast(advice.choice, beaten[0]));
   }
 
-  // Neither measure sees that a chain parts rows that are neighbours, but continuity does.
+  // Neither measure sees that a chain separates rows that are neighbours, but continuity does.
   std::string on_flat_maps(std::size_t choice) const {
     std::vector<std::size_t> flat = running_;
     std::erase_if(flat, [&](std::size_t i) { return (*contenders_)[i].dimensions != 2; });
@@ -157,7 +157,7 @@ class Adviser {
     }
     return text +
            fmt::format(
-               " It also parts fewer neighbours, with a continuity of {:.3f} against {:.3f}.",
+               " It also separates fewer neighbours, with a continuity of {:.3f} against {:.3f}.",
                mean(best, Measure::continuity), mean(choice, Measure::continuity));
   }
 

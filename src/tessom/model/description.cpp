@@ -238,7 +238,7 @@ Map read_map(const Json& json, std::span<const float> values) {
   }
   Prototypes prototypes(units, preparation.dimensions());
   std::ranges::copy(values, prototypes.values().begin());
-  if (Samples(prototypes).has_missing()) fail("a prototype has a gap");
+  if (Samples(prototypes).has_missing()) fail("a prototype has a missing value");
   Points points = {std::move(prototypes)};
   auto geometry = load_geometry(json, preparation, training.metric, points);
   Map map = {read_lattice(json.at("lattice"), shape),

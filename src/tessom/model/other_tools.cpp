@@ -82,7 +82,7 @@ Map read_codebook(File file, std::vector<std::string>& notes) {
   Preparation preparation = {.scaling = Scaling::none, .has_names = table.has_names};
   for (const Column& column : table.columns) {
     if (column.role != Role::data) continue;
-    if (column.missing > 0) fail("{} has a gap in {}", table.source, quote(column.name));
+    if (column.missing > 0) fail("{} has a missing value in {}", table.source, quote(column.name));
     preparation.features.push_back({column.name});
   }
   if (preparation.features.empty()) fail("{} has no column of data", table.source);

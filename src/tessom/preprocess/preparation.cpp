@@ -181,7 +181,7 @@ Prototypes from_data_units(const Matrix<double>& values, const Preparation& prep
       const double value = prepared(measure, feature);
       if (!(std::abs(value) <= largest_sample_value)) {
         fail("unit {} has {} for {}, which a prototype cannot have", unit,
-             std::isnan(row[k]) ? "a gap" : format_number(row[k]), quote(feature.name()));
+             std::isnan(row[k]) ? "missing" : format_number(row[k]), quote(feature.name()));
       }
       *next++ = static_cast<float>(value);
     }

@@ -156,10 +156,10 @@ std::size_t RawFeatures::add_categories(std::size_t first_feature) {
     if (codes[row] < 0 && !cells[row].empty() && unseen++ == 0) first_unseen = row;
   }
   if (unseen > 0) {
-    notes_.push_back(
-        fmt::format("{}: the category {} was not seen in training, so it is a gap ({} in all)",
-                    place_of(*table_, first_unseen, column), quote(cells[first_unseen]),
-                    counted(unseen, "such cell")));
+    notes_.push_back(fmt::format(
+        "{}: the category {} was not seen in training, so it counts as missing ({} in all)",
+        place_of(*table_, first_unseen, column), quote(cells[first_unseen]),
+        counted(unseen, "such cell")));
   }
   return last;
 }
@@ -273,7 +273,7 @@ std::vector<double> row_weights(const Table& table, const Preparation& preparati
     if (std::isnan(weights[row]) && column.role == Role::weight) weights[row] = 1;
     if (!(weights[row] >= 0)) {
       fail("{}: a row's weight must be 0 or more, and this is {}", place_of(table, row, column),
-           std::isnan(weights[row]) ? "a gap" : format_number(weights[row]));
+           std::isnan(weights[row]) ? "missing" : format_number(weights[row]));
     }
   }
   return weights;

@@ -50,9 +50,9 @@ std::string gaps_sentence(const Stability& stability) {
   for (std::size_t i = 0; i < stability.clusters.size(); ++i) {
     if (stability.clusters[i].stands_apart) apart.push_back(std::to_string(i));
   }
-  if (apart.size() == stability.clusters.size()) return "Clear gaps part them.";
+  if (apart.size() == stability.clusters.size()) return "There are clear gaps between them.";
   if (apart.empty()) {
-    return "They shade into one another, so a row near a border could be in either.";
+    return "They blend into one another, so a row near a border could be in either.";
   }
   return fmt::format("A clear gap surrounds {} {}, and the others touch a neighbour.",
                      apart.size() == 1 ? "cluster" : "clusters", joined(apart));
@@ -60,21 +60,22 @@ std::string gaps_sentence(const Stability& stability) {
 
 std::string stability_sentences(const Stability& stability) {
   const std::string agreement = fmt::format(
-      "New maps of {} resamples of the rows find the same clusters with an agreement of {:.2f}, "
-      "where 1 is perfect and 0 is chance.",
+      "To test them, new maps were trained on {} bootstrap resamples of the rows. Their clusters "
+      "agree with these at {:.2f}, where 1 is perfect and 0 is chance.",
       stability.resamples, stability.agreement);
   if (stability.stable_clusters() > 0) {
-    return fmt::format("The map's clusters hold {} of the variance. {} {}",
+    return fmt::format("The map's clusters explain {} of the variance. {} {}",
                        percent(stability.explained), agreement, gaps_sentence(stability));
   }
   if (stability.beats_chance()) {
-    return "The columns do go together, but no cluster both comes back on resampled rows and thins "
-           "out at its borders, so take them as regions of the map and no more. " +
+    return "The columns are related, but no cluster is both reproducible and separated from its "
+           "neighbours. So treat the clusters as regions of the map, and not as natural groups. " +
            agreement;
   }
   return fmt::format(
-      "The map's clusters are only slices of an even spread: they hold {} of the variance, and "
-      "those of the same columns shuffled hold {}. Take them as regions of the map and no more.",
+      "The rows form one continuous cloud. The map's clusters explain {} of the variance, and "
+      "after each column is shuffled, clusters still explain {}. So treat them as regions of the "
+      "map, and not as natural groups.",
       percent(stability.explained), percent(stability.explained_by_chance));
 }
 
@@ -224,14 +225,14 @@ std::string reasons_of(const Map& map, const Findings& findings) {
   }
   std::string text = stability_sentences(findings.stability);
   if (const std::vector<std::size_t> labels = telling_labels(findings); !labels.empty()) {
-    text += fmt::format(" The map never saw the label {}, which agrees with them at {:.2f}.",
-                        quote(findings.labels.classes()[labels[0]].column),
-                        findings.matches[labels[0]].agreement);
+    text += fmt::format(
+        " The label {} was not used in training, and it agrees with the clusters at {:.2f}.",
+        quote(findings.labels.classes()[labels[0]].column), findings.matches[labels[0]].agreement);
   }
   if (findings.far_rows > 0) {
-    text += fmt::format(" Far from every cluster, with a misfit over {}, {} {}.", far_misfit,
-                        findings.far_rows == 1 ? "is" : "are",
-                        counted_in_full(findings.far_rows, "row"));
+    text += fmt::format(" {} {} far from every cluster, with a misfit over {}.",
+                        counted_in_full(findings.far_rows, "row"),
+                        findings.far_rows == 1 ? "is" : "are", far_misfit);
   }
   return text;
 }
@@ -241,12 +242,14 @@ std::string clusters_html(const Map& map, const Findings& findings) {
   std::string html = R"(<div class="cards">)";
   for (std::size_t i = 0; i < findings.clusters.size(); ++i) html += cluster_card(map, findings, i);
   html += R"(</div><p class="quiet">Values are medians in the data's own units, or shares. A bar )"
-          "spans the middle half of the rows, the cluster's above the others'.";
+          "spans the middle half of the values: the upper one in the cluster, and the lower one in "
+          "all other rows.";
   if (findings.stability.resamples > 0) {
     html +=
-        " The number after a verdict is the cluster's overlap with its best match on resampled "
-        "rows. From 0.75 it comes back: it is stable if the rows also thin out around it, and "
-        "otherwise only a slice. From 0.6 it is partly stable, if the columns go together. "
+        " The number after a verdict is the cluster's mean overlap (Jaccard index) with its best "
+        "match in the resamples. A cluster is stable if that is at least 0.75 and few rows lie "
+        "along its borders. With crowded borders it is only a slice of a larger cloud. It is "
+        "partly stable from 0.6, if the columns are related. "
         "Agreement is the adjusted Rand index.";
   }
   if (findings.clusters.size() < cluster_count(map.clusters)) {

@@ -165,7 +165,7 @@ void add_column_stats(Table& table, bool find_ids, std::size_t threads) {
     const ColumnStats& stats = all_stats[*column.slot];
     if (stats.too_large_at) {
       column.problem = fmt::format(
-          "{}: the value is {}; correct it, or make it a gap with ⟦missing⟧",
+          "{}: the value is {}; correct it, or mark it as missing with ⟦missing⟧",
           place_of(table, *stats.too_large_at, column),
           std::isinf(stats.too_large)
               ? "infinite"

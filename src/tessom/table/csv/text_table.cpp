@@ -155,9 +155,9 @@ class TextTable {
       fail("{} has fewer fields than the table's {} (delimiter: {})", line_name(rows.short_rows),
            counted(names_.size(), "column"), delimiter_name(layout_.delimiter));
     }
-    table.notes.push_back(fmt::format("{} end early, first on {}; what they lack is a gap",
-                                      counted(rows.short_rows.count, "row"),
-                                      line_name(rows.short_rows)));
+    table.notes.push_back(
+        fmt::format("{} end early, first on {}; the cells that they lack count as missing",
+                    counted(rows.short_rows.count, "row"), line_name(rows.short_rows)));
   }
 
   void describe(const Pass& pass, const std::vector<InferredType>& types, Table& table) const {

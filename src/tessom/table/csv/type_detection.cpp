@@ -77,7 +77,8 @@ std::string problem_of(const InferredType& type, const Column& column, const Tab
   if (type.doubt == Doubt::words) {
     const bool is_near_top = first_row_with(column, {Spelling::word}) < 10;
     return fmt::format(
-        "{} is not a number, in a column of numbers; correct it, make it a gap with ⟦missing⟧, "
+        "{} is not a number, in a column of numbers; correct it, mark it as missing with "
+        "⟦missing⟧, "
         "or name the column in ⟦label⟧, ⟦categorical⟧ or ⟦ignore⟧{}",
         example(table, column, {Spelling::word}),
         is_near_top ? ". If the table starts elsewhere, see ⟦skip⟧ and ⟦header⟧" : "");
@@ -176,9 +177,10 @@ void settle(const InferredType& type, const CellTypeCounts& cell_types, Column& 
   const bool has_measurements =
       marked(cell_types) > 1 || 4 * cell_types.numbers() >= cell_types[Spelling::word];
   if (is_text && column.role == Role::data && has_measurements) {
-    table.notes.push_back(example(table, column, {Spelling::word}) +
-                          " is not a number, and the column has so many such words that it is "
-                          "taken as text; if they are gaps, name them in ⟦missing⟧");
+    table.notes.push_back(
+        example(table, column, {Spelling::word}) +
+        " is not a number, and the column has so many such words that it is "
+        "taken as text; if they stand for missing values, name them in ⟦missing⟧");
   }
   if (type.doubt == Doubt::none && may_be_months(cell_types)) column.months = months_in(column);
   if (column.months.are_sure()) column.kind = ColumnKind::date;
