@@ -48,7 +48,7 @@ def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
-    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is a missing.
+    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is missing.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -188,7 +188,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return [Item(*item) for item in self._map.items(table, self._threads())]
 
     def impute(self, X: Any) -> Any:
-        """A copy of X with each missing value of a feature filled from the row's best-matching unit."""
+        """A copy of X, with each missing feature filled from the row's best-matching unit."""
         if is_file(X):
             raise TypeError("impute takes an array or a frame, such as DataFrame(table.to_dict())")
         X = opened(X)

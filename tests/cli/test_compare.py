@@ -146,7 +146,7 @@ def test_a_chain_is_recommended_with_a_flat_map_beside_it(tessom, rng):
     data = save(tessom, rng.uniform(size=(1000, 3)))
     result = tessom.json("compare", data, "--lattice", "hexagonal,chain", "--size", "8x8")
     assert result["recommendation"]["name"] == "chain"
-    assert "use hexagonal. It also parts fewer neighbours" in result["recommendation"]["text"]
+    assert "use hexagonal. It also separates fewer neighbours" in result["recommendation"]["text"]
 
 
 def test_errors_in_other_units_are_not_weighed(tessom, sheet):

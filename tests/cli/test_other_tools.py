@@ -108,7 +108,7 @@ def test_best_matches_give_the_row_before_the_column(tessom):
         ("m.cod", "2\n0 0\n", "no header that gives the size"),
         ("m.wts", "%2 3\n%1\n0\n1\n", "6 rows, but there are 2"),
         ("m.wts", "%1 2\n%3\n0 1\n1 2\n", "3 columns"),
-        ("m.wts", "%1 2\n%1\n0\nNaN\n", "gap"),
+        ("m.wts", "%1 2\n%1\n0\nNaN\n", "missing value"),
     ],
 )
 def test_a_damaged_codebook_is_refused(tessom, name, content, message):

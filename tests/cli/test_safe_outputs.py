@@ -111,8 +111,8 @@ def test_a_report_holds_only_what_its_author_would_expect(tessom, rng):
 
     assert shown("train", data, "--report") == (["person 7", "red-team"], "name, team\n")
     named = ("train", data, "--columns=salary,age", f"--output={folder}/m.som")
-    assert shown(*named, "--report") == ([], "no label\n")
-    assert shown("report", folder / "m.som", data, "-o") == ([], "no label\n")
+    assert shown(*named, "--report") == ([], "no other column\n")
+    assert shown("report", folder / "m.som", data, "-o") == ([], "no other column\n")
     assert shown(*named, "--label=email", "--report") == (["@example.com"], "email\n")
 
 

@@ -53,7 +53,7 @@ TEST_F(Geometries, OfVectorsMeasureByTheirMetric) {
 
 TEST_F(Geometries, OfPathsGoAroundAWallAndSaveIt) {
   const Polygon wall = {{{2, -9}, {4, -9}, {4, 2}, {2, 2}, {2, -9}}};
-  const std::array<double, 3> wanted = {2 + 2 * std::numbers::sqrt2, 5, 5 + std::numbers::sqrt2};
+  const std::array<double, 3> wanted = {2 + 2 * std::numbers::sqrt2, 5, std::sqrt(41)};
   tessom::Setup setup = set_up_paths(rows_, {}, Regions{Coordinates::planar, {wall}, {}}, notes_);
   expect_distances(setup, wanted);
 

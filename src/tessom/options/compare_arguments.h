@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "tessom/api/compare.h"
+#include "tessom/compare/candidates.h"
 #include "tessom/options/option.h"
 
 namespace tessom::options {
