@@ -4,7 +4,6 @@
 #include "inputs.h"
 #include "print.h"
 #include "progress_bar.h"
-#include "tessom/table/names.h"
 
 namespace tessom::cli {
 namespace {

@@ -52,14 +52,16 @@ Pairs scaled_by_hand(Pairs pairs, const Preparation& preparation) {
     double variance = 0;
     for (const auto& pair : pairs) mean += pair[k] / count;
     for (const auto& pair : pairs) variance += std::pow(pair[k] - mean, 2) / count;
-    for (auto& pair : pairs) pair[k] = (pair[k] - preparation.features[k].centre) / std::sqrt(variance);
+    for (auto& pair : pairs)
+      pair[k] = (pair[k] - preparation.features[k].centre) / std::sqrt(variance);
   }
   return pairs;
 }
 
 void expect_sums_of(const Pairs& raw, Dataset& rows) {
   std::vector<std::string> notes;
-  const Setup setup = set_up_vectors(rows, {.scaling = Scaling::standard}, Metric::euclidean, false, notes);
+  const Setup setup =
+      set_up_vectors(rows, {.scaling = Scaling::standard}, Metric::euclidean, false, notes);
   rows.prepare({setup.preparation, 0});
   const Pairs pairs = scaled_by_hand(raw, setup.preparation);
 

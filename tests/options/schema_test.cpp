@@ -16,8 +16,13 @@ FitOptions fit_options(const Values& values) {
 }
 
 TEST(Schema, PutsEachValueInItsField) {
-  const FitOptions options = fit_options({{"epochs", {"7"}}, {"sigma", {"3:0.5"}}, {"metric", {"Cosine"}},
-      {"log", {"a"}}, {"log", {"b"}}, {"cofactor", {"5"}}, {"size", {"4x3"}}});
+  const FitOptions options = fit_options({{"epochs", {"7"}},
+                                          {"sigma", {"3:0.5"}},
+                                          {"metric", {"Cosine"}},
+                                          {"log", {"a"}},
+                                          {"log", {"b"}},
+                                          {"cofactor", {"5"}},
+                                          {"size", {"4x3"}}});
   EXPECT_EQ(options.training.epochs, 7U);
   EXPECT_EQ(schedule_text(options.training.sigma.value_or(Schedule{})), "3:0.5");
   EXPECT_EQ(options.training.metric, Metric::cosine);
@@ -32,12 +37,15 @@ TEST(Schema, RefusesAValueOfTheWrongTypeByItsId) {
   for (const Group& group : arguments.groups()) {
     for (const Option& option : group.options) {
       EXPECT_TRUE(ids.insert(option.id).second) << option.id;
-      if (std::set{Type::count, Type::number, Type::choice, Type::size, Type::schedule}.contains(option.type)) {
+      if (std::set{Type::count, Type::number, Type::choice, Type::size, Type::schedule}.contains(
+              option.type)) {
         EXPECT_TRUE(test::fails_with(option_name(option.id), [&] { option.take({"nonsense"}); }));
       }
     }
   }
-  EXPECT_TRUE(test::fails_with("⟦colour⟧ is not an option", [] { fit_options({{"colour", {"red"}}}); }));
+  EXPECT_TRUE(test::fails_with("⟦colour⟧ is not an option", [] {
+    fit_options({{"colour", {"red"}}});
+  }));
 }
 
 TEST(Schema, TakesAnObjectInPlaceOfAFile) {

@@ -1,7 +1,6 @@
 // Which way of training suits a table best: every candidate is cross-validated on the same folds.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "tessom/api/fit.h"

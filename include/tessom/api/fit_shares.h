@@ -1,10 +1,6 @@
 // fit_and_score() for rows that are shared out, or too many for memory.
 #pragma once
 
-#include <cstddef>
-#include <filesystem>
-#include <string_view>
-
 #include "tessom/api/fit.h"
 #include "tessom/dataset/shares.h"
 

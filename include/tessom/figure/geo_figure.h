@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
 
 #include "tessom/model/ground_mesh.h"
 #include "tessom/model/map.h"

@@ -1,7 +1,6 @@
 // A map of two features as it lies on the ground: its prototypes, and its links as paths.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "tessom/core/output.h"

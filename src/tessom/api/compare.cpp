@@ -11,7 +11,6 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
-#include "tessom/core/text.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/flow.h"
 #include "tessom/table/names.h"

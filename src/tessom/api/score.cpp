@@ -1,6 +1,5 @@
 #include "tessom/api/score.h"
 
-#include <cmath>
 #include <unordered_set>
 
 #include "tessom/core/fail.h"

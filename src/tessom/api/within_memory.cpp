@@ -5,7 +5,6 @@
 #include "tessom/api/export.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/parallel.h"
-#include "tessom/core/text.h"
 #include "tessom/dataset/chunks.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/geometry/geometry.h"

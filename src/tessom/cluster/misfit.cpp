@@ -1,6 +1,5 @@
 #include "tessom/cluster/misfit.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 

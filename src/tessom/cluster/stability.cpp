@@ -15,7 +15,6 @@
 #include "tessom/geometry/geometry.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/lattice/sizing.h"
-#include "tessom/model/imputation.h"
 #include "tessom/train/train.h"
 
 namespace tessom {

@@ -1,6 +1,5 @@
 // From what a user asks to compare to the candidates that are run.
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <set>
 

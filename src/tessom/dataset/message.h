@@ -4,12 +4,10 @@
 
 #include <cstring>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <variant>
-#include <vector>
 
 #include "tessom/core/fail.h"
 #include "tessom/dataset/shares.h"

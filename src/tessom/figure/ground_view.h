@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "tessom/figure/svg.h"
 #include "tessom/geo/barriers.h"

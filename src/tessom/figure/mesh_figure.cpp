@@ -1,7 +1,6 @@
 #include "tessom/figure/mesh_figure.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "tessom/cluster/row_sample.h"
 #include "tessom/core/fail.h"

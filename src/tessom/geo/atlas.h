@@ -3,7 +3,6 @@
 // meets any other starts again on a wider chart. Private to the library.
 #pragma once
 
-#include <memory>
 #include <mutex>
 #include <span>
 

@@ -1,6 +1,5 @@
 #include "tessom/geo/clip.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace tessom::geo {

@@ -2,7 +2,6 @@
 // to vertices only. GEOS's own reader refuses heights, null geometries and unclosed rings.
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
 #include <utility>
 
 #include "tessom/core/fail.h"

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "tessom/geo/atlas.h"
 #include "tessom/geo/path_finder.h"
 
 namespace tessom {

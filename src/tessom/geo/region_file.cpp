@@ -4,7 +4,6 @@
 #include <system_error>
 
 #include "tessom/core/fail.h"
-#include "tessom/core/file.h"
 #include "tessom/core/text.h"
 #include "tessom/geo/reading.h"
 

@@ -4,7 +4,6 @@
 #include <shapefil.h>
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <utility>

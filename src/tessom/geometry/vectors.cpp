@@ -1,6 +1,4 @@
 // Vectors under a metric.
-#include <cmath>
-#include <numeric>
 
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"

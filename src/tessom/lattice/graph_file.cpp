@@ -1,6 +1,5 @@
 // Reads the two forms of a graph file.
 #include <algorithm>
-#include <cmath>
 #include <sstream>
 
 #include "tessom/core/fail.h"

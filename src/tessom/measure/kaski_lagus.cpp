@@ -1,6 +1,5 @@
 // The measure of Kaski and Lagus (1996): the mean distance from a row to its winner, and on from
 // there to its runner-up by the shortest way along the links between prototypes.
-#include <cmath>
 #include <queue>
 #include <unordered_map>
 

@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"

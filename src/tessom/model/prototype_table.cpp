@@ -1,7 +1,5 @@
 #include "tessom/model/prototype_table.h"
 
-#include <algorithm>
-
 #include "tessom/core/fail.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"

@@ -1,7 +1,5 @@
 #include "tessom/preprocess/raw_features.h"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <set>

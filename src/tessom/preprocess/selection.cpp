@@ -1,7 +1,6 @@
 #include "tessom/preprocess/selection.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <set>
 

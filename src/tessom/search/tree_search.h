@@ -2,7 +2,6 @@
 // walks a tree of prototypes and skips each slab that is too far from all of them.
 #pragma once
 
-#include <cstddef>
 #include <span>
 
 #include "tessom/core/matrix.h"

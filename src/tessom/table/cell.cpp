@@ -7,7 +7,6 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
-#include <optional>
 #include <string>
 
 #include "tessom/core/text.h"

@@ -1,9 +1,6 @@
 #include "tessom/table/read.h"
 
-#include <algorithm>
-
 #include "tessom/core/fail.h"
-#include "tessom/core/text.h"
 #include "tessom/table/csv/text_stream.h"
 #include "tessom/table/csv/text_table.h"
 #include "tessom/table/formats/npy.h"

@@ -5,7 +5,6 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
-#include "tessom/table/cell.h"
 
 namespace tessom {
 namespace {

@@ -6,7 +6,6 @@
 #include <boost/random/sobol.hpp>
 #include <cmath>
 #include <numbers>
-#include <vector>
 
 namespace tessom::theory {
 

@@ -8,7 +8,6 @@
 #include "tessom/core/text.h"
 #include "tessom/figure/chart.h"
 #include "tessom/figure/colours.h"
-#include "tessom/figure/sheet.h"
 #include "tessom/figure/voronoi.h"
 #include "tessom/lattice/grid.h"
 

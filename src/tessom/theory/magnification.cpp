@@ -1,7 +1,6 @@
 #include "tessom/theory/magnification.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "tessom/core/parallel.h"
 #include "tessom/lattice/grid.h"

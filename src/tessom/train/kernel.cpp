@@ -1,6 +1,5 @@
 #include "tessom/train/kernel.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "tessom/search/vector_math.h"

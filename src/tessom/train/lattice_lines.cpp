@@ -1,6 +1,5 @@
 #include "tessom/train/lattice_lines.h"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 

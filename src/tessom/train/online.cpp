@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "tessom/train/lattice_lines.h"
-#include "tessom/train/row_stream.h"
 
 namespace tessom {
 namespace {

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "tessom/core/text.h"
-#include "tessom/table/cell.h"
 
 namespace tessom {
 namespace {

@@ -4,7 +4,6 @@
 #include <csv.h>
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 #include <vector>
 

@@ -1,10 +1,8 @@
 // The headers of SOM_PAK's files (.dat, .cod) and of ESOM's (.lrn, .wts, .bm, .umx).
 #include <algorithm>
-#include <cmath>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
-#include "tessom/table/cell.h"
 #include "tessom/table/csv/layout.h"
 
 namespace tessom {
