@@ -42,7 +42,7 @@ std::string as_paragraph(std::string_view text) {
 }
 
 std::string means_table(const Comparison& comparison) {
-  const bool has_regions = !comparison.results[0].forbidden_prototypes.empty();
+  const bool counts_forbidden = !comparison.results[0].forbidden_prototypes.empty();
   TextRows rows = {{"candidate", "units"}};
   std::vector<std::string> friedman = {"Friedman's p", ""};
   for (const auto& [measure, tests] : comparison.tests) {
@@ -50,7 +50,7 @@ std::string means_table(const Comparison& comparison) {
     const bool is_defined = tests.pairs.empty() || !std::isnan(tests.pairs[0].difference);
     friedman.push_back(number_or_undefined(is_defined ? tests.friedman.p : missing_value, 2));
   }
-  if (has_regions) rows[0].emplace_back("forbidden_prototypes");
+  if (counts_forbidden) rows[0].emplace_back("forbidden_prototypes");
   for (const CandidateResult& each : comparison.results) {
     rows.push_back({printable(each.name), fmt::format("{:.0f}", each.units)});
     for (const auto& entry : each.folds) {
@@ -59,8 +59,9 @@ std::string means_table(const Comparison& comparison) {
                                 ? fmt::format("{:.4f}", mean)
                                 : number_or_undefined(mean, 5));
     }
-    if (has_regions)
+    if (counts_forbidden) {
       rows.back().push_back(fmt::format("{:.1f}", mean_of_folds(each.forbidden_prototypes)));
+    }
   }
   // For two it is only a sign test, and the table of pairs has a better one.
   if (comparison.results.size() > 2) rows.push_back(friedman);

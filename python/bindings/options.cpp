@@ -10,6 +10,7 @@ namespace {
 std::string parameter_for(std::string_view id) {
   if (id == "seed") return "random_state";
   if (id == "threads") return "n_jobs";
+  if (id == "tune-for") return "tune";
   std::string name(id);
   std::ranges::replace(name, '-', '_');
   return name;
@@ -56,9 +57,11 @@ nb::list training_schema() {
 }  // namespace
 
 std::string as_parameter(std::string_view id, std::string_view value) {
-  if (id == "data") return "rows, as X";
+  if (id == "data") return "the rows, as `X`";
   if (id == "inspect") return "printing the result of read_table";
-  if (id == "missing") return "NaN, or read_table's `missing`";
+  if (id == "missing" && value.empty()) return "NaN (or `missing` in read_table)";
+  if (id == "missing")
+    return fmt::format("NaN in its place (or `missing='{}'` in read_table)", value);
   if (id == "no-header") return "`header=False`";
   if (value.empty()) return fmt::format("`{}`", parameter_for(id));
   return fmt::format("`{0}={1}{2}{1}`", parameter_for(id), parse_number(value) ? "" : "'", value);

@@ -83,7 +83,7 @@ def read_table(
 ) -> Table:
     """Reads delimited text, .npy, .arff, .dat or .lrn. What is None is worked out from the file.
 
-    `missing` are further words or numbers that mean a gap. `spelled` are numeric columns whose
+    `missing` are further words or numbers for a missing value. `spelled` are numeric columns whose
     text is kept for labels, as 007's would be.
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}

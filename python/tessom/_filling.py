@@ -57,22 +57,24 @@ def _own_numbers(column: nw.Series[Any], part: Part, values: list[float]) -> lis
     return values
 
 
-def _with_categories(column: nw.Series[Any], gaps: list[int], texts: list[str]) -> nw.Series[Any]:
+def _with_categories(
+    column: nw.Series[Any], missing: list[int], texts: list[str]
+) -> nw.Series[Any]:
     """For categories that no row of the column has."""
     dtype = column.dtype
     if dtype in (nw.Categorical, nw.Enum):
         own = dtype.categories if isinstance(dtype, nw.Enum) else column.cat.get_categories()
         declared = dict(zip(as_text(list(own)), own, strict=True))
         if all(text in declared for text in texts):
-            return _put(column, gaps, [declared[text] for text in texts])
+            return _put(column, missing, [declared[text] for text in texts])
         if dtype == nw.Enum:
             lacking = next(text for text in texts if text not in declared)
             raise Error(
                 f"a missing value is to be filled with {lacking!r}, which {dtype} cannot hold"
             )
     if dtype in (nw.Object, nw.String):
-        return _put(column, gaps, texts)
-    text = _put(column.cast(nw.String), gaps, texts)
+        return _put(column, missing, texts)
+    text = _put(column.cast(nw.String), missing, texts)
     if dtype == nw.Date:
         return text.str.to_date()
     return (text.str.to_datetime() if dtype == nw.Datetime else text).cast(dtype)
@@ -82,21 +84,21 @@ def _filled_column(column: nw.Series[Any], imputed: Any) -> nw.Series[Any]:
     part = part_of_column(column)
     if not isinstance(part.cells, list):
         values = np.array([_number(c) for c in imputed]) if isinstance(imputed, list) else imputed
-        gaps = np.flatnonzero(np.isnan(part.cells[:, 0]) & ~np.isnan(values)).tolist()
+        missing = np.flatnonzero(np.isnan(part.cells[:, 0]) & ~np.isnan(values)).tolist()
         return (
-            _put(column, gaps, _own_numbers(column, part, values[gaps].tolist()))
-            if gaps
+            _put(column, missing, _own_numbers(column, part, values[missing].tolist()))
+            if missing
             else column
         )
     if not isinstance(imputed, list):  # The words true and false, as a number.
         imputed = ["" if np.isnan(value) else str(value >= 0.5) for value in imputed]
-    gaps = [row for row, cell in enumerate(part.cells) if not cell and imputed[row]]
-    # A gap takes the cell of a row that has its category, whatever the type of that is.
+    missing = [row for row, cell in enumerate(part.cells) if not cell and imputed[row]]
+    # A missing cell takes the cell of a row that has its category, whatever the type of that is.
     row_with = {cell: row for row, cell in enumerate(part.cells)}
     sources = np.arange(len(column))
-    sources[gaps] = [row_with.get(imputed[row], row) for row in gaps]
-    column = column[sources] if gaps else column
-    left = [row for row in gaps if imputed[row] not in row_with]
+    sources[missing] = [row_with.get(imputed[row], row) for row in missing]
+    column = column[sources] if missing else column
+    left = [row for row in missing if imputed[row] not in row_with]
     return _with_categories(column, left, [imputed[row] for row in left]) if left else column
 
 

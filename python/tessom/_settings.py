@@ -3,7 +3,7 @@
 import json
 import numbers
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,11 +66,30 @@ def _word(value: Any) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
+def _as_list(value: Any) -> Any:
+    if isinstance(value, Iterable):
+        return np.asarray(value).tolist() if hasattr(value, "__array__") else list(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    raise Error(f"it cannot hold a value of type {type(value).__name__}")
+
+
 def _parsed(name: str, parse: Callable[[str], _core.Object], value: Any) -> _core.Object:
     try:
-        return parse(json.dumps(value, default=lambda each: np.asarray(each).tolist()))
+        return parse(json.dumps(value, default=_as_list))
     except Error as error:
         raise Error(f"`{name}`: {error}") from None
+
+
+def _graph(graph: Any) -> _core.Object:
+    parts = graph if isinstance(graph, Mapping) else {"edges": graph}
+    edges = parts.get("edges")
+    if not isinstance(edges, Sized) or (isinstance(edges, tuple) and any(map(np.isscalar, edges))):
+        raise Error(
+            '`lattice` takes a name, a path, pairs of units, or {"edges": ..., "positions": ...}. '
+            "In compare a list gives candidates, so give one graph's pairs as a tuple"
+        )
+    return _parsed("lattice", _core.Object.graph, parts)
 
 
 def _polygons(name: str, region: Any) -> str | _core.Object:
@@ -79,7 +98,7 @@ def _polygons(name: str, region: Any) -> str | _core.Object:
     shape = getattr(region, "__geo_interface__", region)
     if not isinstance(shape, Mapping):
         raise Error(
-            f"`{name}` cannot be a {type(region).__name__}; give a path, GeoJSON as a dict, "
+            f"`{name}` cannot be of type {type(region).__name__}; give a path, GeoJSON as a dict, "
             "or an object with __geo_interface__"
         )
     return _parsed(name, _core.Object.polygons, _without_properties(shape))
@@ -89,6 +108,10 @@ def _start(start: Any) -> _core.Object:
     if hasattr(start, "__sklearn_is_fitted__"):
         check_is_fitted(start)
         return _core.Object.map(start._map)
+    if np.ndim(start) < 2 and not hasattr(start, "__arrow_c_stream__"):
+        raise Error(
+            "`init` takes a name, a path, a fitted SOM, or a table with a row for each unit"
+        )
     if np.ndim(start) == 3:  # Rows x columns x features.
         start = np.reshape(start, (-1, np.shape(start)[2]))
     columns = columns_of(start)
@@ -144,8 +167,7 @@ class Settings:
         if isinstance(value, str | os.PathLike):
             return [os.fspath(value)]
         if name == "lattice":
-            graph = value if isinstance(value, Mapping) else {"edges": value}
-            return [_parsed(name, _core.Object.graph, graph)]
+            return [_graph(value)]
         if name == "init":
             return [_start(value)]
         return [_SEPARATORS.get(type_of(name), ",").join(map(_word, listed(value)))]

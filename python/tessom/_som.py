@@ -120,13 +120,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         values = check_array(X, ensure_all_finite="allow-nan")
         if values.shape[1] != width:
             raise Error(f"X has {values.shape[1]} columns, but transform gives {width}")
-        gaps = np.isnan(values)
+        missing = np.isnan(values)
         if self._gives_positions():
             units = KDTree(self.positions_).query(np.nan_to_num(values))[1][:, 0]
-            units[gaps.any(axis=1)] = -1
+            units[missing.any(axis=1)] = -1
         else:
-            units = np.where(gaps, np.inf, values).argmin(axis=1)
-            units[gaps.all(axis=1)] = -1
+            units = np.where(missing, np.inf, values).argmin(axis=1)
+            units[missing.all(axis=1)] = -1
         return rows_at(self.prototypes_, units, np.nan)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:

@@ -48,4 +48,4 @@ def theory(experiment: str, *, verbose: bool | Progress = False, **options: Any)
     with progress_for(verbose, "running") as progress:
         found, text, svg = _core.theory(experiment, settings.values, progress)
     values = {name: _with_arrays(value) for name, value in json.loads(found).items()}
-    return Experiment(values, text, Figure(svg))
+    return Experiment(values, text.replace("`", ""), Figure(svg))

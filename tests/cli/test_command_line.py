@@ -53,7 +53,10 @@ def test_a_terminal_gets_a_progress_bar(tessom):
     screen, terminal = pty.openpty()
     command = [tessom.program, "train", PENGUINS, "--epochs=5"]
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
-    assert re.search(rb"\rtraining \[[#.]+\] +\d+%", os.read(screen, 65536))
+    shown = b""
+    while b"not saved" not in shown:  # A terminal hands over its text in pieces.
+        shown += os.read(screen, 65536)
+    assert re.search(rb"\rtraining \[[#.]+\] +\d+%", shown)
 
 
 @pytest.mark.parametrize(

@@ -52,8 +52,9 @@ Pairs scaled_by_hand(Pairs pairs, const Preparation& preparation) {
     double variance = 0;
     for (const auto& pair : pairs) mean += pair[k] / count;
     for (const auto& pair : pairs) variance += std::pow(pair[k] - mean, 2) / count;
-    for (auto& pair : pairs)
+    for (auto& pair : pairs) {
       pair[k] = (pair[k] - preparation.features[k].centre) / std::sqrt(variance);
+    }
   }
   return pairs;
 }

@@ -28,7 +28,7 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options);
 
-// The three errors are of all the rows. Other measures come from the stand-in, if there is one.
+// The three errors are of all the rows. Other measures come from the subsample, if there is one.
 Scores score_within(const Map& map, const Table& table, const ScoreOptions& options,
                     std::size_t memory);
 

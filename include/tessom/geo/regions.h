@@ -54,7 +54,7 @@ void check(Place place, Coordinates coordinates, std::string_view what);
 // A row with either coordinate NaN has no place.
 bool has_missing(Place place);
 
-// Checks each row that has no gap.
+// Checks each row that has no missing value.
 void check_rows(std::span<const Place> rows, Coordinates coordinates);
 
 // Throws for no polygons, too many vertices, or a vertex out of range.

@@ -1,10 +1,13 @@
-// What an experiment takes, and what it gives.
+// Runs an experiment by its name, and gives its results as values, text, JSON and a figure.
 #pragma once
 
 #include <map>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "tessom/core/choice.h"
+#include "tessom/core/progress.h"
 
 namespace tessom {
 
@@ -20,12 +23,18 @@ struct ExperimentTable {
 struct ExperimentResult {
   std::vector<ExperimentTable> tables;
   std::vector<std::string> notes;
-  std::string text;  // The settings, the main values and the tables, for a terminal.
+  std::string text;  // The settings, values and tables. styled() writes the options in it.
   std::string json;  // The same, as one object.
   std::string svg;
 };
 
 // By their ids: {{"units", "5"}, {"density", "normal"}}.
 using ExperimentOptions = std::map<std::string, std::string>;
+
+// Throws for an unknown experiment, and for an option that is out of range or not one of its own.
+ExperimentResult run_experiment(std::string_view experiment, const ExperimentOptions& options = {},
+                                const Progress& progress = {});
+
+Names experiment_names();
 
 }  // namespace tessom

@@ -29,7 +29,7 @@ std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation, con
                                           const Preparation& preparation) {
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.counts(row) && (!validation.coastal || known_columns(samples.row(row)) == 2)) {
+    if (samples.counts(row) && (!validation.common || known_columns(samples.row(row)) == 2)) {
       rows.push_back(row);
     }
   }
@@ -60,7 +60,7 @@ std::vector<CandidateResult> results_for(const CrossValidation& validation,
   for (const Candidate& candidate : candidates) {
     std::vector<std::string> repeated_notes;
     spaces.emplace_back(
-        validation.coastal
+        validation.common
             ? Preparation()
             : select_columns(validation.table, candidate.options.columns, repeated_notes),
         candidate.options.training.metric);
@@ -104,7 +104,7 @@ std::vector<Trial> run_trials(const CrossValidation& validation,
   return trials;
 }
 
-void record_trials(const std::vector<Trial>& trials, bool has_regions, Comparison& result) {
+void record_trials(const std::vector<Trial>& trials, Comparison& result) {
   const std::size_t count = result.results.size();
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const Trial& trial = trials[i];
@@ -113,8 +113,9 @@ void record_trials(const std::vector<Trial>& trials, bool has_regions, Compariso
       candidate.folds[measure].push_back(value);
     }
     candidate.units += static_cast<double>(trial.units);
-    if (has_regions)
-      candidate.forbidden_prototypes.push_back(static_cast<double>(trial.forbidden_prototypes));
+    if (trial.forbidden_prototypes) {
+      candidate.forbidden_prototypes.push_back(static_cast<double>(*trial.forbidden_prototypes));
+    }
   }
   for (CandidateResult& candidate : result.results) {
     candidate.units /= static_cast<double>(result.folds * result.repeats);
@@ -178,7 +179,7 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
     LocalDataset rows(table, validation.scoring.threads);
     const Setup whole = set_up(
         rows, (coastal == candidates.end() ? candidates[0] : *coastal).options, result.notes);
-    if (whole.geometry->coast() != nullptr) validation.coastal = whole;
+    if (coastal != candidates.end()) validation.common = whole;
     rows.prepare({whole.preparation});
     whole.geometry->complete(table, rows.rows());
     const Samples samples = rows.samples();
@@ -192,8 +193,9 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
     if (validation.scoring.measures.contains(Measure::purity)) {
       validation.labels =
           class_labels(whole.preparation, table, validation.scoring.label, &result.notes);
-      if (validation.labels.empty())
+      if (validation.labels.empty()) {
         result.notes.emplace_back("no purity, since no label has classes");
+      }
     }
     bytes_per_trial = samples.rows() * (sizeof(float) * samples.columns() + 32);
   }
@@ -201,7 +203,7 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   result.results = results_for(validation, candidates);
   if (differ_in_dimensions(result.results)) validation.scoring.measures.insert(Measure::continuity);
   record_trials(run_trials(validation, candidates, folds, bytes_per_trial, options.progress),
-                validation.coastal.has_value(), result);
+                result);
   result.advice = advise(result.results, result.tests);
   result.recommended =
       ready_to_train(validation, candidates[result.advice.choice], options.progress);

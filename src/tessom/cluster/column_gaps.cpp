@@ -39,8 +39,9 @@ double share_within_runs(std::span<const double> values) {
 
 std::vector<std::string> notes_on_missed_gaps(const Map& map, const Prepared& rows,
                                               const Placement& placement) {
-  if (map.clusters.empty() || !map.geometry->has_means() || map.preparation.is_of_counts())
+  if (map.clusters.empty() || !map.geometry->has_means() || map.preparation.is_of_counts()) {
     return {};
+  }
   const std::vector<std::size_t> sample =
       sampled_rows(placement, enough_rows(rows.values.columns()));
   std::vector<std::string> missed;

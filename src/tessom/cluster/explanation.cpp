@@ -210,8 +210,9 @@ UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows
   const Matrix<double> expected = in_data_units(prototype, map.preparation);
   unusual.value = known(0, unusual.feature);
   unusual.expected = expected(0, unusual.feature);
-  if (map.preparation.is_of_directions())
+  if (map.preparation.is_of_directions()) {
     unusual.expected *= length_ratio(known.row(0), expected.row(0));
+  }
   return unusual;
 }
 

@@ -29,15 +29,14 @@ struct CrossValidation {
   ScoreOptions scoring;
   Texts labels = {};
 
-  // That of a candidate with a coast, if there is one. All are then scored by straight distances
-  // there.
-  std::optional<Setup> coastal = {};
+  // Where FRSOM is compared with a plain map, all are scored by straight distances in its features.
+  std::optional<Setup> common = {};
 };
 
 struct Trial {
   Scores scores = {};
   std::size_t units = 0;
-  std::size_t forbidden_prototypes = 0;
+  std::optional<std::size_t> forbidden_prototypes = {};
 };
 
 // Trains on all but the rows `held_out`, which are in rising order, and scores on those.

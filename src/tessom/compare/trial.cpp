@@ -5,7 +5,7 @@
 
 #include "tessom/compare/steps.h"
 #include "tessom/fit/flow.h"
-#include "tessom/geometry/places.h"
+#include "tessom/model/prototype_table.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -25,19 +25,13 @@ std::vector<std::size_t> rows_other_than(const std::vector<std::size_t>& some, s
   return others;
 }
 
-// Puts the map's prototypes in the terms of `coastal`, without its regions, and counts those
-// inside.
-std::size_t bring_to_coast(Map& map, const Setup& coastal) {
-  std::vector<Place> places = as_places(in_data_units(map));
-  if (map.preparation.features[0].column != coastal.preparation.features[0].column) {
-    for (Place& place : places) std::swap(place.x, place.y);
-  }
-  map.preparation = coastal.preparation;
-  map.adopt({from_data_units(as_matrix(places), coastal.preparation)});
+// Makes it a plain map of the `common` features. Returns how many prototypes `common` forbids.
+std::size_t bring_to(const Setup& common, Map& map) {
+  const Matrix<double> values = prototypes_in(map, common.preparation);
+  map.preparation = common.preparation;
+  map.adopt({from_data_units(values, common.preparation)});
   map.geometry = vector_geometry(map.training.metric);
-  const Barriers& barriers = *coastal.geometry->coast();
-  return static_cast<std::size_t>(
-      std::ranges::count_if(places, [&](Place place) { return !barriers.allows(place); }));
+  return common.geometry->forbidden_among(values);
 }
 
 Placement place_on_globe(const Map& map, const Prepared& rows,
@@ -84,8 +78,8 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
 
   Trial trial = {.units = map.lattice.units()};
   const PointDistance point_distance =
-      (validation.coastal ? validation.coastal->geometry : map.geometry)->point_distance();
-  if (validation.coastal) trial.forbidden_prototypes = bring_to_coast(map, *validation.coastal);
+      (validation.common ? validation.common->geometry : map.geometry)->point_distance();
+  if (validation.common) trial.forbidden_prototypes = bring_to(*validation.common, map);
   const std::size_t threads = options.training.threads;
   const auto on_map = [&](const std::vector<std::size_t>& some, const auto& use) {
     const Prepared rows = prepare(subset(validation.table, some), map.preparation, threads);

@@ -53,8 +53,9 @@ std::optional<FileKind> kind_by_content(std::string_view start) {
   if (text.starts_with("<!doctype html") || text.starts_with("<html")) return FileKind::report;
   if (text.starts_with('<') && text.find("<svg") != std::string::npos) return FileKind::figure;
   // tessom writes points and lines, so polygons are the user's regions.
-  if (text.starts_with('{'))
+  if (text.starts_with('{')) {
     return text.find("polygon\"") == std::string::npos ? FileKind::json : FileKind::other;
+  }
   if (text.find('\0') != std::string::npos) return FileKind::other;
   if (text.find("unit,grid_x") != std::string::npos) return FileKind::results;
   if (text.find_first_of("\r\n") == std::string::npos && text.size() < 100) return std::nullopt;

@@ -102,8 +102,9 @@ Prepared joined_rows(const std::vector<Prepared>& parts) {
 Preparation Dataset::select_columns(const Selection& selection, std::vector<std::string>& notes) {
   const auto categories = [&](const Column& column) {
     CategoryNames all = std::vector<std::string>();
-    for (const CategoryNames& some : answers(CategoriesRequest{column.name}))
+    for (const CategoryNames& some : answers(CategoriesRequest{column.name})) {
       add_categories(some, all);
+    }
     return all;
   };
   const auto shifts = [&](const std::vector<std::string>& columns) {

@@ -71,8 +71,9 @@ class Dataset {
   template <class Kind>
   std::vector<typename Kind::Answer> answers(Kind request) {
     std::vector<typename Kind::Answer> all;
-    for (Answer& each : gather(std::move(request)))
+    for (Answer& each : gather(std::move(request))) {
       all.push_back(std::get<typename Kind::Answer>(std::move(each)));
+    }
     return all;
   }
 

@@ -29,8 +29,9 @@ std::vector<double> Shard::totals(const Message& request) {
 ShardedDataset::ShardedDataset(Shares& shares) : shares_(&shares) {
   const std::vector<Table> parts = answers(SchemaRequest{});
   schema_ = parts.size() == 1 ? parts[0] : joint_schema(parts);
-  for (const Table& part : parts)
+  for (const Table& part : parts) {
     row_starts_.push_back(row_starts_.back() + static_cast<double>(part.rows));
+  }
   if (schema_.rows == 0) fail("there are no rows of data");
 }
 
@@ -58,8 +59,9 @@ Message run_on_samples(const Message& request, const std::vector<Message>& sampl
                        const SampleJob& job) {
   std::vector<Prepared> parts;
   parts.reserve(samples.size());
-  for (const Message& sample : samples)
+  for (const Message& sample : samples) {
     parts.push_back(std::get<Prepared>(unpacked<Answer>(sample)));
+  }
   return job(std::get<SampleRequest>(unpacked<Envelope<Request>>(request).request).job,
              joined_rows(parts));
 }

@@ -70,8 +70,9 @@ void draw_plane(Svg& svg, const LatticeView& view, Pixel corner, double width,
     svg.rectangle({corner[0] + x, top}, {width - x, 7}, {heat(step / (steps - 1.0))});
   }
   svg.text({corner[0], top + 20}, short_number(least, digits), {11});
-  if (feature.is_curved())
+  if (feature.is_curved()) {
     svg.text({corner[0] + width / 2, top + 20}, scale_name(feature), {11, "middle"});
+  }
   svg.text({corner[0] + width, top + 20}, short_number(greatest, digits), {11, "end"});
 }
 
@@ -249,8 +250,9 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
 }
 
 std::string clusters_svg(const Map& map, const Table* table, std::size_t threads) {
-  if (map.clusters.empty())
+  if (map.clusters.empty()) {
     fail("the map has no clusters; give ⟦data⟧, to find them from its rows");
+  }
   Sheet sheet(titled("Clusters", map), "Linked units with similar rows, joined by Ward's method.");
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
   view.draw_ground(sheet.svg());

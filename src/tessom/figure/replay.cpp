@@ -9,8 +9,9 @@ namespace tessom {
 void replay(const Map& map, const Table& table, std::size_t stages, const ReplayVisit& visit,
             std::size_t threads) {
   Training training = map.training;
-  if (training.rule == Rule::growing)
+  if (training.rule == Rule::growing) {
     fail("a growing map changes its units, so it cannot be replayed");
+  }
   if (map.categories && map.categories->method != Method::kacm1) {
     fail("{} does not train on the rows alone, so it cannot be replayed",
          name_of(map.categories->method));

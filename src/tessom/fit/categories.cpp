@@ -50,7 +50,7 @@ void check_for_method(Method method, const FitOptions& options) {
 Lattice lattice_for_items(const FitOptions& options, const Samples& samples,
                           std::vector<std::string>& notes) {
   const auto* const request = std::get_if<LatticeRequest>(&options.lattice);
-  if (!request || !request->size.empty() ||
+  if (request == nullptr || !request->size.empty() ||
       samples.rows() >= std::max(samples.columns(), least_side_for_items * least_side_for_items)) {
     LocalDataset rows(samples);
     return chosen_lattice(options, rows, most_side_for_items * most_side_for_items, notes);
@@ -116,8 +116,8 @@ Fit fit_and_place(const Samples& rows, const Matrix<float>& categories, Preparat
 
 Fit fit_counts(const Prepared& rows, const std::vector<double>& row_shares, Preparation preparation,
                const FitOptions& options) {
-  std::vector<double> takes_part;
-  for (const double share : row_shares) takes_part.push_back(share > 0 ? 1 : 0);
+  std::vector<double> takes_part = row_shares;
+  for (double& share : takes_part) share = share > 0 ? 1 : 0;
   if (std::ranges::count(takes_part, 0) == 0) takes_part.clear();
   std::vector<double> column_shares;
   for (const Feature& feature : preparation.features) column_shares.push_back(feature.centre);
@@ -153,8 +153,9 @@ CategoryMethod::CategoryMethod(const FitOptions& options) : options_(&options) {
 
 Setup CategoryMethod::set_up(const Table& table, std::vector<std::string>& notes) {
   const auto geometry = vector_geometry(Metric::euclidean);
-  if (options_->method != Method::korresp)
+  if (options_->method != Method::korresp) {
     return {prepare_for_questions(table, options_->columns, notes), geometry};
+  }
   Contingency counts = prepare_for_counts(table, options_->columns, notes);
   row_shares_ = std::move(counts.row_shares);
   return {std::move(counts.preparation), geometry};

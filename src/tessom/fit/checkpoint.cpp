@@ -58,8 +58,9 @@ void Checkpoint::watch(std::size_t epochs, Observer& observer) {
   observer.stages = epochs;
   observer.visit = [this, epochs](double time, const Points& prototypes) {
     const auto done = static_cast<std::size_t>(time);
-    if (done == epochs || (done > 0 && std::chrono::steady_clock::now() >= due_))
+    if (done == epochs || (done > 0 && std::chrono::steady_clock::now() >= due_)) {
       write(done, prototypes.values);
+    }
   };
 }
 

@@ -76,8 +76,9 @@ std::vector<std::string> finish_map(Map& map, const Prepared& rows, const Placem
                                     const std::vector<double>& hits, ClusterCount clusters) {
   map.usual = outlier_baseline(map, placement, hits);
   std::vector<std::string> notes = set_clusters(map, rows, placement, clusters);
-  for (std::string& note : notes_on_missed_gaps(map, rows, placement))
+  for (std::string& note : notes_on_missed_gaps(map, rows, placement)) {
     notes.push_back(std::move(note));
+  }
   return notes;
 }
 

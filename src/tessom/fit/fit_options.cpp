@@ -28,8 +28,9 @@ bool FitOptions::has_regions() const {
 std::size_t FitOptions::units_asked_for() const {
   if (const auto* const given = std::get_if<Lattice>(&lattice)) return given->units();
   const std::vector<std::size_t>& size = std::get<LatticeRequest>(lattice).size;
-  if (!size.empty())
+  if (!size.empty()) {
     return std::reduce(size.begin(), size.end(), std::size_t{1}, std::multiplies());
+  }
   if (!start) return 0;
   const auto* const map = std::get_if<Map>(&*start);
   return map != nullptr ? map->lattice.units() : std::get<Table>(*start).rows;

@@ -122,8 +122,9 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   }();
   fit.train_seconds = stopwatch.seconds();
   fit.notes.insert(fit.notes.begin(), notes.begin(), notes.end());
-  if (method)
-    rows.prepare({fit.map.preparation, bytes});  // KACM places rows by what it has counted.
+  if (method) {
+    rows.prepare({fit.map.preparation, bytes});
+  }  // KACM places rows by what it has counted.
   return fit;
 }
 

@@ -22,7 +22,7 @@ class Atlas {
 
   Chart whole() const;
 
-  // A disc with room for most detours between the places. It passes over gaps.
+  // A disc with room for most detours between the places. It ignores missing values.
   Disc disc_round(std::span<const Place> some, std::span<const Place> others = {}) const;
 
   // It is the whole where a part would save little.

@@ -63,7 +63,7 @@ NearestByPath nearest_on(const Chart& chart, std::span<const Place> rows,
 
   const std::vector<Unit> no_units(rows.size(), no_unit);
   const std::vector<double> missing(rows.size(), missing_value);
-  NearestByPath found = {no_units, no_units, missing, missing};
+  NearestByPath found = {no_units, no_units, missing};
   const auto distance_of = [&](const Ranked& ranked) {
     return ranked.second == no_unit ? missing_value : ranked.first * ground.surface().unit();
   };
@@ -82,7 +82,6 @@ NearestByPath nearest_on(const Chart& chart, std::span<const Place> rows,
       found.winners[row] = best[0].second;
       found.runners_up[row] = best[1].second;
       found.distances[row] = distance_of(best[0]);
-      found.runner_up_distances[row] = distance_of(best[1]);
     }
     const std::scoped_lock lock(idle_mutex);
     idle.push_back(std::move(searcher));

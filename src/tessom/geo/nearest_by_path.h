@@ -10,12 +10,11 @@
 
 namespace tessom {
 
-// An index is `no_unit`, and its distance NaN, for a place with a gap or with no path to take.
+// An index is `no_unit`, and its distance NaN, for a place with a missing value or with no path.
 struct NearestByPath {
   std::vector<Unit> winners;
   std::vector<Unit> runners_up;
   std::vector<double> distances;
-  std::vector<double> runner_up_distances;
 };
 
 // The lowest index wins a tie. A place in a region counts as the nearest allowed one. `threads`
@@ -23,7 +22,7 @@ struct NearestByPath {
 NearestByPath nearest_by_path(const Barriers& barriers, std::span<const Place> rows,
                               std::span<const Place> prototypes, std::size_t threads = 0);
 
-// Each row's straight distance to the prototype that is nearest that way, or NaN for a gap.
+// Each row's straight distance to the prototype that is nearest that way, or NaN.
 std::vector<double> least_straight_distances(std::span<const Place> rows,
                                              std::span<const Place> prototypes,
                                              Coordinates coordinates, std::size_t threads = 0);

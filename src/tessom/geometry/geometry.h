@@ -68,7 +68,9 @@ class Geometry {
   virtual std::size_t euclidean_dimensions(std::size_t columns) const { return columns; }
   virtual void make_euclidean(std::span<double> point) const = 0;
 
-  // For the figure of a coast, and for what is drawn or compared on one.
+  // How many of these points, in the data's own units, lie where no prototype may.
+  virtual std::size_t forbidden_among(const Matrix<double>& /*values*/) const { return 0; }
+  // For the figure of a coast.
   virtual const Barriers* coast() const { return nullptr; }
   // Adds to a model's description what load_geometry() needs.
   virtual void save(PointsView /*prototypes*/, Json& /*description*/) const {}

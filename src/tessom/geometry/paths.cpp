@@ -189,6 +189,11 @@ class Paths final : public Geometry {
     point[2] = std::sin(north);
   }
 
+  std::size_t forbidden_among(const Matrix<double>& values) const override {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        as_places(values), [&](Place place) { return !barriers_.allows(place); }));
+  }
+
   const Barriers* coast() const override { return &barriers_; }
 
   void save(PointsView prototypes, Json& description) const override {
@@ -231,9 +236,10 @@ class Paths final : public Geometry {
                                   counted(moved, "row")));
     }
     const auto missing = static_cast<std::size_t>(std::ranges::count_if(rows, has_missing));
-    if (missing > 0)
+    if (missing > 0) {
       notes.push_back(
           fmt::format("no unit for {} with a coordinate missing", counted(missing, "row")));
+    }
     if (placement.unplaced_rows() == missing) return;
     std::size_t first = 0;
     while (placement.winners[first] != no_unit || has_missing(rows[first])) ++first;

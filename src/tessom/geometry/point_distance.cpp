@@ -35,8 +35,9 @@ PairDistances::PairDistances(const PointDistance& point_distance, const Matrix<f
     : point_distance_(point_distance), points_(&points) {
   const bool has_missing =
       std::ranges::any_of(points.values(), [](float x) { return std::isnan(x); });
-  if (point_distance.metric != Metric::euclidean || point_distance.lonlat_origin || has_missing)
+  if (point_distance.metric != Metric::euclidean || point_distance.lonlat_origin || has_missing) {
     return;
+  }
   by_column_ = Matrix<double>(points.columns(), points.rows());
   for (std::size_t i = 0; i < points.rows(); ++i) {
     for (std::size_t k = 0; k < points.columns(); ++k) by_column_(k, i) = points(i, k);

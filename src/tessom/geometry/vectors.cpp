@@ -86,8 +86,9 @@ Setup set_up_vectors(Dataset& rows, const Selection& selection, Metric metric, b
   for (const Feature& feature : preparation.features) {
     if (feature.is_constant) constant.push_back(feature.name());
   }
-  if (!constant.empty())
+  if (!constant.empty()) {
     notes.push_back("constant, so no part of distances: " + abridged(constant));
+  }
   return {std::move(preparation), vector_geometry(metric)};
 }
 

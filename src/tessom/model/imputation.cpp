@@ -22,9 +22,10 @@ std::vector<FeatureColumn> feature_columns_of(const Preparation& preparation) {
 Preparation without_scaling(Preparation preparation) {
   preparation.scaling = Scaling::none;
   preparation.burt = {};
-  for (Feature& feature : preparation.features)
+  for (Feature& feature : preparation.features) {
     feature = {
         .column = feature.column, .category = feature.category, .is_spelled = feature.is_spelled};
+  }
   return preparation;
 }
 

@@ -43,8 +43,9 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
     }
   }
   for (double& misfit : misfits) misfit /= usual.distance;
-  for (std::size_t row = 0; row < all.excess.size(); ++row)
+  for (std::size_t row = 0; row < all.excess.size(); ++row) {
     misfits[row] += all.excess[row] / usual.distance;
+  }
   return misfits;
 }
 
@@ -66,8 +67,9 @@ Prepared prepare(const Map& map, const Table& table, std::size_t threads) {
 Placement place(const Map& map, const Prepared& rows, const PlaceOptions& options) {
   Placement placement =
       map.geometry->place(map.points(), rows, options.runners_up, options.threads);
-  if (options.misfits && map.usual)
+  if (options.misfits && map.usual) {
     placement.misfits = misfits_of(map, rows, placement, options.threads);
+  }
   if (placement.notes.empty() && placement.unplaced_rows() > 0) {
     placement.notes.push_back(fmt::format("no unit for {} with {}",
                                           counted(placement.unplaced_rows(), "row"),

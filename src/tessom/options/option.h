@@ -35,7 +35,7 @@ enum class Type {
   regions
 };
 
-Names names(Type);
+Names names(Type /*tag*/);
 
 // What a help text calls a value of this type, such as START:END.
 std::string_view placeholder(Type type);

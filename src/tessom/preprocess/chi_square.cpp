@@ -36,8 +36,9 @@ void learn_chi_square(const std::string& source, const std::function<std::vector
   std::vector<Feature>& features = preparation.features;
   std::set<std::string_view> questions;
   for (const Feature& feature : features) {
-    if (feature.is_curved())
+    if (feature.is_curved()) {
       fail("χ² distances are between counts, so they take no ⟦log⟧ or ⟦asinh⟧");
+    }
     if (feature.category.has_value() != features[0].category.has_value()) {
       fail("χ² distances are for counts or for categories, but {} and {} are one of each",
            quote(features[0].column), quote(feature.column));

@@ -87,8 +87,9 @@ std::vector<std::string> Preparation::spelled() const {
   std::vector<std::string> names = ids;
   names.insert(names.end(), labels.begin(), labels.end());
   for (const Feature& feature : features) {
-    if (feature.category && (names.empty() || names.back() != feature.column))
+    if (feature.category && (names.empty() || names.back() != feature.column)) {
       names.push_back(feature.column);
+    }
   }
   return names;
 }
@@ -181,7 +182,7 @@ Prototypes from_data_units(const Matrix<double>& values, const Preparation& prep
       const double value = prepared(measure, feature);
       if (!(std::abs(value) <= largest_sample_value)) {
         fail("unit {} has {} for {}, which a prototype cannot have", unit,
-             std::isnan(row[k]) ? "missing" : format_number(row[k]), quote(feature.name()));
+             std::isnan(row[k]) ? "a missing value" : format_number(row[k]), quote(feature.name()));
       }
       *next++ = static_cast<float>(value);
     }

@@ -148,7 +148,7 @@ void note_spelled_missing(const Preparation& preparation, std::vector<std::strin
     return answer != "None" && read_cell(answer).spelling == Spelling::missing_word;
   });
   if (at == preparation.features.end()) return;
-  notes.push_back(fmt::format("{} is a category; if it means no answer, give ⟦missing⟧={}",
+  notes.push_back(fmt::format("{} is a category; if it means no answer, give ⟦missing={}⟧",
                               quote(at->name()), shell_word(at->category.value_or(""))));
 }
 

@@ -89,8 +89,9 @@ class CategoryFinder {
 
   // -1 for none.
   std::int32_t code_of(std::string_view cell) const {
-    if (const auto entry = by_spelling_.find(cell); entry != by_spelling_.end())
+    if (const auto entry = by_spelling_.find(cell); entry != by_spelling_.end()) {
       return entry->second;
+    }
     const std::optional<double> value = value_of_category(cell);
     const auto entry = value ? by_value_.find(*value) : by_value_.end();
     return entry == by_value_.end() ? -1 : entry->second;

@@ -26,8 +26,9 @@ using Choices = std::vector<Choice>;
 
 void take_transforms(const Table& table, const ColumnFinder& finder, const Selection& selection,
                      Choices& choices) {
-  for (const std::size_t column : finder.find_all(selection.log, "⟦log⟧"))
+  for (const std::size_t column : finder.find_all(selection.log, "⟦log⟧")) {
     choices[column].transform = "⟦log⟧";
+  }
   for (const std::size_t column : finder.find_all(selection.asinh, "⟦asinh⟧")) {
     if (std::exchange(choices[column].transform, "⟦asinh⟧") == "⟦log⟧") {
       fail("⟦log⟧ and ⟦asinh⟧ both name the column {}", quote(table.columns[column].name));
@@ -105,8 +106,9 @@ void take_text_as_features(const Table& table, const CellFacts& facts, Choices& 
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const Column& column = table.columns[i];
     if (choices[i].use != Use::label || !choices[i].option.empty()) continue;
-    if (column.kind == ColumnKind::boolean && column.role == Role::data)
+    if (column.kind == ColumnKind::boolean && column.role == Role::data) {
       choices[i].use = Use::feature;
+    }
     if (column.kind != ColumnKind::text) continue;
     const CategoryNames categories = facts.categories(column);
     if (categories && categories->size() < table.rows - column.missing) {

@@ -67,13 +67,15 @@ std::size_t stray_bins(const std::vector<Bin>& tail, const Bulk& bulk, const Mom
   const double reach = std::max(distance(tail[wild]), bulk.width);
   const auto is_wild = [&](double own) {
     double weight = 0;
-    for (const Bin& bin : tail)
+    for (const Bin& bin : tail) {
       weight += distance(bin) > own / 2 && distance(bin) < 2 * own ? bin.weight : 0;
+    }
     return own > wild_leap * std::sqrt(weight / moments.one_row) * reach;
   };
   while (wild > 0 &&
-         !(distance(tail[wild - 1]) > wild_leap * reach && is_wild(distance(tail[wild - 1]))))
+         !(distance(tail[wild - 1]) > wild_leap * reach && is_wild(distance(tail[wild - 1])))) {
     --wild;
+  }
   return wild;
 }
 
@@ -211,9 +213,10 @@ std::string note_on(const std::vector<FarValue>& found) {
     if (likeliest.empty() || uses.weight >= 3) likeliest.push_back(format_number(value));
     parts.push_back(format_number(value) + " in " + abridged(uses.columns, 4));
   }
-  if (values.size() > most_values)
+  if (values.size() > most_values) {
     parts.push_back(fmt::format("and {} more", values.size() - most_values));
-  return fmt::format("{}: {}. If such a value means \"unknown\", give ⟦missing⟧={}",
+  }
+  return fmt::format("{}: {}. If such a value means \"unknown\", give ⟦missing={}⟧",
                      far_values_heading, joined(parts, "; "), joined(likeliest, ","));
 }
 

@@ -1,4 +1,4 @@
-// The files of figure/page, which cmake/embed.cmake puts into the library.
+// The files of report/assets, which cmake/embed.cmake puts into the library.
 #pragma once
 
 #include <string_view>

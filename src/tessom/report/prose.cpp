@@ -249,7 +249,8 @@ std::string clusters_html(const Map& map, const Findings& findings) {
         " The number after a verdict is the cluster's mean overlap (Jaccard index) with its best "
         "match in the resamples. A cluster is stable if that is at least 0.75 and few rows lie "
         "along its borders. With crowded borders it is only a slice of a larger cloud. It is "
-        "partly stable from 0.6, if the columns are related. "
+        "partly stable from 0.6, if the clusters explain more variance than those of shuffled "
+        "columns. "
         "Agreement is the adjusted Rand index.";
   }
   if (findings.clusters.size() < cluster_count(map.clusters)) {

@@ -94,8 +94,9 @@ HWY_INLINE void score_tile(const RowBlock& values, const RowBlock& known, const 
     }
   }
   TESSOM_UNROLL for (std::size_t u = 0; u < units; ++u) {
-    TESSOM_UNROLL for (std::size_t v = 0; v < block_vectors; ++v) scores[u][v] =
-        Traits::score(sums[u][v]);
+    TESSOM_UNROLL for (std::size_t v = 0; v < block_vectors; ++v) {
+      scores[u][v] = Traits::score(sums[u][v]);
+    }
   }
 }
 

@@ -46,8 +46,9 @@ HWY_INLINE void score_group(const Strip* block, std::size_t first, std::span<con
     }
   }
   Sums sums[group_vectors];
-  TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v)
-      sums[v] = {scores[v], hn::Zero(floats)};
+  TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
+    sums[v] = {scores[v], hn::Zero(floats)};
+  }
   constexpr std::size_t columns_between_checks = 32;
   for (std::size_t k = 0; k < row.size();) {
     for (const std::size_t end = std::min(row.size(), k + columns_between_checks); k < end; ++k) {
@@ -59,8 +60,9 @@ HWY_INLINE void score_group(const Strip* block, std::size_t first, std::span<con
         Traits::add(sums[v], x, hn::Sub(x, w));
       }
     }
-    TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) scores[v] =
-        Traits::score(sums[v]);
+    TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
+      scores[v] = Traits::score(sums[v]);
+    }
     if (k == row.size() || !Traits::only_grows) continue;
     Floats least = scores[0];
     TESSOM_UNROLL for (const Floats& score : scores) least = hn::Min(least, score);

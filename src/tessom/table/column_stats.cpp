@@ -34,9 +34,10 @@ struct ColumnStats {
     whole.rises &= value > whole.last;
     whole.counts &= value == whole.last + 1;
     whole.never_falls &= value >= whole.last;
-    if (whole.hash)
+    if (whole.hash) {
       whole.hash =
           value == whole.last ? std::nullopt : std::optional(*whole.hash + hash_of_whole(value));
+    }
     whole.last = value;
     whole.least = std::min(whole.least, value);
     whole.greatest = std::max(whole.greatest, value);
@@ -153,6 +154,28 @@ void note_likely_class(Table& table) {
       last.name));
 }
 
+void add_number_stats(const Table& table, const ColumnStats& stats, Column& column) {
+  if (stats.too_large_at) {
+    column.problem = fmt::format(
+        "{}: the value is {}; correct it, or mark it as missing with ⟦missing⟧",
+        place_of(table, *stats.too_large_at, column),
+        std::isinf(stats.too_large)
+            ? "infinite"
+            : fmt::format("{}, which overflows the limit of {:.1e}", stats.too_large, largest));
+    return;
+  }
+  column.missing = table.rows - stats.known;
+  if (stats.known == 0) {
+    column.kind = ColumnKind::empty;
+    return;
+  }
+  column.mean = stats.sum / static_cast<double>(stats.known);
+  if (!stats.is_whole || column.kind != ColumnKind::number) return;
+  if (stats.are_dates && column.text.empty()) column.kind = ColumnKind::date;
+  column.whole = stats.whole;
+  column.whole->counts &= stats.whole.rises && column.missing == 0;
+}
+
 }  // namespace
 
 void add_column_stats(Table& table, bool find_ids, std::size_t threads) {
@@ -160,28 +183,9 @@ void add_column_stats(Table& table, bool find_ids, std::size_t threads) {
       stats_of(*table.numbers, table.rows, find_ids, threads);
   for (Column& column : table.columns) {
     if (column.kind == ColumnKind::text) add_text_stats(column);
-    if (!column.slot || (column.kind != ColumnKind::number && column.kind != ColumnKind::boolean))
-      continue;
-    const ColumnStats& stats = all_stats[*column.slot];
-    if (stats.too_large_at) {
-      column.problem = fmt::format(
-          "{}: the value is {}; correct it, or mark it as missing with ⟦missing⟧",
-          place_of(table, *stats.too_large_at, column),
-          std::isinf(stats.too_large)
-              ? "infinite"
-              : fmt::format("{}, which overflows the limit of {:.1e}", stats.too_large, largest));
-      continue;
+    if (column.slot && (column.kind == ColumnKind::number || column.kind == ColumnKind::boolean)) {
+      add_number_stats(table, all_stats[*column.slot], column);
     }
-    column.missing = table.rows - stats.known;
-    if (stats.known == 0) {
-      column.kind = ColumnKind::empty;
-      continue;
-    }
-    column.mean = stats.sum / static_cast<double>(stats.known);
-    if (!stats.is_whole || column.kind != ColumnKind::number) continue;
-    if (stats.are_dates && column.text.empty()) column.kind = ColumnKind::date;
-    column.whole = stats.whole;
-    column.whole->counts &= stats.whole.rises && column.missing == 0;
   }
   if (find_ids && !table.columns.empty()) {
     guess_roles(table);

@@ -48,8 +48,10 @@ bool is_named_as_id(const std::string& name, const std::set<std::string>& all_na
   };
   if (has(" of count n ")) return false;  // As in "lines of code".
   if (has(" id uid uuid identifier postal postalcode postcode zipcode ")) return true;
-  if (name.starts_with("unnamed 0") || name.starts_with("index level") || name.starts_with("zip "))
+  if (name.starts_with("unnamed 0") || name.starts_with("index level") ||
+      name.starts_with("zip ")) {
     return true;
+  }
   if (is_among(words.back(), " ids code zip pincode plz nbr phone sku ssn ")) return true;
   // Unless there is a "vote yes" beside "vote no".
   if (words.size() > 1 && is_among(words.back(), " no nr ")) {
@@ -70,8 +72,9 @@ bool numbers_the_rows(const WholeNumbers& whole, std::size_t rows) {
   if (whole.counts) return true;
   if (!whole.hash || whole.greatest - whole.least + 1 != static_cast<double>(rows)) return false;
   std::uint64_t hash = 0;
-  for (std::size_t row = 0; row < rows; ++row)
+  for (std::size_t row = 0; row < rows; ++row) {
     hash += hash_of_whole(whole.least + static_cast<double>(row));
+  }
   return hash == whole.hash;
 }
 
@@ -97,8 +100,9 @@ void set_placements_aside(Table& table) {
   };
   if (!has("unit") || !has("grid_x") || !has("distance")) return;
   for (Column& column : table.columns) {
-    if (is_among(column.name, " unit grid_x grid_y grid_z distance cluster misfit "))
+    if (is_among(column.name, " unit grid_x grid_y grid_z distance cluster misfit ")) {
       column.role = Role::id;
+    }
   }
 }
 

@@ -48,12 +48,13 @@ struct ColumnVotes {
   std::size_t& cells_of(ColumnKind kind) { return kinds.at(static_cast<std::size_t>(kind)); }
 
   void add_numbers(const Column& own, const std::string& source, Column& column) {
-    if (!std::exchange(has_numbers, true))
+    if (!std::exchange(has_numbers, true)) {
       column.whole = own.whole;
-    else if (column.whole && own.whole)
+    } else if (column.whole && own.whole) {
       column.whole->append(*own.whole);
-    else
+    } else {
       column.whole.reset();
+    }
     if (column.unit.empty()) column.unit = own.unit;
     if (!own.unit.empty() && own.unit != column.unit) {
       column.problem =
@@ -263,8 +264,9 @@ std::map<std::size_t, FileSigns> shared_signs(const std::vector<FilePortion>& po
     const std::vector<std::string> words = split(line, ' ');
     if (words.size() != 3) continue;
     FileSigns part = {static_cast<char>(parse_count(words[1]).value())};
-    for (const char byte : words[2])
+    for (const char byte : words[2]) {
       part.columns.push_back(static_cast<Signs>(static_cast<Signs>(byte) ^ mark));
+    }
     files.try_emplace(parse_count(words[0]).value(), part).first->second |= part;
   }
   std::map<char, Signs> by_delimiter;
@@ -282,8 +284,9 @@ std::vector<Table> read_portions(const std::vector<fs::path>& paths,
     const fs::path& path = paths[portion.file];
     options.bytes = portion.bytes;
     std::error_code missing;
-    if (fs::is_regular_file(path, missing) && path != "-" && path != "/dev/stdin")
+    if (fs::is_regular_file(path, missing) && path != "-" && path != "/dev/stdin") {
       return read_table(path, options);
+    }
     if (!pipes.contains(portion.file)) pipes.emplace(portion.file, File::open(path));
     const File& pipe = pipes.at(portion.file);
     return read_table(File(dup(pipe.descriptor()), pipe.name(), "read"), options);

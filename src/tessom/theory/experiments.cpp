@@ -355,11 +355,25 @@ ExperimentResult integrate_experiment(Record& record) {
 
 }  // namespace
 
-ExperimentResult run_experiment(std::size_t index, Record& record) {
-  static constexpr std::array all = {ordering_experiment,  equilibrium_experiment,
-                                     stability_experiment, magnification_experiment,
-                                     quantize_experiment,  integrate_experiment};
-  return all.at(index)(record);
+}  // namespace tessom::theory
+
+namespace tessom {
+
+Names experiment_names() {
+  static constexpr std::array<std::string_view, 6> all = {
+      "ordering", "equilibrium", "stability", "magnification", "quantize", "integrate"};
+  return all;
 }
 
-}  // namespace tessom::theory
+ExperimentResult run_experiment(std::string_view experiment, const ExperimentOptions& options,
+                                const Progress& progress) {
+  static constexpr std::array by_name = {
+      theory::ordering_experiment,  theory::equilibrium_experiment,
+      theory::stability_experiment, theory::magnification_experiment,
+      theory::quantize_experiment,  theory::integrate_experiment};
+  const std::size_t index = index_of_choice(experiment_names(), experiment, "the experiment");
+  theory::Record record(experiment_names()[index], options, progress);
+  return by_name.at(index)(record);
+}
+
+}  // namespace tessom

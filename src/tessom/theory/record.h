@@ -64,7 +64,4 @@ class Record {
   ExperimentResult result_;
 };
 
-// By its place in experiment_names().
-ExperimentResult run_experiment(std::size_t index, Record& record);
-
 }  // namespace tessom::theory

@@ -45,8 +45,9 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
     rows.tally(prototypes, training.metric, tally);
     smoothing.apply({training.kernel, sigma, batch_kernel_depth}, tally.totals());
     move_to_means(tally, prototypes, training.threads);
-    if (observer.wants(epoch + 1, last))
+    if (observer.wants(epoch + 1, last)) {
       observer.visit(static_cast<double>(epoch + 1), {prototypes});
+    }
   }
   rows.end_epochs();
   return prototypes;

@@ -157,8 +157,9 @@ std::vector<Place> train_forbidden(const Barriers& barriers, std::span<const Pla
 
 std::vector<Place> as_places(const Matrix<double>& values) {
   std::vector<Place> places(values.rows());
-  for (std::size_t row = 0; row < places.size(); ++row)
+  for (std::size_t row = 0; row < places.size(); ++row) {
     places[row] = {values(row, 0), values(row, 1)};
+  }
   return places;
 }
 

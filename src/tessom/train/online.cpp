@@ -60,8 +60,9 @@ void train_online(RowStream rows, const Lattice& lattice, const Training& traini
       training.steps ? *training.steps : training.epochs.value() * rows.rows_in_pass();
   const auto in_epoch = static_cast<double>(training.steps ? 1 : rows.rows_in_pass());
   const auto show = [&](std::size_t done) {
-    if (observer.wants(done, steps))
+    if (observer.wants(done, steps)) {
       observer.visit(static_cast<double>(done) / in_epoch, snapshot());
+    }
   };
   const auto next_row = [&](std::size_t step) {
     show(step);

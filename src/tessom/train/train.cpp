@@ -22,8 +22,9 @@ void check_start(const Prototypes& start, const Lattice& lattice, std::size_t co
     fail("the start has {} prototypes of {} columns, but the map needs {} of {}", start.rows(),
          start.columns(), lattice.units(), columns);
   }
-  if (Samples(start).has_missing())
+  if (Samples(start).has_missing()) {
     fail("the start has a missing value; every prototype needs every value");
+  }
 }
 
 }  // namespace

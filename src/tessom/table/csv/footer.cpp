@@ -87,8 +87,9 @@ bool starts_footer(const Record& record, const Layout& layout, bool follows_blan
   const auto spaces = std::ranges::count(record.first_filled(), ' ');
   if (has_number(record, layout)) return follows_blank && (spaces > 1 || is_statistic(record));
   if (!has_usual_width(record, layout)) return true;
-  if (has_numeric_cell(record, layout, Spelling::missing_word, Spelling::missing_word))
+  if (has_numeric_cell(record, layout, Spelling::missing_word, Spelling::missing_word)) {
     return false;
+  }
   const bool is_in_numbers = has_numeric_cell(record, layout, Spelling::word, Spelling::word);
   return follows_blank || (record.filled() == 1 && spaces >= (is_in_numbers ? 1 : 7));
 }

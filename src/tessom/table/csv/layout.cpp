@@ -166,8 +166,9 @@ Start find_start(const Records& records, const HeaderDetector& detector, char de
   if (options.header == false) return {first_row, false};
   // A comment with names may have another below it, with units.
   std::size_t named = first_row;
-  while (named > 0 && first_row - named < 2 && names_in_comment(records[named - 1], detector))
+  while (named > 0 && first_row - named < 2 && names_in_comment(records[named - 1], detector)) {
     --named;
+  }
   if (named < first_row && first_row < records.size() && (!header || !detector.has_numbers())) {
     return {named, true};
   }
@@ -194,8 +195,9 @@ std::string common_unit(const Records& records, std::size_t column, const Layout
   std::string_view unit;
   std::size_t cells = 0;
   for (const Record& record : records) {
-    if (record.lines.first < layout.first_line || record.fields.size() != layout.usual_fields)
+    if (record.lines.first < layout.first_line || record.fields.size() != layout.usual_fields) {
       continue;
+    }
     const std::string_view cell = record.fields[column];
     if (read_cell(cell).spelling < Spelling::word) continue;
     if (cells++ == 0) unit = unit_of(cell);

@@ -228,8 +228,9 @@ class TextTable {
           rows.cell_types[0].numbers() == rows.cell_types[0][Spelling::plain];
       if (is_unnamed_index) column.role = Role::id;
       settle(types[i], rows.cell_types[i], column, table);
-      if (!is_padding(i, rows.cell_types[i], rows.count))
+      if (!is_padding(i, rows.cell_types[i], rows.count)) {
         table.columns.push_back(std::move(column));
+      }
     }
     add_column_stats(table, layout_.format_words.empty(), options_.threads);
     return table;

@@ -42,8 +42,9 @@ bool is_numeric(const CellTypeCounts& cell_types) {
 // Or the first row, if none has such a cell.
 std::size_t first_row_with(const Column& column, const std::vector<Spelling>& wanted) {
   for (std::size_t row = 0; row < column.text.size(); ++row) {
-    if (std::ranges::count(wanted, read_cell(column.text[row], column.unit).spelling) > 0)
+    if (std::ranges::count(wanted, read_cell(column.text[row], column.unit).spelling) > 0) {
       return row;
+    }
   }
   return 0;
 }
@@ -66,8 +67,9 @@ bool holds_codes(const Column& column, const CellTypeCounts& cell_types) {
   if (marked(cell_types) > 0) return false;
   std::set<std::string_view> words;
   for (std::size_t row = 0; row < column.text.size(); ++row) {
-    if (read_cell(column.text[row], column.unit).spelling == Spelling::word)
+    if (read_cell(column.text[row], column.unit).spelling == Spelling::word) {
       words.insert(column.text[row]);
+    }
     if (words.size() > most_stray_spellings) return true;
   }
   return false;
@@ -105,8 +107,9 @@ Decimal commoner_mark(const CellTypeCounts& cell_types) {
 }
 
 InferredType inferred_type(const CellTypeCounts& cell_types, DecimalMark mark) {
-  if (!is_numeric(cell_types))
+  if (!is_numeric(cell_types)) {
     return {cell_types[Spelling::word] > 0 ? ColumnKind::text : ColumnKind::empty};
+  }
   const bool all_dates = cell_types[Spelling::compact_date] == cell_types.numbers();
   InferredType type = {all_dates ? ColumnKind::date : ColumnKind::number};
   if (mark == DecimalMark::comma) type.decimal = Decimal::comma;
@@ -144,8 +147,9 @@ FileSigns signs_in(const std::vector<CellTypeCounts>& cell_types) {
 std::vector<InferredType> inferred_types(const std::vector<CellTypeCounts>& cell_types,
                                          const FileSigns& signs, std::optional<Decimal> given) {
   std::vector<DecimalMark> marks = decimal_marks(signs);
-  if (given)
+  if (given) {
     std::ranges::fill(marks, given == Decimal::point ? DecimalMark::point : DecimalMark::comma);
+  }
   std::vector<InferredType> types(cell_types.size());
   std::ranges::transform(cell_types, marks, types.begin(), inferred_type);
   return types;
@@ -180,7 +184,7 @@ void settle(const InferredType& type, const CellTypeCounts& cell_types, Column& 
     table.notes.push_back(
         example(table, column, {Spelling::word}) +
         " is not a number, and the column has so many such words that it is "
-        "taken as text; if they stand for missing values, name them in ⟦missing⟧");
+        "taken as text; if they stand for missing values, mark them with ⟦missing⟧");
   }
   if (type.doubt == Doubt::none && may_be_months(cell_types)) column.months = months_in(column);
   if (column.months.are_sure()) column.kind = ColumnKind::date;

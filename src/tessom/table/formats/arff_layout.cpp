@@ -46,8 +46,9 @@ void rewrite_arff_row(Record& record, std::size_t columns) {
 void add_attribute(std::string_view declaration, Layout& layout) {
   layout.names.push_back(take_value(declaration, " \t{"));
   const std::string type = folded(declaration);
-  if (type.starts_with("relational"))
+  if (type.starts_with("relational")) {
     fail("{} holds tables, and not values", quote(layout.names.back()));
+  }
   const bool is_number =
       type.starts_with("numeric") || type.starts_with("real") || type.starts_with("integer");
   layout.roles.push_back(is_number ? Role::data : Role::label);
@@ -75,8 +76,9 @@ std::optional<Layout> arff_layout(Lines head) {
     };
     return layout;
   }
-  if (has_relation)
+  if (has_relation) {
     fail("it starts as an ARFF file, but has no @data in its first {} lines", head.first);
+  }
   return std::nullopt;
 }
 
