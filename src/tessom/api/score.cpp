@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"

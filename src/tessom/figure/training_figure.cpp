@@ -9,6 +9,7 @@
 #include "tessom/figure/colours.h"
 #include "tessom/figure/replay.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/model/placement.h"
 #include "tessom/search/errors.h"
 
 namespace tessom {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "tessom/geo/atlas.h"
 #include "tessom/geo/path_finder.h"
 
 namespace tessom {
