@@ -60,8 +60,9 @@ std::string as_parameter(std::string_view id, std::string_view value) {
   if (id == "data") return "the rows, as `X`";
   if (id == "inspect") return "printing the result of read_table";
   if (id == "missing" && value.empty()) return "NaN (or `missing` in read_table)";
-  if (id == "missing")
+  if (id == "missing") {
     return fmt::format("NaN in its place (or `missing='{}'` in read_table)", value);
+  }
   if (id == "no-header") return "`header=False`";
   if (value.empty()) return fmt::format("`{}`", parameter_for(id));
   return fmt::format("`{0}={1}{2}{1}`", parameter_for(id), parse_number(value) ? "" : "'", value);
