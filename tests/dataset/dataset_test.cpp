@@ -7,6 +7,7 @@
 #include "tessom/core/random.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/dataset/sharded_dataset.h"
+#include "tessom/fit/flow.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/table/read.h"
 #include "tessom/table/slice.h"
@@ -61,8 +62,7 @@ Pairs scaled_by_hand(Pairs pairs, const Preparation& preparation) {
 
 void expect_sums_of(const Pairs& raw, Dataset& rows) {
   std::vector<std::string> notes;
-  const Setup setup =
-      set_up_vectors(rows, {.scaling = Scaling::standard}, Metric::euclidean, false, notes);
+  const Setup setup = set_up(rows, {.columns = {.scaling = Scaling::standard}}, notes);
   rows.prepare({setup.preparation, 0});
   const Pairs pairs = scaled_by_hand(raw, setup.preparation);
 

@@ -6,6 +6,7 @@
 
 #include "support/checks.h"
 #include "tessom/dataset/local_dataset.h"
+#include "tessom/fit/flow.h"
 #include "tessom/table/read.h"
 
 namespace tessom {
@@ -33,7 +34,8 @@ class Geometries : public ::testing::Test {
   }
 
   tessom::Setup vectors(Metric metric) {
-    return set_up_vectors(rows_, {.scaling = Scaling::none}, metric, false, notes_);
+    return set_up(rows_, {.training = {.metric = metric}, .columns = {.scaling = Scaling::none}},
+                  notes_);
   }
 
   test::Folder folder_;
@@ -54,7 +56,8 @@ TEST_F(Geometries, OfVectorsMeasureByTheirMetric) {
 TEST_F(Geometries, OfPathsGoAroundAWallAndSaveIt) {
   const Polygon wall = {{{2, -9}, {4, -9}, {4, 2}, {2, 2}, {2, -9}}};
   const std::array<double, 3> wanted = {2 + 2 * std::numbers::sqrt2, 5, std::sqrt(41)};
-  tessom::Setup setup = set_up_paths(rows_, {}, Regions{Coordinates::planar, {wall}, {}}, notes_);
+  tessom::Setup setup =
+      set_up(rows_, {.regions = Regions{Coordinates::planar, {wall}, {}}}, notes_);
   expect_distances(setup, wanted);
 
   Matrix<double> origin(1, 2);

@@ -17,6 +17,8 @@
 
 namespace tessom {
 
+struct GeometryKind;
+
 struct LatticeRequest {
   std::optional<LatticeKind> kind = {};  // Hexagonal, or cubic if the size has three sides.
   std::vector<std::size_t> size = {};    // The units in all, or each side.
@@ -38,7 +40,7 @@ struct FitOptions {
   Progress progress = {};
   std::optional<Method> method = {};  // For a table of counts, or for a survey.
 
-  bool has_regions() const;
+  const GeometryKind& geometry() const;
   // 0 if the size is left to the data.
   std::size_t units_asked_for() const;
 };

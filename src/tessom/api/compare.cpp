@@ -174,17 +174,18 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   std::size_t bytes_per_trial = 0;
   {
     // The whole table as one candidate sees it. A bad cell is thus reported once, by its real line.
-    const auto coastal =
-        std::ranges::find_if(candidates, &FitOptions::has_regions, &Candidate::options);
+    const auto twinned = std::ranges::find_if(candidates, [](const Candidate& each) {
+      return each.options.geometry().plain_twin.has_value();
+    });
     LocalDataset rows(table, validation.scoring.threads);
     const Setup whole = set_up(
-        rows, (coastal == candidates.end() ? candidates[0] : *coastal).options, result.notes);
-    if (coastal != candidates.end()) validation.common = whole;
+        rows, (twinned == candidates.end() ? candidates[0] : *twinned).options, result.notes);
+    if (twinned != candidates.end()) validation.common = whole;
     rows.prepare({whole.preparation});
     whole.geometry->complete(table, rows.rows());
     const Samples samples = rows.samples();
     candidates = expand_candidates(std::move(candidates), rows,
-                                   whole.geometry->most_default_units(), result.notes);
+                                   whole.geometry->kind().most_default_units, result.notes);
     choose_folds(options, candidates.size(), result);
     folds = deal_folds(rows_to_hold_out(validation, samples, whole.preparation), result.folds,
                        result.repeats, validation.scoring.seed);

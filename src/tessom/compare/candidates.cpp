@@ -125,20 +125,17 @@ void settle_lattices(std::vector<Candidate>& candidates, Dataset& rows, std::siz
   }
 }
 
-// Trained as the forbidden-region map is, but blind to the regions.
-Candidate plain_twin(Candidate twin) {
+Candidate plain_twin(Candidate twin, const GeometryKind::PlainTwin& like) {
   twin.name = trimmed("SOM " + twin.name);
-  twin.options.regions = RegionFiles{};
-  for (const char* option : {"forbid", "within", "coordinates"}) {
-    change_setting(twin, option, std::nullopt);
-  }
-  twin.options.columns.scaling = Scaling::none;
-  change_setting(twin, "scale", "none");
-  twin.options.training.rule = Rule::online;
-  change_setting(twin, "rule", "online");
+  twin.options.regions = {};
+  for (const std::string& id : like.options_left_out) change_setting(twin, id, std::nullopt);
+  twin.options.columns.scaling = like.scaling;
+  change_setting(twin, "scale", std::string(name_of(like.scaling)));
+  twin.options.training.rule = like.rule;
+  change_setting(twin, "rule", std::string(name_of(like.rule)));
   if (!twin.options.start) {
-    twin.options.training.init = Init::samples;
-    change_setting(twin, "init", "samples");
+    twin.options.training.init = like.init;
+    change_setting(twin, "init", std::string(name_of(like.init)));
   }
   return twin;
 }
@@ -211,7 +208,7 @@ std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Data
   }
   if (Candidate& lone = candidates.front(); candidates.size() == 1) {
     const LatticeRequest* const request = open_request(lone);
-    if (request && !request->kind && !lone.options.start && !lone.options.has_regions()) {
+    if (request && !request->kind && !lone.options.start && !lone.options.geometry().plain_twin) {
       candidates = on_every_lattice(lone);
     }
   }
@@ -222,9 +219,9 @@ std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Data
   std::vector<Candidate> all;
   for (const Candidate& candidate : candidates) {
     Candidate& own = all.emplace_back(candidate);
-    if (candidate.options.has_regions()) {
-      own.name = trimmed("FRSOM " + candidate.name);
-      all.push_back(plain_twin(candidate));
+    if (const auto& twin = candidate.options.geometry().plain_twin) {
+      own.name = trimmed(fmt::format("{} {}", twin->own_name, candidate.name));
+      all.push_back(plain_twin(candidate, *twin));
     } else if (own.name.empty()) {
       own.name = name_by_lattice(own.options);
     }

@@ -29,7 +29,8 @@ struct CrossValidation {
   ScoreOptions scoring;
   Texts labels = {};
 
-  // Where FRSOM is compared with a plain map, all are scored by straight distances in its features.
+  // Where a map is compared with its plain twin, all are scored by straight distances in its
+  // features.
   std::optional<Setup> common = {};
 };
 

@@ -40,7 +40,7 @@ void check_for_method(Method method, const FitOptions& options) {
   refuse_if(!columns.log.empty(), "⟦log⟧", own_distance);
   refuse_if(!columns.column_weights.empty(), "⟦column-weights⟧", own_distance);
   refuse_if(training.metric != Metric::euclidean, "⟦metric⟧", own_distance);
-  refuse_if(options.has_regions(), "regions", own_distance);
+  refuse_if(!options.geometry().takes_any_scaling, options.geometry().noun, own_distance);
   refuse_if(options.start.has_value(), "starting file", "the table sets the prototypes' space");
   refuse_if(training.rule == Rule::growing, "⟦rule=growing⟧", "it needs a fixed lattice");
   refuse_if(training.rule == Rule::batch && is_paired(method), "⟦rule=batch⟧",

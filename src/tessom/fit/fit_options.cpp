@@ -4,6 +4,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/memory.h"
+#include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
 #include "tessom/table/read.h"
 
@@ -16,13 +17,8 @@ Start read_start(const std::filesystem::path& path) {
   return read_table(std::move(file));
 }
 
-bool FitOptions::has_regions() const {
-  const auto* const files = std::get_if<RegionFiles>(&regions);
-  if (files == nullptr) return true;
-  if (files->empty() && files->coordinates == Coordinates::lonlat) {
-    fail("⟦coordinates=lonlat⟧ needs regions, from ⟦forbid⟧ or ⟦within⟧");
-  }
-  return !files->empty();
+const GeometryKind& FitOptions::geometry() const {
+  return choose_geometry(regions);
 }
 
 std::size_t FitOptions::units_asked_for() const {
@@ -46,7 +42,7 @@ void require_tallies(const FitOptions& options, std::string_view cannot) {
   std::string_view rule;
   if (training.rule == Rule::online || training.steps) rule = "the online rule";
   if (training.rule == Rule::growing) rule = "the growing rule";
-  if (options.has_regions()) rule = "a map with forbidden regions";
+  if (!options.geometry().has_means) rule = options.geometry().map_noun;
   if (options.method) fail("⟦method⟧ needs the whole table at once, so it cannot {}", cannot);
   if (rule.empty()) return;
   fail("{} takes the rows one at a time, so it cannot {}; only the batch rule can", rule, cannot);

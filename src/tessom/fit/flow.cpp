@@ -48,7 +48,7 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
                      const Resources& resources) {
   std::vector<std::string> notes;
   const Geometry& geometry = *setup.geometry;
-  Lattice lattice = chosen_lattice(options, rows, geometry.most_default_units(), notes);
+  Lattice lattice = chosen_lattice(options, rows, geometry.kind().most_default_units, notes);
   Training training = geometry.with_defaults(options.training, lattice, rows.schema().rows);
   if (training.rule == Rule::batch && (training.rate || training.order != Order::random)) {
     notes.emplace_back("⟦rate⟧ and ⟦order⟧ have no effect without ⟦rule=online⟧");
@@ -85,16 +85,15 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
 }  // namespace
 
 Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes) {
-  if (options.has_regions()) return set_up_paths(rows, options.columns, options.regions, notes);
-  return set_up_vectors(rows, options.columns, options.training.metric, options.start.has_value(),
-                        notes);
+  return options.geometry().set_up(
+      rows, {options.columns, options.training.metric, options.regions, options.start.has_value()},
+      notes);
 }
 
 double map_bytes(const Table& schema, const FitOptions& options, std::size_t dimensions) {
   const std::size_t asked = options.training.rule == Rule::growing ? 0 : options.units_asked_for();
-  const std::size_t most = vector_geometry(options.training.metric)->most_default_units();
   return training_bytes(
-      asked > 0 ? asked : default_units(schema.rows, most), dimensions,
+      asked > 0 ? asked : default_units(schema.rows, vector_kind.most_default_units), dimensions,
       std::ranges::any_of(schema.columns, [](auto& column) { return column.missing > 0; }));
 }
 

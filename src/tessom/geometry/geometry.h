@@ -24,6 +24,39 @@ struct Trained {
   std::optional<std::size_t> moved_rows = {};  // If the geometry has places where no row may be.
 };
 
+struct Setup {
+  Preparation preparation;
+  std::shared_ptr<const Geometry> geometry;
+};
+
+struct GeometryOptions {
+  const Selection& selection;
+  Metric metric;
+  const std::variant<RegionFiles, Regions>& regions;
+  bool has_start;  // Then constant columns stay.
+};
+
+// What a geometry says of itself before there are rows to set it up on.
+struct GeometryKind {
+  // The plain map that is trained in the same way, and that a comparison sets beside it.
+  struct PlainTwin {
+    std::string_view own_name;
+    std::vector<std::string> options_left_out;  // By their ids.
+    Scaling scaling;
+    Rule rule;
+    Init init;
+  };
+
+  // Chooses and scales the features as the geometry needs them.
+  Setup (*set_up)(Dataset& rows, const GeometryOptions& options, std::vector<std::string>& notes);
+  std::string_view noun;  // This and the next are for messages.
+  std::string_view map_noun;
+  bool has_means;          // Whether a prototype may be a mean of rows, as in the batch rule.
+  bool takes_any_scaling;  // Otherwise it fixes the features' units.
+  std::size_t most_default_units;
+  std::optional<PlainTwin> plain_twin = {};
+};
+
 // It never changes, so maps and threads may share one.
 class Geometry {
  public:
@@ -33,9 +66,8 @@ class Geometry {
   virtual std::string_view name() const = 0;
   // What it holds besides its name, such as "3 polygons; planar".
   virtual std::string summary() const { return {}; }
-  // Whether a prototype may be a mean of rows, as in the batch rule.
-  virtual bool has_means() const = 0;
-  virtual std::size_t most_default_units() const = 0;
+  virtual const GeometryKind& kind() const = 0;
+  bool has_means() const { return kind().has_means; }
   virtual Training with_defaults(const Training& training, const Lattice& lattice,
                                  std::size_t rows) const = 0;
 
@@ -76,20 +108,9 @@ class Geometry {
   virtual void save(PointsView /*prototypes*/, Json& /*description*/) const {}
 };
 
-// Shortest paths around regions, between places that `preparation` takes from two columns.
-std::shared_ptr<const Geometry> path_geometry(Regions regions, Preparation preparation);
-
-struct Setup {
-  Preparation preparation;
-  std::shared_ptr<const Geometry> geometry;
-};
-
-// Chooses and scales the features as the geometry needs them. With a start, constant columns stay.
-Setup set_up_vectors(Dataset& rows, const Selection& selection, Metric metric, bool has_start,
-                     std::vector<std::string>& notes);
-Setup set_up_paths(Dataset& rows, Selection selection,
-                   const std::variant<RegionFiles, Regions>& regions,
-                   std::vector<std::string>& notes);
+// The one place where the options choose a geometry.
+const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions);
+extern const GeometryKind vector_kind;
 
 // Sets `prototypes.exact` if the description has it.
 std::shared_ptr<const Geometry> load_geometry(const Json& description,

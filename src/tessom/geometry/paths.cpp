@@ -69,6 +69,21 @@ std::vector<Polygon> polygons_in(const Json& json) {
   return polygons;
 }
 
+Setup set_up_paths(Dataset& rows, const GeometryOptions& options, std::vector<std::string>& notes);
+
+const GeometryKind path_kind = {
+    .set_up = set_up_paths,
+    .noun = "regions",
+    .map_noun = "a map with forbidden regions",
+    .has_means = false,
+    .takes_any_scaling = false,
+    .most_default_units = 100,  // Each step finds a path for every unit.
+    .plain_twin = {{"FRSOM",
+                    {"forbid", "within", "coordinates"},
+                    Scaling::none,
+                    Rule::online,
+                    Init::samples}}};
+
 class Paths final : public Geometry {
  public:
   Paths(Regions regions, Preparation preparation)
@@ -82,9 +97,7 @@ class Paths final : public Geometry {
                        is_round() ? "longitude and latitude, errors in km" : "planar");
   }
 
-  bool has_means() const override { return false; }
-  // Each step finds a path for every unit.
-  std::size_t most_default_units() const override { return 100; }
+  const GeometryKind& kind() const override { return path_kind; }
 
   Training with_defaults(const Training& training, const Lattice& lattice,
                          std::size_t rows) const override {
@@ -254,15 +267,8 @@ class Paths final : public Geometry {
   Preparation preparation_;
 };
 
-}  // namespace
-
-std::shared_ptr<const Geometry> path_geometry(Regions regions, Preparation preparation) {
-  return std::make_shared<Paths>(std::move(regions), std::move(preparation));
-}
-
-Setup set_up_paths(Dataset& rows, Selection selection,
-                   const std::variant<RegionFiles, Regions>& regions,
-                   std::vector<std::string>& notes) {
+Setup set_up_paths(Dataset& rows, const GeometryOptions& options, std::vector<std::string>& notes) {
+  Selection selection = options.selection;
   const Scaling scaling = selection.scaling.value_or(Scaling::automatic);
   if ((scaling != Scaling::automatic && scaling != Scaling::none) || selection.has_transforms() ||
       !selection.column_weights.empty()) {
@@ -281,11 +287,21 @@ Setup set_up_paths(Dataset& rows, Selection selection,
   }
   if (is_north_first(preparation)) std::swap(features[0], features[1]);
   rows.learn_scaling({.constant_columns = true}, preparation, notes);
+  const auto* const files = std::get_if<RegionFiles>(&options.regions);
+  Regions regions = files != nullptr ? read_regions(*files, coordinates_by_name(preparation))
+                                     : std::get<Regions>(options.regions);
+  return {preparation, std::make_shared<Paths>(std::move(regions), preparation)};
+}
+
+}  // namespace
+
+const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions) {
   const auto* const files = std::get_if<RegionFiles>(&regions);
-  return {preparation,
-          path_geometry(files != nullptr ? read_regions(*files, coordinates_by_name(preparation))
-                                         : std::get<Regions>(regions),
-                        preparation)};
+  if (files == nullptr || !files->empty()) return path_kind;
+  if (files->coordinates == Coordinates::lonlat) {
+    fail("⟦coordinates=lonlat⟧ needs regions, from ⟦forbid⟧ or ⟦within⟧");
+  }
+  return vector_kind;
 }
 
 std::shared_ptr<const Geometry> load_geometry(const Json& description,
@@ -302,7 +318,7 @@ std::shared_ptr<const Geometry> load_geometry(const Json& description,
   }
   check_rows(places, regions.coordinates);
   prototypes.exact = as_matrix(places);
-  return path_geometry(std::move(regions), preparation);
+  return std::make_shared<Paths>(std::move(regions), preparation);
 }
 
 }  // namespace tessom

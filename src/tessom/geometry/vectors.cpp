@@ -12,9 +12,7 @@ class Vectors final : public Geometry {
   explicit Vectors(Metric metric) : metric_(metric) {}
 
   std::string_view name() const override { return name_of(metric_); }
-  bool has_means() const override { return true; }
-  // More would be slow to train and hard to read, so they are had only by asking.
-  std::size_t most_default_units() const override { return 4096; }
+  const GeometryKind& kind() const override { return vector_kind; }
 
   Training with_defaults(const Training& training, const Lattice& lattice,
                          std::size_t rows) const override {
@@ -72,16 +70,10 @@ class Vectors final : public Geometry {
   Metric metric_;
 };
 
-}  // namespace
-
-std::shared_ptr<const Geometry> vector_geometry(Metric metric) {
-  return std::make_shared<Vectors>(metric);
-}
-
-Setup set_up_vectors(Dataset& rows, const Selection& selection, Metric metric, bool has_start,
+Setup set_up_vectors(Dataset& rows, const GeometryOptions& options,
                      std::vector<std::string>& notes) {
-  Preparation preparation = rows.select_columns(selection, notes);
-  rows.learn_scaling({facts_of(metric), has_start}, preparation, notes);
+  Preparation preparation = rows.select_columns(options.selection, notes);
+  rows.learn_scaling({facts_of(options.metric), options.has_start}, preparation, notes);
   std::vector<std::string> constant;
   for (const Feature& feature : preparation.features) {
     if (feature.is_constant) constant.push_back(feature.name());
@@ -89,7 +81,22 @@ Setup set_up_vectors(Dataset& rows, const Selection& selection, Metric metric, b
   if (!constant.empty()) {
     notes.push_back("constant, so no part of distances: " + abridged(constant));
   }
-  return {std::move(preparation), vector_geometry(metric)};
+  return {std::move(preparation), vector_geometry(options.metric)};
 }
+
+}  // namespace
+
+std::shared_ptr<const Geometry> vector_geometry(Metric metric) {
+  return std::make_shared<Vectors>(metric);
+}
+
+const GeometryKind vector_kind = {
+    .set_up = set_up_vectors,
+    .noun = "vectors",
+    .map_noun = "a plain map",
+    .has_means = true,
+    .takes_any_scaling = true,
+    // More would be slow to train and hard to read, so they are had only by asking.
+    .most_default_units = 4096};
 
 }  // namespace tessom
