@@ -4,16 +4,6 @@
 
 namespace tessom::cli {
 
-std::map<int, std::unique_ptr<Command>>& all_commands() {
-  static std::map<int, std::unique_ptr<Command>> commands;
-  return commands;
-}
-
-std::vector<std::string>& typed_arguments() {
-  static std::vector<std::string> arguments;
-  return arguments;
-}
-
 bool is_argument(std::string_view id) {
   return !id.empty() && std::isupper(static_cast<unsigned char>(id[0])) != 0;
 }

@@ -1,8 +1,7 @@
-// A command as a list of options and something to run. Only main.cpp knows the parser.
+// A command as a function that declares its options and then runs. Only main.cpp knows the parser.
 #pragma once
 
-#include <map>
-#include <memory>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,32 +13,21 @@ namespace tessom::cli {
 // An option whose id is in capitals, such as DATA, is an argument.
 using namespace options;  // NOLINT(google-build-using-namespace)
 
-class Command {
- public:
-  struct About {
-    std::string name;
-    std::string summary;
-    std::string examples;
-  };
+// Gives the command line's values to the options. It throws for a bad one, and for --help.
+using Parse = std::function<void(const std::vector<Group>&)>;
 
-  virtual ~Command() = default;
-
-  virtual About about() const = 0;
-  virtual std::vector<Group> groups() = 0;
-  virtual void run() = 0;
+struct Command {
+  const char* name;
+  const char* summary;
+  const char* examples;
+  void (*run)(const Parse& parse);  // It calls `parse` before it does anything else.
 };
 
-// Every command, by its place in the help.
-std::map<int, std::unique_ptr<Command>>& all_commands();
+extern const Command train_command, report_command, inspect_command, map_command, score_command,
+    compare_command, export_command, plot_command, route_command, theory_command, convert_command;
 
 // What followed the program's name.
-std::vector<std::string>& typed_arguments();
-
-// A command's file adds it to those by defining one of these.
-template <class Kind>
-struct Listed {
-  explicit Listed(int place) { all_commands().emplace(place, std::make_unique<Kind>()); }
-};
+inline std::vector<std::string> typed_arguments;
 
 bool is_argument(std::string_view id);
 

@@ -1,7 +1,9 @@
 #include "tessom/api/compare.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "command.h"
-#include "compare_output.h"
 #include "inputs.h"
 #include "print.h"
 #include "progress_bar.h"
@@ -12,65 +14,160 @@
 namespace tessom::cli {
 namespace {
 
-class Compare final : public Command {
- public:
-  About about() const override {
-    return {"compare", "Cross-validate lattices and options, and say which to use",
-            "  tessom compare penguins.csv -o tradeoff.svg\n"
-            "  tessom compare penguins.csv --lattice square,cairo --size 6x6,10x10\n"
-            "  tessom compare penguins.csv --lattice hexagonal --tune"};
+using TextRows = std::vector<std::vector<std::string>>;
+
+// The first column to the left and the rest to the right.
+std::string in_columns(const TextRows& rows) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
   }
-
-  std::vector<Group> groups() override {
-    std::vector<Group> all = {
-        {"Options",
-         {data_.argument(),
-          path_option("output", "An SVG figure of error against topology", output_),
-          json_option(json_), threads_option(data_.options.threads)}}};
-    for (const Group& group : arguments_.groups()) all.push_back(group);
-    all.push_back(arguments_.recorded(reading_group(data_.options)));
-    return all;
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    text += fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    text += "\n";
   }
+  return text;
+}
 
-  void run() override {
-    std::vector<Candidate> candidates = arguments_.candidates();
-    if (!output_.empty()) check_figure_path();
-    CompareOptions options = arguments_.options;
-    options.scoring.threads = data_.options.threads;
-    const std::vector<std::string>& labels = candidates[0].options.columns.labels;
-    if (!labels.empty()) options.scoring.label = labels[0];
-
-    data_.options.spelled = candidates[0].options.columns.spelled();
-    const Table table = data_.read();
-    const Comparison comparison = [&] {
-      ProgressBar bar("comparing");
-      options.progress = bar.callback();
-      return compare(table, std::move(candidates), options);
-    }();
-    print_notes(comparison.notes);
-    if (!output_.empty()) {
-      write_figure(output_, tradeoff_svg(comparison.results, comparison.advice.choice));
+std::string as_paragraph(std::string_view text) {
+  constexpr std::size_t width = 96;
+  std::string lines;
+  std::size_t line_start = 0;
+  for (const std::string& word : split(text, ' ')) {
+    if (lines.size() > line_start && lines.size() - line_start + word.size() >= width) {
+      lines += '\n';
+      line_start = lines.size();
     }
-    const std::string command = train_command_for(data_.path, comparison.recommended.settings);
-    json_ ? print_result(comparison_json(comparison, command))
+    lines += (lines.size() > line_start ? " " : "") + printable(word, width);
+  }
+  return lines + "\n";
+}
+
+std::string means_table(const Comparison& comparison) {
+  const bool counts_forbidden = !comparison.results[0].forbidden_prototypes.empty();
+  TextRows rows = {{"candidate", "units"}};
+  std::vector<std::string> friedman = {"Friedman's p", ""};
+  for (const auto& [measure, tests] : comparison.tests) {
+    rows[0].emplace_back(name_of(measure));
+    const bool is_defined = tests.pairs.empty() || !std::isnan(tests.pairs[0].difference);
+    friedman.push_back(number_or_undefined(is_defined ? tests.friedman.p : missing_value, 2));
+  }
+  if (counts_forbidden) rows[0].emplace_back("forbidden_prototypes");
+  for (const CandidateResult& each : comparison.results) {
+    rows.push_back({printable(each.name), fmt::format("{:.0f}", each.units)});
+    for (const auto& entry : each.folds) {
+      const double mean = mean_of_folds(entry.second);
+      rows.back().push_back(std::abs(mean) < 1000 && std::abs(mean) >= 1e-3
+                                ? fmt::format("{:.4f}", mean)
+                                : number_or_undefined(mean, 5));
+    }
+    if (counts_forbidden) {
+      rows.back().push_back(fmt::format("{:.1f}", mean_of_folds(each.forbidden_prototypes)));
+    }
+  }
+  // For two it is only a sign test, and the table of pairs has a better one.
+  if (comparison.results.size() > 2) rows.push_back(friedman);
+  return in_columns(rows);
+}
+
+std::string pairs_table(const Comparison& comparison) {
+  const std::size_t choice = comparison.advice.choice;
+  TextRows rows = {{"against " + printable(comparison.results[choice].name), "mse", "p", "effect",
+                    "trustworthiness", "p", "effect"}};
+  for (std::size_t i = 0; i < comparison.results.size(); ++i) {
+    if (i == choice || comparison.results[i].space != comparison.results[choice].space) {
+      continue;
+    }
+    rows.push_back({printable(comparison.results[i].name)});
+    for (const Measure measure : {Measure::mse, Measure::trustworthiness}) {
+      const PairTest pair = comparison.tests.at(measure).between(i, choice);
+      rows.back().insert(
+          rows.back().end(),
+          {std::isnan(pair.difference) ? "undefined" : fmt::format("{:+.3g}", pair.difference),
+           fmt::format("{:.2g}", pair.p_adjusted), fmt::format("{:+.2f}", pair.wilcoxon.effect)});
+    }
+  }
+  if (rows.size() == 1) return {};
+  return in_columns(rows) +
+         "p is Wilcoxon's with Holm's correction. The effect is the rank-biserial correlation.\n\n";
+}
+
+// `command` trains the recommended candidate.
+void print_comparison(const Comparison& comparison, const std::string& command) {
+  std::string text = fmt::format(
+      "Means on held-out rows, over {} folds{}\n\n", comparison.folds,
+      comparison.repeats > 1 ? fmt::format(", repeated {} times", comparison.repeats) : "");
+  text += means_table(comparison) + "\n";
+  if (!std::isnan(comparison.intrinsic_dimension)) {
+    text += fmt::format("The data's intrinsic dimension is about {:.1f}.{}\n\n",
+                        comparison.intrinsic_dimension,
+                        differ_in_dimensions(comparison.results)
+                            ? " A chain has 1, a tiling 2 and a cubic lattice 3."
+                            : "");
+  }
+  if (comparison.results.size() > 1) text += pairs_table(comparison);
+  print_result(text + as_paragraph(comparison.advice.text) + "\n  " + command + "\n");
+}
+
+// Quoted for a POSIX shell.
+std::string train_command_for(const std::string& data, const std::vector<Setting>& settings) {
+  const bool looks_like_option = data.starts_with('-') && data != "-";
+  std::string command = "tessom train " + shell_word((looks_like_option ? "./" : "") + data);
+  for (const auto& [option, value] : settings) {
+    command += " --" + option;
+    if (!value.empty()) command += (value.starts_with('-') ? "=" : " ") + shell_word(value);
+  }
+  return command + " -o map.som";
+}
+
+void run_compare(const Parse& parse) {
+  DataInput data;
+  CompareArguments arguments;
+  std::filesystem::path output;
+  bool as_json = false;
+  std::vector<Group> all = {
+      {"Options",
+       {data.argument(), path_option("output", "An SVG figure of error against topology", output),
+        json_option(as_json), threads_option(data.options.threads)}}};
+  for (const Group& group : arguments.groups()) all.push_back(group);
+  all.push_back(arguments.recorded(reading_group(data.options)));
+  parse(all);
+
+  std::vector<Candidate> candidates = arguments.candidates();
+  if (output == "-") fail("the comparison takes standard output, so -o must name a file");
+  std::vector<std::filesystem::path> inputs = arguments.files();
+  inputs.push_back(data.path);
+  if (!output.empty()) check_figure_output(output, inputs, as_json);
+  CompareOptions options = arguments.options;
+  options.scoring.threads = data.options.threads;
+  const std::vector<std::string>& labels = candidates[0].options.columns.labels;
+  if (!labels.empty()) options.scoring.label = labels[0];
+
+  data.options.spelled = candidates[0].options.columns.spelled();
+  const Table table = data.read();
+  const Comparison comparison = [&] {
+    ProgressBar bar("comparing");
+    options.progress = bar.callback();
+    return compare(table, std::move(candidates), options);
+  }();
+  print_notes(comparison.notes);
+  if (!output.empty()) {
+    write_figure(output, tradeoff_svg(comparison.results, comparison.advice.choice));
+  }
+  const std::string command = train_command_for(data.path, comparison.recommended.settings);
+  as_json ? print_result(comparison_json(comparison, command))
           : print_comparison(comparison, command);
-  }
-
- private:
-  void check_figure_path() const {
-    if (output_ == "-") fail("the comparison takes standard output, so -o must name a file");
-    std::vector<std::filesystem::path> inputs = arguments_.files();
-    inputs.push_back(data_.path);
-    check_figure_output(output_, inputs, json_);
-  }
-
-  DataInput data_;
-  CompareArguments arguments_;
-  std::filesystem::path output_;
-  bool json_ = false;
-};
-
-const Listed<Compare> compare_command(45);
+}
 
 }  // namespace
+
+const Command compare_command = {
+    "compare", "Cross-validate lattices and options, and say which to use",
+    "  tessom compare penguins.csv -o tradeoff.svg\n"
+    "  tessom compare penguins.csv --lattice square,cairo --size 6x6,10x10\n"
+    "  tessom compare penguins.csv --lattice hexagonal --tune",
+    run_compare};
+
 }  // namespace tessom::cli

@@ -7,44 +7,32 @@
 namespace tessom::cli {
 namespace {
 
-class Convert final : public Command {
- public:
-  About about() const override {
-    return {"convert", "Write a table as clean CSV, or for another tool",
-            "  tessom convert countries.csv -o countries.lrn"};
+void run_convert(const Parse& parse) {
+  DataInput data;
+  std::filesystem::path output = "-";
+  bool as_json = false;
+  parse({{"Options",
+          {data.argument(),
+           path_option("output",
+                       ".csv, .npy, SOM_PAK's .dat or ESOM's .lrn. Default: CSV on standard output",
+                       output),
+           columns_option("label", "Numeric columns that are labels, and keep their spelling",
+                          data.options.spelled),
+           json_option(as_json), threads_option(data.options.threads)}},
+         reading_group(data.options)});
+
+  check_output(output, FileKind::table, {data.path}, as_json);
+  Table table = data.read();
+  for (const std::size_t column : ColumnFinder(table).find_all(data.options.spelled, "--label")) {
+    table.columns[column].role = Role::label;
   }
-
-  std::vector<Group> groups() override {
-    return {
-        {"Options",
-         {data_.argument(),
-          path_option("output",
-                      ".csv, .npy, SOM_PAK's .dat or ESOM's .lrn. Default: CSV on standard output",
-                      output_),
-          columns_option("label", "Numeric columns that are labels, and keep their spelling",
-                         data_.options.spelled),
-          json_option(json_), threads_option(data_.options.threads)}},
-        reading_group(data_.options)};
-  }
-
-  void run() override {
-    check_output(output_, FileKind::table, {data_.path}, json_);
-    Table table = data_.read();
-    for (const std::size_t column :
-         ColumnFinder(table).find_all(data_.options.spelled, "--label")) {
-      table.columns[column].role = Role::label;
-    }
-    print_notes(write_table(table, output_));
-    print_written(output_, json_);
-  }
-
- private:
-  DataInput data_;
-  std::filesystem::path output_ = "-";
-  bool json_ = false;
-};
-
-const Listed<Convert> convert_command(70);
+  print_notes(write_table(table, output));
+  print_written(output, as_json);
+}
 
 }  // namespace
+
+const Command convert_command = {"convert", "Write a table as clean CSV, or for another tool",
+                                 "  tessom convert countries.csv -o countries.lrn", run_convert};
+
 }  // namespace tessom::cli

@@ -7,37 +7,27 @@
 namespace tessom::cli {
 namespace {
 
-class Export final : public Command {
- public:
-  About about() const override {
-    return {"export", "Write a map's prototypes, in the data's own units",
-            "  tessom export countries.som -o prototypes.csv"};
-  }
+void run_export(const Parse& parse) {
+  ModelInput model;
+  std::filesystem::path output = "-";
+  bool as_json = false;
+  parse(
+      {{"Options",
+        {model.argument(),
+         path_option("output",
+                     ".csv, .npy, .geojson, SOM_PAK's .cod, or ESOM's .wts or .umx (the U-matrix). "
+                     "Default: CSV on standard output",
+                     output),
+         json_option(as_json)}}});
 
-  std::vector<Group> groups() override {
-    return {{"Options",
-             {model_.argument(),
-              path_option(
-                  "output",
-                  ".csv, .npy, .geojson, SOM_PAK's .cod, or ESOM's .wts or .umx (the U-matrix). "
-                  "Default: CSV on standard output",
-                  output_),
-              json_option(json_)}}};
-  }
-
-  void run() override {
-    check_output(output_, FileKind::results, {model_.path}, json_);
-    print_notes(export_map(model_.read(), output_));
-    print_written(output_, json_);
-  }
-
- private:
-  ModelInput model_;
-  std::filesystem::path output_ = "-";
-  bool json_ = false;
-};
-
-const Listed<Export> export_command(50);
+  check_output(output, FileKind::results, {model.path}, as_json);
+  print_notes(export_map(model.read(), output));
+  print_written(output, as_json);
+}
 
 }  // namespace
+
+const Command export_command = {"export", "Write a map's prototypes, in the data's own units",
+                                "  tessom export countries.som -o prototypes.csv", run_export};
+
 }  // namespace tessom::cli

@@ -61,35 +61,24 @@ JsonObject json_of(const Table& table) {
   return json;
 }
 
-class Inspect final : public Command {
- public:
-  About about() const override {
-    return {"inspect", "Show how a file is read, column by column",
-            "  tessom inspect air_quality.csv --missing=-200"};
+void run_inspect(const Parse& parse) {
+  DataInput data;
+  bool as_json = false;
+  parse({{"Options", {data.argument(), json_option(as_json), threads_option(data.options.threads)}},
+         reading_group(data.options)});
+
+  const Table table = data.read();
+  as_json ? print_json(json_of(table)) : print_result(description_of(table));
+  std::vector<std::string> problems;
+  for (const Column& column : table.columns) {
+    if (!column.problem.empty() && problems.size() < 10) problems.push_back(column.problem);
   }
-
-  std::vector<Group> groups() override {
-    return {
-        {"Options", {data_.argument(), json_option(json_), threads_option(data_.options.threads)}},
-        reading_group(data_.options)};
-  }
-
-  void run() override {
-    const Table table = data_.read();
-    json_ ? print_json(json_of(table)) : print_result(description_of(table));
-    std::vector<std::string> problems;
-    for (const Column& column : table.columns) {
-      if (!column.problem.empty() && problems.size() < 10) problems.push_back(column.problem);
-    }
-    if (!problems.empty()) throw Error(joined(problems, "\ntessom: "));
-  }
-
- private:
-  DataInput data_;
-  bool json_ = false;
-};
-
-const Listed<Inspect> inspect_command(20);
+  if (!problems.empty()) throw Error(joined(problems, "\ntessom: "));
+}
 
 }  // namespace
+
+const Command inspect_command = {"inspect", "Show how a file is read, column by column",
+                                 "  tessom inspect air_quality.csv --missing=-200", run_inspect};
+
 }  // namespace tessom::cli

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <cstdio>
+#include <map>
 
 #include "command.h"
 #include "print.h"
@@ -49,20 +50,21 @@ void add_option(CLI::App& app, const Option& option, const std::string& group) {
 }
 
 int run(int argc, char** argv) {
-  if (argc > 0) typed_arguments().assign(argv + 1, argv + argc);
+  if (argc > 0) typed_arguments.assign(argv + 1, argv + argc);
   CLI::App app("Self-organizing maps on any lattice.", process_group() ? "tessom-mpi" : "tessom");
   app.get_formatter()->column_width(help_indent);
   app.set_version_flag("--version", fmt::format("tessom {}", version()));
   app.require_subcommand(0, 1);
 
-  for (const auto& entry : all_commands()) {
-    Command& command = *entry.second;
-    const Command::About about = command.about();
-    CLI::App& parser = *app.add_subcommand(about.name, about.summary)->group("Commands");
-    parser.footer("Example:\n" + about.examples)->callback([&command] { command.run(); });
-    for (const Group& group : command.groups()) {
-      for (const Option& option : group.options) add_option(parser, option, group.title);
-    }
+  std::map<std::string, const Command*> commands;
+  for (const Command* command : {&train_command, &report_command, &inspect_command, &map_command,
+                                 &score_command, &compare_command, &export_command, &plot_command,
+                                 &route_command, &theory_command, &convert_command}) {
+    if (process_group() && command != &train_command) continue;
+    app.add_subcommand(command->name, command->summary)
+        ->group("Commands")
+        ->footer(std::string("Example:\n") + command->examples);
+    commands[command->name] = command;
   }
   app.footer(process_group() ? "Example:\n  mpirun -n 4 tessom-mpi train sky.npy -o sky.som"
                              : "Example:\n"
@@ -70,8 +72,17 @@ int run(int argc, char** argv) {
                                "  tessom plot umatrix penguins.som penguins.csv -o penguins.svg\n\n"
                                "Each command has its own --help.");
 
-  try {
+  const auto chosen =
+      std::ranges::find_if(typed_arguments, [&](auto& word) { return commands.contains(word); });
+  const auto parse = [&](const std::vector<Group>& groups) {
+    for (const Group& group : groups) {
+      for (const Option& option : group.options)
+        add_option(*app.get_subcommand(*chosen), option, group.title);
+    }
     app.parse(argc, argv);
+  };
+  try {
+    chosen == typed_arguments.end() ? parse({}) : commands[*chosen]->run(parse);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     const auto given = app.get_subcommands();

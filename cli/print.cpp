@@ -16,9 +16,7 @@ Option json_option(bool& json) {
 }
 
 void print_result(std::string_view text) {
-  Output output("-", FileKind::other);
-  output.write(with_controls_escaped(text));
-  output.commit();
+  write_file("-", FileKind::other, with_controls_escaped(text));
 }
 
 void print_message(std::string_view text) {
@@ -68,9 +66,7 @@ void add_errors(const Errors& errors, JsonObject& json) {
 }
 
 void write_figure(const std::filesystem::path& path, std::string_view svg) {
-  Output figure(path, FileKind::figure);
-  figure.write(svg);
-  figure.commit();
+  write_file(path, FileKind::figure, svg);
   print_written(path, false);
 }
 

@@ -7,58 +7,47 @@
 namespace tessom::cli {
 namespace {
 
-class ReportOnRows final : public Command {
- public:
-  About about() const override {
-    return {"report", "Explain a table's rows on a map, in one HTML file",
-            "  tessom report countries_2000.som countries_2019.csv -o countries_2019.html"};
+void run_report(const Parse& parse) {
+  ModelInput model;
+  DataInput data;
+  std::filesystem::path output;
+  std::optional<ClusterCount> clusters;
+  bool as_json = false;
+  parse({{"Options",
+          {model.argument(), data.argument(),
+           required(path_option("output", "An .html file, or - for standard output", output)),
+           clusters_option(clusters, "the model's, or auto if it has none"), json_option(as_json),
+           threads_option(data.options.threads)}},
+         reading_group(data.options)});
+
+  check_report_path(output);
+  check_output(output, FileKind::report, {model.path, data.path}, as_json);
+  Map map = model.read();
+  check_report_size(map.lattice.units());
+  const Table table = data.read_for(map);
+  std::vector<std::string> notes;
+  if (clusters || map.clusters.empty()) {
+    notes = set_clusters(map, table, clusters.value_or(ClusterCount()), data.options.threads);
+    if (!clusters) notes.emplace_back("the model has no clusters, so they are from these rows");
   }
-
-  std::vector<Group> groups() override {
-    return {{"Options",
-             {model_.argument(), data_.argument(),
-              required(path_option("output", "An .html file, or - for standard output", output_)),
-              clusters_option(clusters_, "the model's, or auto if it has none"), json_option(json_),
-              threads_option(data_.options.threads)}},
-            reading_group(data_.options)};
-  }
-
-  void run() override {
-    check_report_path(output_);
-    check_output(output_, FileKind::report, {model_.path, data_.path}, json_);
-    Map map = model_.read();
-    check_report_size(map.lattice.units());
-    const Table table = data_.read_for(map);
-    std::vector<std::string> notes;
-    if (clusters_ || map.clusters.empty()) {
-      notes = set_clusters(map, table, clusters_.value_or(ClusterCount()), data_.options.threads);
-      if (!clusters_) notes.emplace_back("the model has no clusters, so they are from these rows");
-    }
-    print_notes(notes);
-    const Report made =
-        write_report(map, table, output_, report_options(notes, data_.options.threads));
-    announce(made, output_);
-    print_notes(made.notes);
-    if (!json_) return;
-    JsonObject json = {{"output", output_.string()}, {"clusters", cluster_count(map.clusters)}};
-    add_stability(made, json);
-    print_json(json);
-  }
-
- private:
-  ModelInput model_;
-  DataInput data_;
-  std::filesystem::path output_;
-  std::optional<ClusterCount> clusters_;
-  bool json_ = false;
-};
-
-const Listed<ReportOnRows> report_command(15);
+  print_notes(notes);
+  const Report made = write_report(map, table, output, report_options(notes, data.options.threads));
+  announce(made, output);
+  print_notes(made.notes);
+  if (!as_json) return;
+  JsonObject json = {{"output", output.string()}, {"clusters", cluster_count(map.clusters)}};
+  add_stability(made, json);
+  print_json(json);
+}
 
 }  // namespace
 
+const Command report_command = {
+    "report", "Explain a table's rows on a map, in one HTML file",
+    "  tessom report countries_2000.som countries_2019.csv -o countries_2019.html", run_report};
+
 ReportOptions report_options(std::vector<std::string> notes, std::size_t threads) {
-  ReportOptions options = {typed_arguments(), std::move(notes), threads, as_flag};
+  ReportOptions options = {typed_arguments, std::move(notes), threads, as_flag};
   options.command.insert(options.command.begin(), "tessom");
   return options;
 }

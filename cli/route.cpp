@@ -48,52 +48,43 @@ std::vector<std::string> notes_on_ends(const Barriers& barriers, const std::vect
   return notes;
 }
 
-class Route final : public Command {
- public:
-  About about() const override {
-    return {"route", "Find the shortest path around regions",
-            "  tessom route --forbid land.geojson --coordinates lonlat --from=-4,53.7 --to=1,54.5"};
+void run_route(const Parse& parse) {
+  RegionFiles files;
+  Place from;
+  Place to;
+  std::filesystem::path output;
+  bool as_json = false;
+  parse({{"Options",
+          {place_option("from", "The start; for lonlat, its longitude and then its latitude", from),
+           place_option("to", "The end", to),
+           path_option("output", "Also write the path as GeoJSON", output), json_option(as_json)}},
+         region_group(files, "planar")});
+
+  if (files.empty()) fail("a route needs regions, from --forbid or --within");
+  if (!output.empty()) check_output(output, FileKind::json, files.paths(), true);
+  const Barriers barriers(read_regions(files));
+  check(from, barriers.coordinates(), "--from");
+  check(to, barriers.coordinates(), "--to");
+  const std::optional<Path> path = Router(barriers).route(from, to);
+  if (!path) print_notes(notes_on_ends(barriers, {from, to}));
+  if (!files.coordinates) {
+    print_notes(
+        {"the route is planar, in the file's own units; for longitude and latitude give "
+         "--coordinates lonlat"});
   }
-
-  std::vector<Group> groups() override {
-    return {
-        {"Options",
-         {place_option("from", "The start; for lonlat, its longitude and then its latitude", from_),
-          place_option("to", "The end", to_),
-          path_option("output", "Also write the path as GeoJSON", output_), json_option(json_)}},
-        region_group(files_, "planar")};
+  if (!output.empty()) {
+    Output file(output, FileKind::json);
+    write_geojson(path, barriers.coordinates(), file);
+    file.commit();
   }
-
-  void run() override {
-    if (files_.empty()) fail("a route needs regions, from --forbid or --within");
-    if (!output_.empty()) check_output(output_, FileKind::json, files_.paths(), true);
-    const Barriers barriers(read_regions(files_));
-    check(from_, barriers.coordinates(), "--from");
-    check(to_, barriers.coordinates(), "--to");
-    const std::optional<Path> path = Router(barriers).route(from_, to_);
-    if (!path) print_notes(notes_on_ends(barriers, {from_, to_}));
-    if (!files_.coordinates) {
-      print_notes(
-          {"the route is planar, in the file's own units; for longitude and latitude give "
-           "--coordinates lonlat"});
-    }
-    if (!output_.empty()) {
-      Output output(output_, FileKind::json);
-      write_geojson(path, barriers.coordinates(), output);
-      output.commit();
-    }
-    json_ ? print_json(route_json(path)) : print_result(route_text(path, barriers.coordinates()));
-  }
-
- private:
-  RegionFiles files_;
-  Place from_;
-  Place to_;
-  std::filesystem::path output_;
-  bool json_ = false;
-};
-
-const Listed<Route> route_command(65);
+  as_json ? print_json(route_json(path)) : print_result(route_text(path, barriers.coordinates()));
+}
 
 }  // namespace
+
+const Command route_command = {
+    "route", "Find the shortest path around regions",
+    "  tessom route --forbid land.geojson --coordinates lonlat --from=-4,53.7 --to=1,54.5",
+    run_route};
+
 }  // namespace tessom::cli

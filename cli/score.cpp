@@ -35,45 +35,36 @@ JsonObject scores_json(const Table& table, const Scores& scores) {
   return json;
 }
 
-class Score final : public Command {
- public:
-  About about() const override {
-    return {"score", "Measure how well a map fits a table",
-            "  tessom score countries.som countries_2000.csv\n"
-            "  tessom score penguins.som penguins.csv --measures all"};
-  }
+void run_score(const Parse& parse) {
+  ModelInput model;
+  DataInput data;
+  ScoreOptions options;
+  bool as_json = false;
+  Group measures = measures_group(options);
+  measures.options.push_back(column_option("label", "Measures the purity of these classes",
+                                           options.label, "the first label that has some"));
+  measures.options.push_back(seed_option(options.seed));
+  parse({{"Options",
+          {model.argument(), data.arguments(), json_option(as_json),
+           threads_option(data.options.threads), memory_option(data.memory_given)}},
+         measures,
+         reading_group(data.options)});
 
-  std::vector<Group> groups() override {
-    Group measures = measures_group(options_);
-    measures.options.push_back(column_option("label", "Measures the purity of these classes",
-                                             options_.label, "the first label that has some"));
-    measures.options.push_back(seed_option(options_.seed));
-    return {{"Options",
-             {model_.argument(), data_.arguments(), json_option(json_),
-              threads_option(data_.options.threads), memory_option(data_.memory_given)}},
-            measures,
-            reading_group(data_.options)};
-  }
-
-  void run() override {
-    check(options_);
-    if (options_.label) options_.measures.insert(Measure::purity);
-    options_.threads = data_.options.threads;
-    const Map map = model_.read();
-    const Table table = data_.read_for(map);
-    const Scores scores = score_within(map, table, options_, data_.memory());
-    print_notes(scores.notes);
-    json_ ? print_json(scores_json(table, scores)) : print_result(score_lines(scores));
-  }
-
- private:
-  ModelInput model_;
-  DataInput data_;
-  ScoreOptions options_;
-  bool json_ = false;
-};
-
-const Listed<Score> score_command(40);
+  check(options);
+  if (options.label) options.measures.insert(Measure::purity);
+  options.threads = data.options.threads;
+  const Map map = model.read();
+  const Table table = data.read_for(map);
+  const Scores scores = score_within(map, table, options, data.memory());
+  print_notes(scores.notes);
+  as_json ? print_json(scores_json(table, scores)) : print_result(score_lines(scores));
+}
 
 }  // namespace
+
+const Command score_command = {"score", "Measure how well a map fits a table",
+                               "  tessom score countries.som countries_2000.csv\n"
+                               "  tessom score penguins.som penguins.csv --measures all",
+                               run_score};
+
 }  // namespace tessom::cli

@@ -7,11 +7,12 @@
 #include "process_group.h"
 #include "progress_bar.h"
 #include "report_output.h"
+#include "tessom/api/fit_shares.h"
+#include "tessom/api/within_memory.h"
 #include "tessom/core/fail.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
 #include "tessom/options/fit_arguments.h"
-#include "training_job.h"
 
 namespace tessom::cli {
 namespace {
@@ -75,105 +76,144 @@ std::string item_lines(const Map& map) {
   return lines;
 }
 
-class Train final : public Command {
- public:
-  About about() const override {
-    return {"train", "Train a map on a table",
-            "  tessom train countries.csv --report countries.html\n"
-            "  tessom train countries.csv -o countries.som\n"
-            "  tessom train survey.csv --method kdisj --report survey.html\n"
-            "  tessom train countries.csv --log gdp --lattice cairo --size 12x8 -o cairo.som"};
+JsonObject json_of(const Table& table, const Fit& fit) {
+  const Shape& shape = fit.map.lattice.shape();
+  JsonObject json = {{"rows", table.rows},
+                     {"features", fit.map.preparation.feature_names()},
+                     {"units", fit.map.lattice.units()},
+                     {"lattice", name_of(shape.kind)},
+                     {"size", size_text(shape)}};
+  json["softened"] = fit.map.preparation.softened_columns();
+  add_errors(fit.errors, json);
+  json["train_seconds"] = fit.train_seconds;
+  json["clusters"] = cluster_count(fit.map.clusters);
+  if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
+  for (const auto& [kind, name, unit] : fit.items) {
+    json["items"].push_back({{"kind", name_of(kind)},
+                             {"name", name},
+                             {"unit", unit == no_unit ? JsonObject() : JsonObject(unit)}});
   }
+  return json;
+}
 
-  std::vector<Group> groups() override {
-    std::vector<Group> all = {
-        {"Options",
-         {data_.arguments(), path_option("output", "The model", output_),
-          path_option("report", "An HTML page that explains the map", report_),
-          clusters_option(clusters_, "auto"), json_option(json_),
-          threads_option(data_.options.threads), memory_option(data_.memory_given),
-          job_.checkpoint_option()}}};
-    for (const Group& group : fit_.groups()) all.push_back(group);
-    all.push_back(reading_group(data_.options));
-    return all;
-  }
-
-  void run() override {
-    if (output_ == "-") fail("a model is not text, so -o must name a file");
-    std::vector<std::filesystem::path> inputs = fit_.files();
-    for (const std::filesystem::path& path : data_.paths()) inputs.push_back(path);
-    if (!report_.empty()) check_report(inputs);
-    if (!output_.empty()) check_output(output_, FileKind::model, inputs, json_);
-    FitOptions options = fit_.options();
-    if (!report_.empty()) check_report_size(options.units_asked_for());
-    job_.check(options, inputs, output_, report_);
-    data_.share_cores();
-    options.training.threads = data_.options.threads;
-    options.clusters = clusters_;
-
-    data_.options.spelled = options.columns.spelled(!report_.empty());
-    const Table& table = job_.read(data_);
-    say("read", read_text(table));
-    say("as", guesses_text(table));
-    Fit fit = [&] {
-      ProgressBar bar("training");
-      options.progress = bar.callback();
-      return job_.fit(options);
-    }();
-    if (!leads()) return;
-    if (!output_.empty()) save(fit.map, output_);
-    say_choices(fit);
-    print_notes(fit.notes);
-    say("model", output_.empty() ? "not saved; give -o FILE to keep it" : output_.string());
-    JsonObject json = json_of(table, fit);
-    if (!report_.empty()) {
-      const Table& rows = job_.rows_to_report(fit.map, fit.notes);
-      const Report made =
-          write_report(fit.map, rows, report_, report_options(fit.notes, data_.options.threads));
-      announce(made, report_);
-      add_stability(made, json);
-    }
-    json_ ? print_json(json) : print_result(error_lines(fit.errors) + item_lines(fit.map));
-  }
-
- private:
-  void check_report(const std::vector<std::filesystem::path>& inputs) const {
-    if (report_ == "-") fail("the errors take standard output, so --report must name a file");
-    check_report_path(report_);
-    check_output(report_, FileKind::report, inputs, json_);
-    if (is_same_output(output_, report_)) fail("-o and --report name the same file");
-  }
-
-  static JsonObject json_of(const Table& table, const Fit& fit) {
-    const Shape& shape = fit.map.lattice.shape();
-    JsonObject json = {{"rows", table.rows},
-                       {"features", fit.map.preparation.feature_names()},
-                       {"units", fit.map.lattice.units()},
-                       {"lattice", name_of(shape.kind)},
-                       {"size", size_text(shape)}};
-    json["softened"] = fit.map.preparation.softened_columns();
-    add_errors(fit.errors, json);
-    json["train_seconds"] = fit.train_seconds;
-    json["clusters"] = cluster_count(fit.map.clusters);
-    if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
-    for (const auto& [kind, name, unit] : fit.items) {
-      json["items"].push_back({{"kind", name_of(kind)},
-                               {"name", name},
-                               {"unit", unit == no_unit ? JsonObject() : JsonObject(unit)}});
-    }
-    return json;
-  }
-
-  DataInput data_;
-  FitArguments fit_;
-  TrainingJob job_;
-  std::filesystem::path output_;
-  std::filesystem::path report_;
-  ClusterCount clusters_;
-  bool json_ = false;
+// The files that it writes. Each may be empty.
+struct Outputs {
+  std::filesystem::path model;
+  std::filesystem::path report;
+  std::filesystem::path checkpoint;
 };
 
-const Listed<Train> train_command(10);
+void check_outputs(const Outputs& outputs, const std::vector<std::filesystem::path>& inputs,
+                   bool as_json) {
+  if (outputs.model == "-") fail("a model is not text, so -o must name a file");
+  if (outputs.report == "-") fail("the errors take standard output, so --report must name a file");
+  if (!outputs.report.empty()) {
+    check_report_path(outputs.report);
+    check_output(outputs.report, FileKind::report, inputs, as_json);
+  }
+  if (is_same_output(outputs.model, outputs.report)) fail("-o and --report name the same file");
+  if (!outputs.model.empty()) check_output(outputs.model, FileKind::model, inputs, as_json);
+}
+
+// Refuses what it can before the data is read.
+void check_job(const FitOptions& options, const Outputs& outputs,
+               const std::vector<std::filesystem::path>& inputs) {
+  const auto& [model, report, checkpoint] = outputs;
+  if (!report.empty()) check_report_size(options.units_asked_for());
+  if (process_group()) {
+    require_tallies(options, "be split among ranks");
+    if (!report.empty()) fail("tessom-mpi writes no --report; give its model to `tessom report`");
+  }
+  if (checkpoint.empty()) return;
+  require_tallies(options, "keep a --checkpoint");
+  if (checkpoint == "-") fail("--checkpoint must name a file");
+  if (is_same_output(checkpoint, model) || is_same_output(checkpoint, report)) {
+    fail("--checkpoint needs a file of its own, but {} is also an output", checkpoint.string());
+  }
+  check_output(checkpoint, FileKind::checkpoint, inputs, false);
+}
+
+// Of all the rows, or of a sample if they do not fit.
+Report report_on(const Fit& fit, const Table& table, const DataInput& data,
+                 const std::filesystem::path& path) {
+  std::vector<std::string> notes = fit.notes;
+  const std::optional<Table> sample = subsample(fit.map, table, data.memory());
+  if (sample) {
+    notes.push_back(
+        fmt::format("the report is of a sample of {} of the {} rows, to fit in --memory",
+                    sample->rows, table.rows));
+    print_notes({notes.back()});
+  }
+  return write_report(fit.map, sample ? *sample : table, path,
+                      report_options(notes, data.options.threads));
+}
+
+void run_train(const Parse& parse) {
+  DataInput data;
+  FitArguments arguments;
+  Outputs outputs;
+  ClusterCount clusters;
+  bool as_json = false;
+  std::vector<Group> all = {
+      {"Options",
+       {data.arguments(), path_option("output", "The model", outputs.model),
+        path_option("report", "An HTML page that explains the map", outputs.report),
+        clusters_option(clusters, "auto"), json_option(as_json),
+        threads_option(data.options.threads), memory_option(data.memory_given),
+        checkpoint_option(outputs.checkpoint)}}};
+  for (const Group& each : arguments.groups()) all.push_back(each);
+  all.push_back(reading_group(data.options));
+  parse(all);
+
+  std::vector<std::filesystem::path> inputs = arguments.files();
+  for (const std::filesystem::path& path : data.paths()) inputs.push_back(path);
+  check_outputs(outputs, inputs, as_json);
+  FitOptions options = arguments.options();
+  check_job(options, outputs, inputs);
+  data.share_cores();
+  options.training.threads = data.options.threads;
+  options.clusters = clusters;
+
+  data.options.spelled = options.columns.spelled(!outputs.report.empty());
+  const Resources resources = {data.memory(), outputs.checkpoint};
+  const Table own = data.read();
+  const auto& group = process_group();
+  const auto shares =
+      group ? group->shares(own, {group->rank(), resources.memory, data.options.threads}) : nullptr;
+  // In a process group, a table with no cells describes the rows of all.
+  const Table schema = shares ? schema_of(*shares) : Table();
+  const Table& table = shares ? schema : own;
+  print_notes(schema.notes);
+  say("read", read_text(table));
+  say("as", guesses_text(table));
+  const Fit fit = [&] {
+    ProgressBar bar("training");
+    options.progress = bar.callback();
+    return shares ? fit_shares(*shares, options, resources) : fit_within(own, options, resources);
+  }();
+  if (!leads()) return;
+  if (!outputs.model.empty()) save(fit.map, outputs.model);
+  say_choices(fit);
+  print_notes(fit.notes);
+  say("model",
+      outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());
+  JsonObject json = json_of(table, fit);
+  if (!outputs.report.empty()) {
+    const Report made = report_on(fit, own, data, outputs.report);
+    announce(made, outputs.report);
+    add_stability(made, json);
+  }
+  as_json ? print_json(json) : print_result(error_lines(fit.errors) + item_lines(fit.map));
+}
 
 }  // namespace
+
+const Command train_command = {
+    "train", "Train a map on a table",
+    "  tessom train countries.csv --report countries.html\n"
+    "  tessom train countries.csv -o countries.som\n"
+    "  tessom train survey.csv --method kdisj --report survey.html\n"
+    "  tessom train countries.csv --log gdp --lattice cairo --size 12x8 -o cairo.som",
+    run_train};
+
 }  // namespace tessom::cli

@@ -9,7 +9,6 @@
 #include <numeric>
 #include <thread>
 
-#include "command.h"
 #include "process_group.h"
 #include "tessom/core/fail.h"
 
@@ -83,8 +82,6 @@ class MpiGroup final : public ProcessGroup {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_dup(MPI_COMM_WORLD, &failures_);
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine_);
-    std::erase_if(all_commands(),
-                  [](auto& entry) { return entry.second->about().name != "train"; });
     messages_ = dup(STDERR_FILENO);
     if (rank_ == 0) return;
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);

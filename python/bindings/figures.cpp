@@ -44,9 +44,7 @@ nb::tuple outlines_of(const Map& map) {
 
 template <FileKind kind>
 void write_text(const std::filesystem::path& path, std::string_view text) {
-  Output output(path, kind);
-  output.write(text);
-  output.commit();
+  write_file(path, kind, text);
 }
 
 }  // namespace

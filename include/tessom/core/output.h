@@ -41,6 +41,8 @@ class Output {
   bool is_terminal_;
 };
 
+void write_file(const std::filesystem::path& path, FileKind kind, std::string_view text);
+
 // Refuses an output that is one of the inputs, under any name.
 void require_separate(const std::filesystem::path& output,
                       std::span<const std::filesystem::path> inputs);

@@ -128,6 +128,12 @@ void Output::commit() {
   draft_has_name_ = false;
 }
 
+void write_file(const fs::path& path, FileKind kind, std::string_view text) {
+  Output output(path, kind);
+  output.write(text);
+  output.commit();
+}
+
 void require_separate(const fs::path& output, std::span<const fs::path> inputs) {
   std::error_code missing;
   if (output == "-" || !fs::is_regular_file(output, missing)) return;
