@@ -20,14 +20,13 @@ function(tessom_find_c_library name header)
     INTERFACE_INCLUDE_DIRECTORIES ${TESSOM_${name}_INCLUDE_DIR})
 endfunction()
 
-tessom_find_c_library(csv csv.h)
 tessom_find_c_library(geos_c geos_c.h)
 tessom_find_c_library(nlopt nlopt.h)
 tessom_find_c_library(shp shapefil.h)
 
 set(tessom_linked_libraries
   Threads::Threads fmt::fmt hwy::hwy ZLIB::ZLIB
-  tessom::csv tessom::geos_c tessom::nlopt tessom::shp)
+  tessom::geos_c tessom::nlopt tessom::shp)
 
 # glibc has iconv built in, but where GNU's own is installed too, as with conda, its header is used.
 find_library(TESSOM_iconv_LIBRARY iconv)

@@ -1,7 +1,5 @@
 #include "tessom/table/csv/csv_writer.h"
 
-#include <csv.h>
-
 #include <cmath>
 #include <utility>
 
@@ -33,9 +31,9 @@ void CsvWriter::text(std::string_view value) {
     row_ += safe;
     return;
   }
-  std::string quoted(2 * safe.size() + 2, '\0');
-  quoted.resize(csv_write(quoted.data(), quoted.size(), safe.data(), safe.size()));
-  row_ += quoted;
+  row_ += '"';
+  for (const char c : safe) row_.append(c == '"' ? 2 : 1, c);
+  row_ += '"';
 }
 
 void CsvWriter::number(double value) {

@@ -1,7 +1,6 @@
 #include "tessom/table/csv/records.h"
 
 #include <algorithm>
-#include <new>
 
 #include "tessom/core/text.h"
 #include "tessom/table/cell.h"
@@ -44,18 +43,32 @@ bool Record::is_comment() const {
   return fields[0].find(' ') != std::string_view::npos && !read_cell(rest).is_number();
 }
 
-RecordReader::RecordReader(Lines lines, char delimiter, Quoting quoting)
-    : delimiter_(delimiter), rest_(lines) {
-  csv_init(&parser_, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-  csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-  if (quoting == Quoting::none) csv_set_quote(&parser_, '\0');  // No text has that byte.
+bool RecordReader::ends_field(char c) const {
+  return c == delimiter_ || c == '\n' || (c == '\t' && delimiter_ == runs_of_spaces);
 }
 
-RecordReader::~RecordReader() {
-  csv_free(&parser_);
+std::size_t RecordReader::past_padding(std::size_t at) const {
+  const std::string_view text = rest_.text;
+  while (at < text.size() && (text[at] == ' ' || text[at] == '\t') && !ends_field(text[at])) ++at;
+  return at;
 }
 
-// libcsv takes a byte at a time, which a line with no quotes and no padding does not need.
+// Reads a field from just after its opening quote. Returns where it ends, or the end of the text if
+// the quote is still open. A quote closes it only if the field could end there.
+std::size_t RecordReader::unquote(std::size_t at) {
+  const std::string_view text = rest_.text;
+  unquoted_.clear();
+  for (auto mark = text.find('"', at); mark < text.size() - 1; mark = text.find('"', at)) {
+    unquoted_ += text.substr(at, mark - at);
+    const std::size_t end = past_padding(mark + 1);
+    if (end == text.size() || ends_field(text[end])) return end;
+    unquoted_ += '"';
+    at = mark + (text[mark + 1] == '"' ? 2 : 1);
+  }
+  return text.size();
+}
+
+// A line with no quotes and no padding needs no look at each field.
 [[gnu::flatten]] bool RecordReader::split_plain(std::string_view line) {
   const bool is_long = line.size() > 16 * most_columns;  // It may have too many fields to keep.
   if (delimiter_ == runs_of_spaces || line.empty() || is_long ||
@@ -76,46 +89,36 @@ RecordReader::~RecordReader() {
   return is_plain;
 }
 
-void RecordReader::feed(std::string_view line) {
-  const auto on_field = [](void* text, std::size_t size, void* self) {
-    auto& reader = *static_cast<RecordReader*>(self);
-    if (!text && reader.delimiter_ == runs_of_spaces) return;
-    if (reader.record_.fields.size() > most_columns) return;
-    try {
-      reader.record_.fields.push_back(stripped({static_cast<const char*>(text), size}));
-    } catch (const std::bad_alloc&) {  // It must not pass through C.
-      reader.out_of_memory_ = true;
+// Returns the place of the record's line feed, or the end of the text if the record is not whole.
+std::size_t RecordReader::split_fields() {
+  const std::string_view text = rest_.text;
+  for (std::size_t end = 0;; ++end) {
+    const bool is_first = end == 0;
+    const std::size_t start = past_padding(end);
+    const bool is_quoted = quoting_ == Quoting::csv && text.substr(start).starts_with('"');
+    end = is_quoted ? unquote(start + 1) : start;
+    while (end < text.size() && !ends_field(text[end])) ++end;
+    if (end == text.size()) return end;
+    if (is_quoted && delimiter_ == runs_of_spaces) std::ranges::replace(unquoted_, '\t', ' ');
+    const bool is_last = text[end] == '\n';
+    const bool is_field = end > start || (delimiter_ != runs_of_spaces && !(is_first && is_last));
+    if (is_field && record_.fields.size() <= most_columns) {
+      record_.fields.push_back(stripped(is_quoted ? unquoted_ : text.substr(start, end - start)));
     }
-  };
-  const auto on_end = [](int /*terminator*/, void* self) {
-    static_cast<RecordReader*>(self)->record_ended_ = true;
-  };
-  std::string spaced;
-  if (delimiter_ == runs_of_spaces && line.find('\t') != std::string_view::npos) {
-    spaced = line;
-    std::ranges::replace(spaced, '\t', ' ');
-    line = spaced;
+    if (is_last) return end;
   }
-  // libcsv grows its buffer by a fixed step, which would make a long field quadratic.
-  csv_set_blk_size(&parser_, std::max(csv_get_buffer_size(&parser_), line.size()));
-  const std::size_t taken = csv_parse(&parser_, line.data(), line.size(), on_field, on_end, this);
-  if (taken < line.size() || out_of_memory_) throw std::bad_alloc();
 }
 
 Record* RecordReader::next() {
   record_.fields.clear();
-  record_ended_ = false;
-  std::size_t end = 0;
-  std::size_t lines = 0;
-  for (; !record_ended_; ++lines) {
-    const std::size_t feed_at = rest_.text.find('\n', end);
-    if (feed_at == std::string_view::npos) return nullptr;
-    record_ended_ = end == 0 && split_plain(rest_.text.substr(0, feed_at));
-    if (!record_ended_) feed(rest_.text.substr(end, feed_at + 1 - end));
-    end = feed_at + 1;
-  }
-  record_.lines = {rest_.text.substr(0, end), rest_.first};
-  rest_ = {rest_.text.substr(end), rest_.first + lines};
+  std::size_t end = rest_.text.find('\n');
+  if (end == std::string_view::npos) return nullptr;
+  const bool is_plain = split_plain(rest_.text.substr(0, end));
+  if (!is_plain) end = split_fields();
+  if (end == rest_.text.size()) return nullptr;
+  record_.lines = {rest_.text.substr(0, end + 1), rest_.first};
+  const auto lines = is_plain ? 1 : std::ranges::count(record_.lines.text, '\n');
+  rest_ = {rest_.text.substr(end + 1), rest_.first + static_cast<std::size_t>(lines)};
   return &record_;
 }
 

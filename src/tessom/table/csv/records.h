@@ -1,9 +1,8 @@
-// Lines split into fields by libcsv.
+// Lines split into fields, as RFC 4180 has it, but with padding and stray quotes allowed.
 #pragma once
 
-#include <csv.h>
-
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -39,10 +38,8 @@ struct Record {
 
 class RecordReader {
  public:
-  RecordReader(Lines lines, char delimiter, Quoting quoting = Quoting::csv);
-  RecordReader(const RecordReader&) = delete;
-  RecordReader& operator=(const RecordReader&) = delete;
-  ~RecordReader();
+  RecordReader(Lines lines, char delimiter, Quoting quoting = Quoting::csv)
+      : delimiter_(delimiter), quoting_(quoting), rest_(lines) {}
 
   // Null when no whole record is left. The record is overwritten by the next call.
   Record* next();
@@ -51,15 +48,17 @@ class RecordReader {
   Lines rest() const { return rest_; }
 
  private:
+  bool ends_field(char c) const;
+  std::size_t past_padding(std::size_t at) const;
+  std::size_t unquote(std::size_t at);
   bool split_plain(std::string_view line);
-  void feed(std::string_view line);
+  std::size_t split_fields();
 
-  csv_parser parser_ = {};
   char delimiter_;
+  Quoting quoting_;
   Lines rest_;
   Record record_;
-  bool record_ended_ = false;
-  bool out_of_memory_ = false;
+  std::string unquoted_;
 };
 
 // The first records, up to `most` besides blanks and comments. Blank ones in a row are given as
