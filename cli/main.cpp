@@ -21,6 +21,8 @@ constexpr int bad_input = 2;
 constexpr int other_failure = 1;
 constexpr std::size_t help_indent = 28;
 
+struct NoCommand : std::exception {};
+
 std::string wrapped(std::string text) {
   constexpr std::size_t width = 100 - help_indent;
   for (std::size_t start = 0; text.size() - start > width; ++start) {
@@ -80,18 +82,19 @@ int run(int argc, char** argv) {
         add_option(*app.get_subcommand(*chosen), option, group.title);
     }
     app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw NoCommand();
   };
   try {
     chosen == typed_arguments.end() ? parse({}) : commands[*chosen]->run(parse);
+    return 0;
+  } catch (const NoCommand&) {
+    print_message(app.help());
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     const auto given = app.get_subcommands();
     print_message(fmt::format("tessom: {}\nSee `tessom {}--help`.\n", error.what(),
                               given.empty() ? "" : given[0]->get_name() + " "));
-    return bad_input;
   }
-  if (!app.get_subcommands().empty()) return 0;
-  print_message(app.help());
   return bad_input;
 }
 

@@ -1,4 +1,4 @@
-#include "tessom/api/theory.h"
+#include "tessom/theory/experiments.h"
 
 #include "command.h"
 #include "inputs.h"

@@ -2,7 +2,7 @@
 #include "bindings.h"
 #include "tessom/api/fit_more.h"
 #include "tessom/api/fit_shares.h"
-#include "tessom/table/slice.h"
+#include "tessom/table/subset.h"
 
 namespace tessom::python {
 namespace {

@@ -1,10 +1,10 @@
 // Comparisons, routes and experiments.
 #include "bindings.h"
 #include "tessom/api/compare.h"
-#include "tessom/api/theory.h"
 #include "tessom/figure/tradeoff_figure.h"
 #include "tessom/geo/path.h"
 #include "tessom/options/compare_arguments.h"
+#include "tessom/theory/experiments.h"
 #include "tessom/train/forbidden.h"
 
 namespace tessom::python {

@@ -10,7 +10,7 @@
 #include "tessom/fit/flow.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/table/read.h"
-#include "tessom/table/slice.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {

@@ -422,9 +422,9 @@ TEST(Barriers, RepairsRingsAndNumbersWaters) {
   EXPECT_EQ(Router(flat).route({4, 1}, {6, 1})->length, 2);
 
   const Barriers lake({.forbid = {{box(-3, -3, 5, 5)[0], q[0]}}});
-  EXPECT_EQ(lake.water_of({-9, 0}), lake.water_of({9, 0}));
-  EXPECT_NE(lake.water_of({-9, 0}), lake.water_of({1, 1}));
-  EXPECT_EQ(lake.water_of({-0.5, 1}), lake.water_of({1, 1}));
+  EXPECT_TRUE(Router(lake).route({-9, 0}, {9, 0}));
+  EXPECT_FALSE(Router(lake).route({-9, 0}, {1, 1}));
+  EXPECT_TRUE(Router(lake).route(lake.nearest_allowed({-0.5, 1}), {1, 1}));
   EXPECT_EQ(vertices_in(lake.polygons_in({-9, -9}, {-1, 9})), 5);
 }
 
@@ -449,7 +449,7 @@ TEST(NearestByPath, GoesRoundAndBreaksTiesByIndex) {
       {.forbid = {box(0, -9, 1, 9), {box(20, 0, 26, 6)[0], box(22, 2, 24, 4)[0]}}});
   const std::vector<Place> prototypes = {{2, 0}, {-1, 5}, {-1, -5}};
   const std::vector<Place> rows = {{-1, 0}, {23, 3}, {std::nan(""), 0}};
-  const NearestByPath found = nearest_by_path(barriers, rows, prototypes);
+  const Placement found = nearest_by_path(barriers, rows, prototypes);
   EXPECT_EQ(found.winners, (std::vector<Unit>{1, no_unit, no_unit}));
   EXPECT_EQ(found.runners_up, (std::vector<Unit>{2, no_unit, no_unit}));
   EXPECT_EQ(found.distances[0], 5);
@@ -489,8 +489,8 @@ TEST_P(RealCoast, GivesPointsAndPathsThatAreOffTheLand) {
   EXPECT_EQ(on_land(), 0);
 
   const std::span<const Place> prototypes = std::span(rows).last(6);
-  const NearestByPath found = nearest_by_path(barriers, rows, prototypes, 1);
-  const NearestByPath threaded = nearest_by_path(barriers, rows, prototypes, 3);
+  const Placement found = nearest_by_path(barriers, rows, prototypes, 1);
+  const Placement threaded = nearest_by_path(barriers, rows, prototypes, 3);
   EXPECT_EQ(found.winners, threaded.winners);
   EXPECT_EQ(found.runners_up, threaded.runners_up);
   for (std::size_t row = 0; row < rows.size(); ++row) {

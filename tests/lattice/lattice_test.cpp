@@ -9,7 +9,7 @@
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/lattice/sizing.h"
-#include "tessom/lattice/tile.h"
+#include "tessom/lattice/tiling.h"
 
 namespace tessom::test {
 namespace {

@@ -23,7 +23,8 @@ struct ExportOptions {
   std::size_t memory = 0;
 };
 
-// As export_placement(), a slice at a time. Returns notes.
+// Writes the rows' places as .bm, or else as CSV, which with `impute` also has the features with
+// their missing values filled. It takes a slice at a time if it must. Returns notes.
 std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options);

@@ -54,17 +54,4 @@ class Shares {
   virtual Message from_leader(Message message) { return message; }
 };
 
-// All the rows, in this process.
-class OnlyShare final : public Shares {
- public:
-  explicit OnlyShare(const Table& table, const ShardOptions& options = {})
-      : shard_(table, options) {}
-
-  std::vector<Message> gather(const Message& request) override { return {shard_.answer(request)}; }
-  std::vector<double> sum(const Message& request) override { return shard_.totals(request); }
-
- private:
-  Shard shard_;
-};
-
 }  // namespace tessom

@@ -10,6 +10,11 @@
 
 namespace tessom {
 
+std::string umatrix_svg(const Map& map);
+
+// With a dot on each unit for its rows, coloured by the first label that has a few classes.
+std::string umatrix_svg(const Map& map, const Table& table, std::size_t threads = 0);
+
 // A small map for each feature, in the data's own units. `features` are names of features or of
 // columns, with commas between them. Default: all that vary, or the first 64 of them.
 std::string components_svg(const Map& map, const std::vector<std::string>& features = {});

@@ -23,15 +23,12 @@ class Barriers {
   const Regions& regions() const;
   Coordinates coordinates() const { return regions().coordinates; }
 
-  // The next three prepare all of a large file. Calls that take many rows, and routes, prepare only
+  // The next two prepare all of a large file. Calls that take many rows, and routes, prepare only
   // the part near their places.
   bool allows(Place place) const;
 
   // The place itself if it is allowed, or else one just outside the nearest boundary.
   Place nearest_allowed(Place place) const;
-
-  // Places have the same number if a path joins the allowed places nearest to them.
-  std::size_t water_of(Place place) const;
 
   // What is forbidden in a window, for drawing. Outlines run anticlockwise and holes clockwise. A
   // window of longitudes may run past ±180°, and the polygons then do too.

@@ -1,7 +1,9 @@
 // Forbidden regions as plain numbers: what a file gave, and what a model stores.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -25,6 +27,22 @@ struct Place {
   double y = 0;
 
   bool operator==(const Place&) const = default;
+};
+
+// It begins empty.
+struct Box {
+  Place least = {HUGE_VAL, HUGE_VAL};
+  Place greatest = {-HUGE_VAL, -HUGE_VAL};
+
+  // Widens it to hold the place. A missing value changes nothing.
+  void add(Place at) {
+    least = {std::min(least.x, at.x), std::min(least.y, at.y)};
+    greatest = {std::max(greatest.x, at.x), std::max(greatest.y, at.y)};
+  }
+  bool is_apart_from(const Box& other) const {
+    return greatest.x < other.least.x || other.greatest.x < least.x || greatest.y < other.least.y ||
+           other.greatest.y < least.y;
+  }
 };
 
 // In either direction, with or without its first place repeated at the end.

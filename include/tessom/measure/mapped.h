@@ -19,10 +19,6 @@ struct Mapped {
   const Placement& placement;
   PointDistance point_distance;
   std::size_t threads = 0;
-
-  bool counts(std::size_t row) const {
-    return placement.winners[row] != no_unit && placement.weight(row) > 0;
-  }
 };
 
 // For each unit, the rows that it wins and that count.

@@ -36,27 +36,4 @@ std::vector<std::string> export_map(const Map& map, const std::filesystem::path&
   return notes;
 }
 
-bool is_bm_path(const std::filesystem::path& path, bool impute) {
-  const std::string format = extension_of(path);
-  if (is_known_extension(format) && format != ".csv" && format != ".txt" && format != ".bm") {
-    fail("cannot write the rows' units as {}; choose .csv or .bm", quote(format));
-  }
-  if (format == ".bm" && impute) {
-    fail("a .bm file holds only winners, so ⟦impute⟧ needs a CSV file");
-  }
-  return format == ".bm";
-}
-
-void export_placement(const Map& map, const Table& table, const Placement& placement,
-                      const std::filesystem::path& path, bool impute) {
-  const bool is_bm = is_bm_path(path, impute);
-  Output output(path, FileKind::results);
-  if (is_bm) {
-    write_bm(map.lattice, table, placement.winners, output);
-  } else {
-    write_placement_csv(map, table, placement, output, impute);
-  }
-  output.commit();
-}
-
 }  // namespace tessom

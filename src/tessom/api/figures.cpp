@@ -6,7 +6,6 @@
 #include "tessom/figure/lattice_figures.h"
 #include "tessom/figure/mesh_figure.h"
 #include "tessom/figure/training_figure.h"
-#include "tessom/figure/umatrix_figure.h"
 
 namespace tessom {
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "tessom/api/export.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/parallel.h"
+#include "tessom/core/text.h"
 #include "tessom/dataset/chunks.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/other_tools.h"
+#include "tessom/model/placement.h"
 #include "tessom/search/errors.h"
-#include "tessom/table/slice.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -54,6 +54,18 @@ std::vector<std::string> place_slices(
   return notes;
 }
 
+// Whether the rows' places go there as .bm and not as CSV. Throws if they can go as neither.
+bool is_bm_path(const std::filesystem::path& path, bool impute) {
+  const std::string format = extension_of(path);
+  if (is_known_extension(format) && format != ".csv" && format != ".txt" && format != ".bm") {
+    fail("cannot write the rows' units as {}; choose .csv or .bm", quote(format));
+  }
+  if (format == ".bm" && impute) {
+    fail("a .bm file holds only winners, so ⟦impute⟧ needs a CSV file");
+  }
+  return format == ".bm";
+}
+
 }  // namespace
 
 bool can_hold(const Map& map, const Table& table, std::size_t memory, double extra) {
@@ -73,24 +85,25 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options) {
   const PlaceOptions placing = {.runners_up = false, .threads = options.threads, .misfits = true};
-  if (can_hold(map, table, options.memory)) {
-    Placement placement = place(map, table, placing);
-    export_placement(map, table, placement, path, options.impute);
-    return std::move(placement.notes);
-  }
+  std::optional<Placement> whole;
+  if (can_hold(map, table, options.memory)) whole = place(map, table, placing);
+  const auto for_each_part = [&](const auto& visit) {
+    if (!whole) return place_slices(map, table, placing, options.memory, visit);
+    visit(table, *whole, 0);
+    return whole->notes;
+  };
   const bool is_bm = is_bm_path(path, options.impute);
   Output output(path, FileKind::results);
   if (is_bm) {
     // The header counts the rows that have a unit, which takes a pass of its own.
     std::size_t placed = 0;
-    place_slices(map, table, placing, options.memory, [&](auto& some, auto& placement, auto) {
-      placed +=
-          some.rows - static_cast<std::size_t>(std::ranges::count(placement.winners, no_unit));
+    for_each_part([&](auto& some, auto& placement, auto /*first*/) {
+      placed += some.rows - placement.unplaced_rows();
     });
     write_bm_header(map.lattice, placed, output);
   }
-  std::vector<std::string> notes = place_slices(
-      map, table, placing, options.memory, [&](auto& some, auto& placement, std::size_t first) {
+  std::vector<std::string> notes =
+      for_each_part([&](auto& some, auto& placement, std::size_t first) {
         is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
               : write_placement_csv(map, some, placement, output, options.impute, first == 0);
       });

@@ -1,14 +1,22 @@
 #include "tessom/compare/hypothesis.h"
 
+#include <boost/math/distributions/chi_squared.hpp>
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "tessom/compare/tails.h"
 #include "tessom/core/fail.h"
 
 namespace tessom {
 namespace {
+
+// The chance of a statistic at least as large as `x`.
+double upper_tail(const auto& distribution, double x) {
+  return cdf(complement(distribution, x));
+}
 
 struct TiedRanks {
   std::vector<double> ranks;  // From 1. Ties share their mean.
@@ -71,7 +79,8 @@ TestResult friedman(const std::vector<std::vector<double>>& values) {
   for (const double sum : rank_sums) spread += std::pow(sum - n * (k + 1) / 2, 2);
   if (spread == 0) return {};
   const double statistic = 12 * spread / (n * k * (k + 1) - ties / (k - 1));
-  return {statistic, chi_squared_tail(statistic, k - 1), statistic / (n * (k - 1))};
+  return {statistic, upper_tail(boost::math::chi_squared(k - 1), statistic),
+          statistic / (n * (k - 1))};
 }
 
 TestResult wilcoxon(std::span<const double> differences) {
@@ -94,7 +103,7 @@ TestResult wilcoxon(std::span<const double> differences) {
   const double deviation = std::sqrt((2 * total * (2 * n + 1) - ranked.ties / 2) / 24);
   const double tail = differences.size() <= (is_plain ? 50U : 13U)
                           ? signed_rank_share(ranked.ranks, lesser)
-                          : normal_tail((total / 2 - lesser) / deviation);
+                          : upper_tail(boost::math::normal(), (total / 2 - lesser) / deviation);
   return {lesser, std::min(1.0, 2 * tail), (2 * positive - total) / total};
 }
 
@@ -107,7 +116,8 @@ TestResult paired_t(std::span<const double> differences) {
   for (const double difference : differences) squares += std::pow(difference - mean, 2);
   const double effect = mean / std::sqrt(squares / (n - 1));
   const double t = effect * std::sqrt(n);
-  return {t, std::isinf(t) ? 0 : 2 * student_tail(std::abs(t), n - 1), effect};
+  return {t, std::isinf(t) ? 0 : 2 * upper_tail(boost::math::students_t(n - 1), std::abs(t)),
+          effect};
 }
 
 std::vector<double> holm(std::span<const double> p_values) {

@@ -15,17 +15,14 @@ constexpr std::size_t rows_for_dimension = 2000;
 constexpr std::size_t neighbours_for_dimension = 20;
 
 Matrix<float> distinct_sampled_rows(const Samples& samples, std::uint64_t seed) {
-  std::vector<std::size_t> usable;
-  for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.counts(row)) usable.push_back(row);
-  }
   const auto before = [&](std::size_t a, std::size_t b) {
     // A missing value sorts after every number.
     return std::ranges::lexicographical_compare(
         samples.row(a), samples.row(b),
         [](float x, float y) { return x < y || (std::isnan(y) && !std::isnan(x)); });
   };
-  const std::vector<std::size_t> drawn = sample_of(std::move(usable), rows_for_dimension, seed);
+  const std::vector<std::size_t> drawn =
+      sample_of(spread_rows(samples, samples.rows()), rows_for_dimension, seed);
   const std::set<std::size_t, decltype(before)> distinct(drawn.begin(), drawn.end(), before);
   Matrix<float> rows(distinct.size(), samples.columns());
   auto next = rows.values().begin();

@@ -6,7 +6,7 @@
 
 #include "tessom/core/parallel.h"
 #include "tessom/dataset/footprint.h"
-#include "tessom/table/slice.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 

@@ -7,8 +7,6 @@
 #include <unordered_map>
 
 #include "tessom/core/random.h"
-#include "tessom/dataset/quartiles.h"
-#include "tessom/preprocess/chi_square.h"
 
 namespace tessom {
 namespace {
@@ -116,7 +114,7 @@ Preparation Dataset::select_columns(const Selection& selection, std::vector<std:
   return preparation;
 }
 
-std::vector<Moments> Dataset::moments(const Preparation& preparation) {
+std::vector<Moments> Dataset::feature_moments(const Preparation& preparation) {
   ValuesByFeature values(preparation.features.size());
   for (const ValuesByFeature& some : answers(OriginsRequest{preparation, row_starts()})) {
     for (std::size_t k = 0; k < values.size(); ++k) {
@@ -127,19 +125,9 @@ std::vector<Moments> Dataset::moments(const Preparation& preparation) {
   return added(answers(MomentsRequest{preparation, origins}), origins);
 }
 
-void Dataset::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
-                            std::vector<std::string>& notes) {
-  if (preparation.scaling == Scaling::chi_square) {
-    const auto count = [&] { return sum(FeatureTotalsRequest{preparation}); };
-    return learn_chi_square(schema().source, count, preparation);
-  }
-  const FeatureSums sums = {
-      [&](auto& of) { return moments(of); },
-      [&](auto& of, auto& known) { return quartiles_of(*this, of, known); },
-      [&](auto& of, auto& origins) {
-        return added(answers(HistogramsRequest{of, origins}), {origins.begin(), origins.end()});
-      }};
-  tessom::learn_scaling(sums, needs, preparation, notes);
+std::vector<Histogram> Dataset::histograms(const Preparation& preparation,
+                                           const std::vector<double>& origins) {
+  return added(answers(HistogramsRequest{preparation, origins}), {origins.begin(), origins.end()});
 }
 
 std::uint64_t Dataset::fingerprint(const Preparation& preparation) {

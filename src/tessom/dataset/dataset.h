@@ -10,13 +10,22 @@
 #include "tessom/core/principal_axes.h"
 #include "tessom/core/tally.h"
 #include "tessom/dataset/protocol.h"
-#include "tessom/preprocess/scaling.h"
 #include "tessom/search/errors.h"
+#include "tessom/search/metric.h"
 
 namespace tessom {
 
 // Works out an answer from a job's message and a sample of the rows.
 using SampleJob = std::function<Message(const Message& job, const Prepared& sample)>;
+
+struct ScalingNeeds {
+  // Unless the metric has an origin, the centre is simply a value from the middle of the data,
+  // which keeps the most digits and is subtracted exactly.
+  MetricFacts metric = {};
+
+  // A start that the user gives may differ from the rows in a column that is constant.
+  bool constant_columns = false;
+};
 
 class Dataset {
  public:
@@ -26,8 +35,11 @@ class Dataset {
   virtual const Table& schema() const = 0;
 
   Preparation select_columns(const Selection& selection, std::vector<std::string>& notes);
+  // Adds a note on values that are far from all others.
   void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
                      std::vector<std::string>& notes);
+  std::vector<Histogram> histograms(const Preparation& preparation,
+                                    const std::vector<double>& origins);
   std::uint64_t fingerprint(const Preparation& preparation);
 
   // What follows is about the rows as this prepares them.
@@ -78,7 +90,7 @@ class Dataset {
   }
 
  private:
-  std::vector<Moments> moments(const Preparation& preparation);
+  std::vector<Moments> feature_moments(const Preparation& preparation);
 
   RowCounts counts_;
   Starts counted_;

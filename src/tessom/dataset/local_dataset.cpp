@@ -10,7 +10,7 @@
 #include "tessom/dataset/quartiles.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/table/names.h"
-#include "tessom/table/slice.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {

@@ -20,7 +20,6 @@ constexpr double item_line_height = 11.5;
 constexpr std::size_t most_item_letters = 26;
 constexpr std::size_t most_item_lines = 24;
 constexpr std::size_t most_named_rows = 12;  // On a unit.
-constexpr std::size_t most_listed_clusters = 30;
 
 // Without a long run of words with which another question starts too, as those of a grid do.
 std::string own_words(const std::string& question, const std::vector<Feature>& features) {
@@ -181,11 +180,7 @@ std::string items_svg(const Map& map, const Table* table, std::size_t threads) {
                           name_of(map.categories.value().method)),
               items_advice(map));
   sheet.picture_takes(draw_items(sheet.svg(), map, lines, Sheet::corner));
-  std::vector<Swatch> swatches(std::min(cluster_count(map.clusters), most_listed_clusters));
-  for (std::size_t i = 0; i < swatches.size(); ++i) {
-    swatches[i] = {pale_colour(i), std::to_string(i)};
-  }
-  if (!swatches.empty()) sheet.add_swatches("Cluster", swatches);
+  sheet.add_pale_clusters(cluster_count(map.clusters));
   return sheet.document();
 }
 

@@ -1,5 +1,7 @@
 #include "tessom/figure/lattice_figures.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -12,13 +14,13 @@
 #include "tessom/figure/hit_dots.h"
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/measure/umatrix.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
 namespace {
 
 constexpr std::size_t most_planes = 64;
-constexpr std::size_t most_cluster_swatches = 30;
 
 std::string titled(std::string_view subject, const Map& map) {
   return fmt::format("{} of the {}", subject, describe(map.lattice.shape()));
@@ -162,11 +164,31 @@ std::string names_picture(const Map& map, const Placement& placement,
     }
   }
   sheet.picture_takes(view.size());
-  std::vector<Swatch> swatches(std::min(cluster_count(map.clusters), most_cluster_swatches));
-  for (std::size_t i = 0; i < swatches.size(); ++i) {
-    swatches[i] = {pale_colour(i), std::to_string(i)};
+  sheet.add_pale_clusters(cluster_count(map.clusters));
+  return sheet.document();
+}
+
+std::string umatrix_picture(const Map& map, const HitDots* dots) {
+  const std::vector<double> heights = umatrix(map);
+  const double least = std::ranges::min(heights);
+  const double greatest = std::ranges::max(heights);
+  Sheet sheet(titled("U-matrix", map),
+              "Light areas are groups of similar rows. Dark ridges part them.");
+  const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
+  view.draw_ground(sheet.svg());
+  for (std::size_t unit = 0; unit < heights.size(); ++unit) {
+    std::string tip = fmt::format("unit {}: {:.4g}", unit, heights[unit]);
+    if (dots) tip += "\n" + dots->tip(unit);
+    view.draw_tile(sheet.svg(), unit,
+                   {.fill = shade(share_along(heights[unit], least, greatest)), .tip = tip});
   }
-  if (!swatches.empty()) sheet.add_swatches("Cluster", swatches);
+  sheet.picture_takes(view.size());
+  sheet.add_scale("Distance to neighbours", shade,
+                  [&](double share) { return std::lerp(least, greatest, share); });
+  if (dots) {
+    dots->draw(sheet.svg(), view);
+    sheet.legend_takes(dots->draw_legend(sheet.svg(), sheet.legend_corner()));
+  }
   return sheet.document();
 }
 
@@ -275,7 +297,7 @@ std::string clusters_svg(const Map& map, const Table* table, std::size_t threads
     for (const Cluster cluster : map.clusters) ++sizes[cluster];
   }
   draw_cluster_numbers(sheet.svg(), view, map);
-  std::vector<Swatch> swatches(std::min(sizes.size(), most_cluster_swatches));
+  std::vector<Swatch> swatches(std::min(sizes.size(), most_listed_clusters));
   for (std::size_t i = 0; i < swatches.size(); ++i) {
     swatches[i] = {group_colour(i),
                    fmt::format("{}: {}", i, counted_in_full(sizes[i], table ? "row" : "unit"))};
@@ -284,6 +306,15 @@ std::string clusters_svg(const Map& map, const Table* table, std::size_t threads
   sheet.add_swatches(swatches.size() < sizes.size() ? "The largest clusters" : "Cluster", swatches);
   if (dots) sheet.legend_takes(dots->draw_legend(sheet.svg(), sheet.legend_corner()));
   return sheet.document();
+}
+
+std::string umatrix_svg(const Map& map) {
+  return umatrix_picture(map, nullptr);
+}
+
+std::string umatrix_svg(const Map& map, const Table& table, std::size_t threads) {
+  const HitDots dots(map, table, winners_of(map, table, threads));
+  return umatrix_picture(map, &dots);
 }
 
 }  // namespace tessom

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "tessom/lattice/tile.h"
+#include "tessom/lattice/tiling.h"
 
 namespace tessom {
 

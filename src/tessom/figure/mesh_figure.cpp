@@ -1,15 +1,21 @@
 #include "tessom/figure/mesh_figure.h"
 
 #include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
 
 #include "tessom/cluster/row_sample.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/principal_axes.h"
+#include "tessom/core/text.h"
+#include "tessom/figure/axes.h"
 #include "tessom/figure/colours.h"
-#include "tessom/figure/data_plane.h"
 #include "tessom/figure/geo_figure.h"
 #include "tessom/figure/replay.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/figure/voronoi.h"
+#include "tessom/geo/regions.h"
 
 namespace tessom {
 namespace {
@@ -17,10 +23,83 @@ namespace {
 constexpr std::size_t most_mesh_rows = 5000;
 constexpr std::size_t most_frames = 30;
 constexpr std::size_t most_animated_units = 10'000;
-constexpr std::string_view mesh_row_colour = "#9aa3b2";
-constexpr std::string_view mesh_cell_colour = "#c9c9c9";
-constexpr std::string_view mesh_link_colour = "#333";
-constexpr std::string_view mesh_unit_colour = "#d55e00";
+constexpr const char* mesh_row_colour = "#9aa3b2";
+constexpr const char* mesh_cell_colour = "#c9c9c9";
+constexpr const char* mesh_link_colour = "#333";
+constexpr const char* mesh_unit_colour = "#d55e00";
+
+// The plane in which a map and its rows are drawn: its two features, or else the first two
+// principal axes of its prototypes. One feature is drawn against the place on the lattice.
+class DataPlane {
+ public:
+  // Borrows the map.
+  explicit DataPlane(const Map& map) : map_(&map) {
+    if (map.prototypes.columns() > 2) principal_ = principal_axes(Samples(map.prototypes), 2);
+  }
+
+  // Whether nothing is lost, so that the nearest prototype in the plane is the winner.
+  bool is_whole() const { return map_->prototypes.columns() == 2; }
+
+  // A missing value takes the value of the unit's prototype.
+  Place place(std::span<const float> values, Unit unit) const {
+    const auto known = [&](std::size_t k) -> double {
+      return std::isnan(values[k]) ? map_->prototypes(unit, k) : values[k];
+    };
+    if (values.size() == 1) return {known(0), map_->lattice.position(unit)[0]};
+    if (is_whole()) return {known(0), known(1)};
+    std::array<double, 2> along = {};
+    for (std::size_t i = 0; i < principal_.deviations.size(); ++i) {
+      for (std::size_t k = 0; k < values.size(); ++k) {
+        along.at(i) += (known(k) - principal_.mean[k]) * principal_.directions(i, k);
+      }
+    }
+    return {along[0], along[1]};
+  }
+
+  std::vector<Place> places(const Prototypes& prototypes) const {
+    std::vector<Place> all(prototypes.rows());
+    for (Unit unit = 0; unit < all.size(); ++unit) all[unit] = place(prototypes.row(unit), unit);
+    return all;
+  }
+
+  // Holds all of `places`, with a border.
+  std::array<Axis, 2> axes_around(std::span<const Place> places) const {
+    std::array<Axis, 2> axes = {axis(0), axis(1)};
+    for (const std::size_t i : {0U, 1U}) {
+      const auto coordinate = i == 0 ? &Place::x : &Place::y;
+      const auto [low, high] = std::ranges::minmax(places, {}, coordinate);
+      const double width = high.*coordinate - low.*coordinate;
+      const double border = width > 0 ? 0.05 * width : 0.5 + 1e-6 * std::abs(low.*coordinate);
+      axes.at(i).least = low.*coordinate - border;
+      axes.at(i).greatest = high.*coordinate + border;
+    }
+    return axes;
+  }
+
+ private:
+  Axis axis(std::size_t index) const {
+    const std::size_t dimensions = map_->prototypes.columns();
+    if (dimensions > 2) return {index == 0 ? "first principal axis" : "second principal axis"};
+    if (index == dimensions) return {"grid_x"};
+    std::vector<Feature> varying = map_->preparation.features;
+    std::erase_if(varying, [](const Feature& each) { return each.is_constant; });
+    const Feature feature = varying[index];
+    const bool is_root = map_->preparation.scaling == Scaling::hellinger;
+    const auto to_marks = [feature](double position) {
+      return feature.value(feature.centre + position / feature.weight * feature.divisor);
+    };
+    const auto from_marks = [feature](double mark) {
+      return (feature.measure(mark) - feature.centre) / feature.divisor * feature.weight;
+    };
+    return {.name = (is_root ? "root of the share of " : "") + printable(feature.name()),
+            .to_marks = to_marks,
+            .from_marks = from_marks,
+            .is_logarithmic = feature.is_curved()};
+  }
+
+  const Map* map_;
+  PrincipalAxes principal_;
+};
 
 struct MeshRows {
   std::vector<Place> places = {};
@@ -62,13 +141,12 @@ Strokes links_through(const Lattice& lattice, const std::vector<Pixel>& units) {
 // Returns the swatches of the legend.
 std::vector<Swatch> draw_mesh_rows(Svg& svg, const Axes& axes, const MeshRows& rows) {
   svg.strokes({as_dots(pixels_on(axes, rows.places))},
-              {.stroke = std::string(mesh_row_colour),
-               .stroke_width = rows.places.size() > 1000 ? 3.0 : 5.0});
-  std::vector<Swatch> swatches = {{std::string(mesh_link_colour), "link", true}};
+              {.stroke = mesh_row_colour, .stroke_width = rows.places.size() > 1000 ? 3.0 : 5.0});
+  std::vector<Swatch> swatches = {{mesh_link_colour, "link", true}};
   if (rows.all == 0) return swatches;
   const std::string some =
       rows.places.size() < rows.all ? fmt::format("{} of ", rows.places.size()) : "";
-  swatches.push_back({std::string(mesh_row_colour), some + counted_in_full(rows.all, "row")});
+  swatches.push_back({mesh_row_colour, some + counted_in_full(rows.all, "row")});
   return swatches;
 }
 
@@ -96,19 +174,19 @@ std::string mesh_svg(const Map& map, const Table* table, std::size_t threads) {
                                                         {sides[0].greatest, sides[1].greatest})) {
       cells.push_back(pixels_on(axes, edge));
     }
-    svg.strokes({cells}, {.stroke = std::string(mesh_cell_colour)});
-    swatches.push_back({std::string(mesh_cell_colour), "edge of a Voronoi cell", true});
+    svg.strokes({cells}, {.stroke = mesh_cell_colour});
+    swatches.push_back({mesh_cell_colour, "edge of a Voronoi cell", true});
   }
   const std::vector<Pixel> pixels = pixels_on(axes, units);
   svg.strokes({links_through(map.lattice, pixels)},
-              {.stroke = std::string(mesh_link_colour), .stroke_width = 0.8});
+              {.stroke = mesh_link_colour, .stroke_width = 0.8});
   for (std::size_t unit = 0; unit < pixels.size(); ++unit) {
     const bool has_cluster = !map.clusters.empty();
     svg.circle(pixels[unit], prototype_radius(pixels.size()),
-               {has_cluster ? group_colour(map.clusters[unit]) : std::string(mesh_unit_colour),
-                std::string(mesh_link_colour), 0.6, fmt::format("unit {}", unit)});
+               {has_cluster ? group_colour(map.clusters[unit]) : mesh_unit_colour, mesh_link_colour,
+                0.6, fmt::format("unit {}", unit)});
   }
-  if (map.clusters.empty()) swatches.push_back({std::string(mesh_unit_colour), "prototype"});
+  if (map.clusters.empty()) swatches.push_back({mesh_unit_colour, "prototype"});
   for (std::size_t i = 0; i < std::min<std::size_t>(cluster_count(map.clusters), 24); ++i) {
     swatches.push_back({group_colour(i), fmt::format("prototype in cluster {}", i)});
   }
@@ -142,11 +220,11 @@ std::string animation_svg(const Map& map, const Table& table, std::size_t thread
     links.push_back(links_through(map.lattice, pixels_on(axes, frame)));
     dots.push_back(as_dots(pixels_on(axes, frame)));
   }
-  sheet.svg().strokes(links, {.stroke = std::string(mesh_link_colour), .stroke_width = 0.8});
-  sheet.svg().strokes(dots, {.stroke = std::string(mesh_unit_colour),
+  sheet.svg().strokes(links, {.stroke = mesh_link_colour, .stroke_width = 0.8});
+  sheet.svg().strokes(dots, {.stroke = mesh_unit_colour,
                              .stroke_width = 1.6 * prototype_radius(map.lattice.units())});
   axes.draw(sheet.svg());
-  swatches.push_back({std::string(mesh_unit_colour), "prototype"});
+  swatches.push_back({mesh_unit_colour, "prototype"});
   sheet.add_swatches("", swatches);
   return sheet.document();
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/figure/colours.h"
+
 namespace tessom {
 namespace {
 
@@ -75,6 +77,14 @@ void Sheet::add_swatches(std::string_view caption, const std::vector<Swatch>& sw
     svg_.text({left + 20, top + size[1] - 2}, swatch.text, legend_lettering);
   }
   legend_takes(size);
+}
+
+void Sheet::add_pale_clusters(std::size_t count) {
+  std::vector<Swatch> swatches(std::min(count, most_listed_clusters));
+  for (std::size_t i = 0; i < swatches.size(); ++i) {
+    swatches[i] = {pale_colour(i), std::to_string(i)};
+  }
+  if (!swatches.empty()) add_swatches("Cluster", swatches);
 }
 
 std::string Sheet::document() const {

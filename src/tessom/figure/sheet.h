@@ -10,6 +10,8 @@
 
 namespace tessom {
 
+inline constexpr std::size_t most_listed_clusters = 30;
+
 struct Swatch {
   std::string colour;
   std::string text;
@@ -34,6 +36,7 @@ class Sheet {
   void add_scale(std::string_view caption, std::string (*colour_at)(double),
                  const std::function<double(double)>& value_at);
   void add_swatches(std::string_view caption, const std::vector<Swatch>& swatches);
+  void add_pale_clusters(std::size_t count);
 
   std::string document() const;
 

@@ -7,8 +7,6 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/lattice_choice.h"
 #include "tessom/preprocess/chi_square.h"
-#include "tessom/preprocess/contingency.h"
-#include "tessom/preprocess/questions.h"
 #include "tessom/search/nearest.h"
 #include "tessom/train/paired.h"
 #include "tessom/train/train.h"

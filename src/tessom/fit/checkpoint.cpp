@@ -2,6 +2,8 @@
 
 #include <zlib.h>
 
+#include <chrono>
+
 #include "tessom/core/machine.h"
 #include "tessom/core/output.h"
 #include "tessom/dataset/message.h"
@@ -26,53 +28,47 @@ Message checksum_bytes(std::string_view bytes) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(std::filesystem::path path, std::uint64_t data, std::string options)
-    : path_(std::move(path)), data_(data), options_(std::move(options)) {}
-
 Resumed Checkpoint::read() const {
   std::error_code missing;
-  if (!std::filesystem::exists(path_, missing)) return {};
+  if (!std::filesystem::exists(path, missing)) return {};
   const auto refuse = [&](std::string_view what) {
-    fail("the checkpoint {} {}; remove it to start again, or name another", path_.string(), what);
+    fail("the checkpoint {} {}; remove it to start again, or name another", path.string(), what);
   };
-  if (!std::filesystem::is_regular_file(path_)) refuse("is not a plain file");
-  const File file = File::open(path_);
+  if (!std::filesystem::is_regular_file(path)) refuse("is not a plain file");
+  const File file = File::open(path);
   if (file.size() == 0) return {};  // As mktemp leaves it.
   if (file.read_up_to(0, checkpoint_magic.size()) != checkpoint_magic) {
     fail(
         "{} is not a checkpoint from this tessom, and is left as it is; give ⟦checkpoint⟧ another "
         "name",
-        path_.string());
+        path.string());
   }
-  require_memory(2.0 * static_cast<double>(file.size()), "the checkpoint " + path_.string());
+  require_memory(2.0 * static_cast<double>(file.size()), "the checkpoint " + path.string());
   const std::string bytes = file.read_up_to(checkpoint_magic.size(), file.size());
   const std::string_view body(bytes.data(), bytes.size() - std::min<std::size_t>(bytes.size(), 4));
   if (body.empty() || !bytes.ends_with(checksum_bytes(body))) refuse("is damaged");
   auto contents = unpacked<CheckpointContents>(body);
-  if (contents.data != data_) refuse("is from other data, or other columns of it");
-  if (contents.options != options_) refuse("is from a run with other options");
+  if (contents.data != data) refuse("is from other data, or other columns of it");
+  if (contents.options != options) refuse("is from a run with other options");
   return std::move(contents.state);
 }
 
-void Checkpoint::watch(std::size_t epochs, Observer& observer) {
+void Checkpoint::watch(std::size_t epochs, Observer& observer) const {
+  using Clock = std::chrono::steady_clock;
   observer.stages = epochs;
-  observer.visit = [this, epochs](double time, const Points& prototypes) {
+  observer.visit = [*this, epochs, due = Clock::time_point()](double time,
+                                                              const Points& prototypes) mutable {
     const auto done = static_cast<std::size_t>(time);
-    if (done == epochs || (done > 0 && std::chrono::steady_clock::now() >= due_)) {
-      write(done, prototypes.values);
-    }
+    const Clock::time_point started = Clock::now();
+    if (done != epochs && (done == 0 || started < due)) return;
+    const Message body = packed(CheckpointContents{data, options, {done, prototypes.values}});
+    Output output(path, FileKind::checkpoint);
+    output.write(checkpoint_magic);
+    output.write(std::as_bytes(std::span(body)));
+    output.write(checksum_bytes(body));
+    output.commit();
+    due = started + 10 * (Clock::now() - started);
   };
-}
-
-void Checkpoint::write(std::size_t epochs, const Prototypes& prototypes) {
-  const auto started = std::chrono::steady_clock::now();
-  const Message body = packed(CheckpointContents{data_, options_, {epochs, prototypes}});
-  Output output(path_, FileKind::checkpoint);
-  output.write(checkpoint_magic);
-  output.write(std::as_bytes(std::span(body)));
-  output.write(checksum_bytes(body));
-  output.commit();
-  due_ = started + 10 * (std::chrono::steady_clock::now() - started);
 }
 
 }  // namespace tessom

@@ -1,7 +1,6 @@
 // The prototypes after some epochs, in a file that a later run of the same job resumes from.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -19,25 +18,18 @@ struct Resumed {
   auto fields() { return std::tie(epochs, prototypes); }
 };
 
-class Checkpoint {
- public:
-  // `data` and `options` say which job it is.
-  Checkpoint(std::filesystem::path path, std::uint64_t data, std::string options);
+// `data` and `options` say which job it is.
+struct Checkpoint {
+  std::filesystem::path path;
+  std::uint64_t data = 0;
+  std::string options;
 
   // Throws if the file is there and is damaged, is not a checkpoint, or is from another job.
   Resumed read() const;
 
   // Has the observer write it after each of the `epochs`, unless that would take over a tenth of
   // the time. The file is replaced all at once, or not at all.
-  void watch(std::size_t epochs, Observer& observer);
-
- private:
-  void write(std::size_t epochs, const Prototypes& prototypes);
-
-  std::filesystem::path path_;
-  std::uint64_t data_;
-  std::string options_;
-  std::chrono::steady_clock::time_point due_;
+  void watch(std::size_t epochs, Observer& observer) const;
 };
 
 }  // namespace tessom

@@ -60,14 +60,13 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
   std::optional<Points> start;
   if (options.start) start = geometry.points_at(given, map.preparation);
   Observer observer = {options.progress};
-  std::optional<Checkpoint> checkpoint;
   Resumed resumed;
   if (!resources.checkpoint.empty()) {
-    checkpoint.emplace(resources.checkpoint, rows.fingerprint(map.preparation),
-                       options_of_job(map, given));
+    const Checkpoint checkpoint = {resources.checkpoint, rows.fingerprint(map.preparation),
+                                   options_of_job(map, given)};
     resumed =
-        unpacked<Resumed>(rows.from_leader(packed(rows.leads() ? checkpoint->read() : Resumed())));
-    if (rows.leads()) checkpoint->watch(training.epochs.value(), observer);
+        unpacked<Resumed>(rows.from_leader(packed(rows.leads() ? checkpoint.read() : Resumed())));
+    if (rows.leads()) checkpoint.watch(training.epochs.value(), observer);
   }
   if (resumed.epochs > 0) {
     notes.push_back(fmt::format("resumed from {}, after {} of {}", resources.checkpoint.string(),

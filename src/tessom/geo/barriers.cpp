@@ -24,12 +24,6 @@ Place Barriers::nearest_allowed(Place place) const {
   return atlas_->whole()->nearest_allowed(place);
 }
 
-std::size_t Barriers::water_of(Place place) const {
-  check(place, coordinates(), "a point");
-  const auto ground = atlas_->whole();
-  return ground->mesh().water(ground->sites_of(place).front().triangle());
-}
-
 std::vector<Polygon> Barriers::polygons_in(Place least, Place greatest) const {
   if (!(least.x < greatest.x && least.y < greatest.y)) {
     fail("the window from ({}, {}) to ({}, {}) is empty", least.x, least.y, greatest.x, greatest.y);
@@ -45,7 +39,7 @@ std::vector<Polygon> Barriers::polygons_in(Place least, Place greatest) const {
     return atlas_->whole()->land().polygons_in(least, greatest);
   }
   const auto grown = [&](double by) {
-    return geo::Box{{least.x - by, least.y - by}, {greatest.x + by, greatest.y + by}};
+    return Box{{least.x - by, least.y - by}, {greatest.x + by, greatest.y + by}};
   };
   const geo::Land part(geo::clipped(regions(), grown(size / 10)), grown(size / 20));
   return part.polygons_in(least, greatest);

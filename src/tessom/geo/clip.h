@@ -5,11 +5,6 @@
 
 namespace tessom::geo {
 
-struct Box {
-  Place least;
-  Place greatest;
-};
-
 inline Polygon outline_of(const Box& box) {
   return {{box.least, {box.greatest.x, box.least.y}, box.greatest, {box.least.x, box.greatest.y}}};
 }

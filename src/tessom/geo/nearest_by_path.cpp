@@ -21,9 +21,9 @@ using geo::Chart;
 using Ranked = std::pair<double, Unit>;
 
 // One thread's search. It is handed on from run to run with what it has learnt of the coast.
-class Searcher {
+class PathSearcher {
  public:
-  Searcher(const Chart& chart, const std::vector<geo::Site>& sites)
+  PathSearcher(const Chart& chart, const std::vector<geo::Site>& sites)
       : path_finder_(chart, geo::Targets::still) {
     for (const geo::Site& site : sites) targets_.emplace_back(site);
   }
@@ -55,27 +55,27 @@ class Searcher {
   std::vector<Ranked> by_chord_;
 };
 
-NearestByPath nearest_on(const Chart& chart, std::span<const Place> rows,
-                         std::span<const Place> prototypes, std::size_t threads) {
+Placement nearest_on(const Chart& chart, std::span<const Place> rows,
+                     std::span<const Place> prototypes, std::size_t threads) {
   const geo::Ground& ground = *chart;
   std::vector<geo::Site> sites;
   for (const Place prototype : prototypes) sites.push_back(ground.sites_of(prototype).front());
 
   const std::vector<Unit> no_units(rows.size(), no_unit);
   const std::vector<double> missing(rows.size(), missing_value);
-  NearestByPath found = {no_units, no_units, missing};
+  Placement found = {no_units, no_units, missing, {}, {}};
   const auto distance_of = [&](const Ranked& ranked) {
     return ranked.second == no_unit ? missing_value : ranked.first * ground.surface().unit();
   };
   std::mutex idle_mutex;
-  std::vector<std::unique_ptr<Searcher>> idle;
+  std::vector<std::unique_ptr<PathSearcher>> idle;
   parallel_for(rows.size(), rows_per_run, threads, [&](std::size_t first, std::size_t last) {
-    std::unique_ptr<Searcher> searcher;
+    std::unique_ptr<PathSearcher> searcher;
     if (const std::scoped_lock lock(idle_mutex); !idle.empty()) {
       searcher = std::move(idle.back());
       idle.pop_back();
     }
-    if (!searcher) searcher = std::make_unique<Searcher>(chart, sites);
+    if (!searcher) searcher = std::make_unique<PathSearcher>(chart, sites);
     for (std::size_t row = first; row < last; ++row) {
       if (has_missing(rows[row])) continue;
       const auto best = searcher->nearest_two(ground.sites_of(rows[row]).front());
@@ -105,8 +105,8 @@ std::size_t move_out(const geo::Ground& ground, std::span<Place> rows, std::size
 
 }  // namespace
 
-NearestByPath nearest_by_path(const Barriers& barriers, std::span<const Place> rows,
-                              std::span<const Place> prototypes, std::size_t threads) {
+Placement nearest_by_path(const Barriers& barriers, std::span<const Place> rows,
+                          std::span<const Place> prototypes, std::size_t threads) {
   check_rows(rows, barriers.coordinates());
   for (const Place prototype : prototypes) check(prototype, barriers.coordinates(), "a prototype");
   const geo::Atlas& atlas = barriers.atlas();

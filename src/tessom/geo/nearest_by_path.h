@@ -5,22 +5,16 @@
 #include <span>
 #include <vector>
 
-#include "tessom/core/unit.h"
 #include "tessom/geo/barriers.h"
+#include "tessom/search/placement.h"
 
 namespace tessom {
 
-// An index is `no_unit`, and its distance NaN, for a place with a missing value or with no path.
-struct NearestByPath {
-  std::vector<Unit> winners;
-  std::vector<Unit> runners_up;
-  std::vector<double> distances;
-};
-
-// The lowest index wins a tie. A place in a region counts as the nearest allowed one. `threads`
-// (0: all usable cores) never changes the result.
-NearestByPath nearest_by_path(const Barriers& barriers, std::span<const Place> rows,
-                              std::span<const Place> prototypes, std::size_t threads = 0);
+// A place with a missing value or with no path has no unit. The lowest index wins a tie. A place in
+// a region counts as the nearest allowed one. `threads` (0: all usable cores) never changes the
+// result.
+Placement nearest_by_path(const Barriers& barriers, std::span<const Place> rows,
+                          std::span<const Place> prototypes, std::size_t threads = 0);
 
 // Each row's straight distance to the prototype that is nearest that way, or NaN.
 std::vector<double> least_straight_distances(std::span<const Place> rows,

@@ -5,14 +5,10 @@
 #include "tessom/core/fail.h"
 
 namespace tessom {
-namespace {
-
-// Published world files overshoot the poles by a rounding error.
-constexpr double overshoot = 1e-6;
-
-}  // namespace
 
 bool in_range(Place place, Coordinates coordinates) {
+  // Published world files overshoot the poles by a rounding error.
+  constexpr double overshoot = 1e-6;
   if (coordinates == Coordinates::planar) {
     return std::abs(place.x) <= largest_coordinate && std::abs(place.y) <= largest_coordinate;
   }

@@ -214,27 +214,24 @@ SAHooks memory_hooks() {
 struct Outline {
   Ring ring;
   double area = 0;  // Positive if it runs clockwise.
-  Place least;
-  Place greatest;
+  Box box;
 };
 
 Outline ring_of(const SHPObject& record, int first, int last) {
   Outline outline;
-  const Place origin = outline.least =
-      outline.greatest = {record.padfX[first], record.padfY[first]};
+  const Place origin = {record.padfX[first], record.padfY[first]};
   Place before;
   for (int i = first; i < last; ++i) {
     const Place at = outline.ring.emplace_back(Place{record.padfX[i], record.padfY[i]});
     check(at, Coordinates::planar, "a vertex");
     outline.area += ((at.x - origin.x) * before.y - (at.y - origin.y) * before.x) / 2;
     before = {at.x - origin.x, at.y - origin.y};
-    outline.least = {std::min(outline.least.x, at.x), std::min(outline.least.y, at.y)};
-    outline.greatest = {std::max(outline.greatest.x, at.x), std::max(outline.greatest.y, at.y)};
+    outline.box.add(at);
   }
   return outline;
 }
 
-bool box_holds(const Outline& outer, const Outline& inner) {
+bool box_holds(const Box& outer, const Box& inner) {
   return outer.least.x <= inner.least.x && outer.least.y <= inner.least.y &&
          outer.greatest.x >= inner.greatest.x && outer.greatest.y >= inner.greatest.y;
 }
@@ -271,7 +268,7 @@ void append_polygons(const SHPObject& record, std::vector<Polygon>& polygons) {
   std::vector<const Outline*> outlines;
   for (const Outline& ring : rings) {
     std::size_t owner = ring.area < 0 ? outlines.size() : 0;
-    while (owner > 0 && !(box_holds(*outlines[owner - 1], ring) &&
+    while (owner > 0 && !(box_holds(outlines[owner - 1]->box, ring.box) &&
                           surrounds(outlines[owner - 1]->ring, ring.ring))) {
       --owner;
     }

@@ -37,8 +37,7 @@ class Vertices {
     double most_area;
 
     bool meets(const Box& other) const {
-      if (other.least.x > box.greatest.x || other.greatest.x < box.least.x) return false;
-      if (other.least.y > box.greatest.y || other.greatest.y < box.least.y) return false;
+      if (box.is_apart_from(other)) return false;
       const auto [x_low, x_high] = std::minmax(
           {heading.y * (other.least.x - start.x), heading.y * (other.greatest.x - start.x)});
       const auto [y_low, y_high] = std::minmax(
@@ -48,11 +47,8 @@ class Vertices {
   };
 
   void build(std::size_t node, std::span<Place> places) {
-    Box& box = boxes_[node] = {places[0], places[0]};
-    for (const Place at : places) {
-      box.least = {std::min(box.least.x, at.x), std::min(box.least.y, at.y)};
-      box.greatest = {std::max(box.greatest.x, at.x), std::max(box.greatest.y, at.y)};
-    }
+    Box& box = boxes_[node];
+    for (const Place at : places) box.add(at);
     if (places.size() <= leaf_size) return;
     const bool is_wide = box.greatest.x - box.least.x > box.greatest.y - box.least.y;
     const std::size_t half = places.size() / 2;

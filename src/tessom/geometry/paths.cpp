@@ -15,27 +15,17 @@ namespace {
 
 // Rows that are nowhere near the regions are likely in other coordinates, or swapped.
 bool are_apart(const std::vector<Place>& rows, const Regions& regions) {
-  struct Extent {
-    Place least = {missing_value, missing_value};
-    Place greatest = {missing_value, missing_value};
-
-    void add(const std::vector<Place>& places, bool is_round) {
-      for (const Place place : places) {
-        const double x = is_round ? std::remainder(place.x, 360) : place.x;
-        least = {std::fmin(least.x, x), std::fmin(least.y, place.y)};
-        greatest = {std::fmax(greatest.x, x), std::fmax(greatest.y, place.y)};
-      }
-    }
+  const auto add = [&](const std::vector<Place>& places, Box& box) {
+    const bool is_round = regions.coordinates == Coordinates::lonlat;
+    for (const Place at : places) box.add({is_round ? std::remainder(at.x, 360) : at.x, at.y});
   };
-  const bool is_round = regions.coordinates == Coordinates::lonlat;
-  Extent data;
-  Extent land;
-  data.add(rows, is_round);
+  Box data;
+  Box land;
+  add(rows, data);
   for (const Polygon& polygon : regions.forbid) {
-    for (const Ring& ring : polygon) land.add(ring, is_round);
+    for (const Ring& ring : polygon) add(ring, land);
   }
-  return data.greatest.x < land.least.x || land.greatest.x < data.least.x ||
-         data.greatest.y < land.least.y || land.greatest.y < data.least.y;
+  return !regions.forbid.empty() && data.is_apart_from(land);
 }
 
 // Places are written as x, y, x, y, which takes far less memory to parse than pairs.
@@ -131,12 +121,8 @@ class Paths final : public Geometry {
                   std::size_t threads) const override {
     std::vector<Place> places = as_places(rows.exact);
     const std::size_t moved = move_out_of_regions(barriers_, places, threads);
-    NearestByPath found = nearest_by_path(barriers_, places, as_places(prototypes.exact), threads);
-    Placement placement = {std::move(found.winners),
-                           std::move(found.runners_up),
-                           std::move(found.distances),
-                           rows.weights,
-                           {}};
+    Placement placement = nearest_by_path(barriers_, places, as_places(prototypes.exact), threads);
+    placement.weights = rows.weights;
     add_notes(places, moved, placement);
     return placement;
   }
@@ -147,8 +133,7 @@ class Paths final : public Geometry {
     move_out_of_regions(barriers_, places, threads);
     Matrix<double> all(places.size(), prototypes.exact.rows());
     for (std::size_t unit = 0; const Place prototype : as_places(prototypes.exact)) {
-      const NearestByPath found =
-          nearest_by_path(barriers_, places, std::span(&prototype, 1), threads);
+      const Placement found = nearest_by_path(barriers_, places, std::span(&prototype, 1), threads);
       for (std::size_t row = 0; row < all.rows(); ++row) all(row, unit) = found.distances[row];
       ++unit;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "tessom/lattice/lattice.h"
 
@@ -24,5 +25,9 @@ std::array<bool, 3> wrapped_axes(const Shape& shape);
 
 // Whether the pattern meets itself at every seam.
 bool tiles_evenly(const Shape& shape);
+
+// The corners, in order, of the polygon that a unit sits in. Units of a chain, a ring or a cubic
+// lattice sit in squares.
+std::vector<Point> tile(const Shape& shape, std::size_t unit);
 
 }  // namespace tessom

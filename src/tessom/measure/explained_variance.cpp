@@ -12,7 +12,7 @@ std::vector<float> mean_row(const Mapped& mapped) {
   std::vector<double> sums(columns);
   std::vector<double> weights(columns);
   for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
-    for (std::size_t k = 0; mapped.counts(row) && k < columns; ++k) {
+    for (std::size_t k = 0; mapped.placement.counts(row) && k < columns; ++k) {
       if (std::isnan(mapped.rows(row, k))) continue;
       sums[k] += mapped.placement.weight(row) * mapped.rows(row, k);
       weights[k] += mapped.placement.weight(row);
@@ -32,7 +32,7 @@ double explained_variance(const Mapped& mapped) {
   double left = 0;
   double whole = 0;
   for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
-    if (!mapped.counts(row)) continue;
+    if (!mapped.placement.counts(row)) continue;
     const auto square_to = [&](std::span<const float> point) {
       const double apart = mapped.point_distance(mapped.rows.row(row), point);
       return mapped.placement.weight(row) * apart * apart;

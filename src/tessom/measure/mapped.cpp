@@ -12,7 +12,7 @@ namespace tessom {
 std::vector<std::vector<std::size_t>> rows_by_winner(const Mapped& mapped) {
   std::vector<std::vector<std::size_t>> rows(mapped.map.lattice.units());
   for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
-    if (mapped.counts(row)) rows[mapped.placement.winners[row]].push_back(row);
+    if (mapped.placement.counts(row)) rows[mapped.placement.winners[row]].push_back(row);
   }
   return rows;
 }
@@ -52,13 +52,12 @@ std::vector<std::size_t> sample_of(std::vector<std::size_t> items, std::size_t m
 RowSample sample_rows(const Mapped& mapped, std::size_t most, std::uint64_t seed) {
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
-    if (mapped.counts(row)) rows.push_back(row);
+    if (mapped.placement.counts(row)) rows.push_back(row);
   }
   const std::size_t population = rows.size();
   rows = sample_of(std::move(rows), most, seed);
-  RowSample sample = {Matrix<float>(rows.size(), mapped.rows.columns()), {}, {}, population};
+  RowSample sample = {rows_at(mapped.rows, rows), {}, {}, population};
   for (const std::size_t row : rows) {
-    std::ranges::copy(mapped.rows.row(row), sample.rows.row(sample.size()).begin());
     sample.winners.push_back(mapped.placement.winners[row]);
     sample.weights.push_back(mapped.placement.weight(row));
   }

@@ -50,7 +50,7 @@ TopographicFunction topographic_function(const Mapped& mapped) {
   for (const auto& [a, b] : lattice.links()) join(linked, a, b);
   for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
     const Unit second = mapped.placement.runners_up[row];
-    if (mapped.counts(row) && second != no_unit) {
+    if (mapped.placement.counts(row) && second != no_unit) {
       join(bordering, mapped.placement.winners[row], second);
     }
   }

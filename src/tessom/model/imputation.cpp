@@ -7,18 +7,6 @@
 
 namespace tessom {
 
-std::vector<FeatureColumn> feature_columns_of(const Preparation& preparation) {
-  std::vector<FeatureColumn> columns;
-  for (std::size_t k = 0; k < preparation.features.size(); ++k) {
-    const Feature& feature = preparation.features[k];
-    if (columns.empty() || columns.back().name != feature.column) {
-      columns.push_back({feature.column, k, k, feature.category.has_value()});
-    }
-    ++columns.back().last;
-  }
-  return columns;
-}
-
 Preparation without_scaling(Preparation preparation) {
   preparation.scaling = Scaling::none;
   preparation.burt = {};

@@ -13,16 +13,6 @@
 
 namespace tessom {
 
-// The features from `first` up to `last` come from one column: a number, or its categories.
-struct FeatureColumn {
-  std::string name;
-  std::size_t first = 0;
-  std::size_t last = 0;
-  bool is_categorical = false;
-};
-
-std::vector<FeatureColumn> feature_columns_of(const Preparation& preparation);
-
 // Measures a table in the data's own units.
 Preparation without_scaling(Preparation preparation);
 

@@ -7,7 +7,6 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/lattice/grid.h"
-#include "tessom/preprocess/scaling.h"
 #include "tessom/table/read.h"
 #include "tessom/table/write.h"
 
@@ -121,13 +120,6 @@ void write_umx(const Lattice& lattice, std::span<const double> heights, Output& 
   for (; !heights.empty(); heights = heights.subspan(columns_of(lattice))) {
     output.write(numbers_in_line(heights.first(columns_of(lattice)), ' ', "NaN") + "\n");
   }
-}
-
-void write_bm(const Lattice& lattice, const Table& table, std::span<const Unit> winners,
-              Output& output) {
-  const auto unplaced = static_cast<std::size_t>(std::ranges::count(winners, no_unit));
-  write_bm_header(lattice, winners.size() - unplaced, output);
-  write_bm_rows(lattice, table, winners, 0, output);
 }
 
 void write_bm_header(const Lattice& lattice, std::size_t placed_rows, Output& output) {

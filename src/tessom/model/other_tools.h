@@ -23,11 +23,9 @@ void write_umx(const Lattice& lattice, std::span<const double> heights, Output& 
 
 // Each row's key in its .lrn file or else its number, and its winner. Numbers count from 0, as
 // Somoclu's do. A row with no unit is left out.
-void write_bm(const Lattice& lattice, const Table& table, std::span<const Unit> winners,
-              Output& output);
-// The same in parts. The header counts the rows that have a unit.
-void write_bm_header(const Lattice& lattice, std::size_t placed_rows, Output& output);
 void write_bm_rows(const Lattice& lattice, const Table& table, std::span<const Unit> winners,
                    std::size_t first_row, Output& output);
+// It comes before those, and counts the rows that have a unit.
+void write_bm_header(const Lattice& lattice, std::size_t placed_rows, Output& output);
 
 }  // namespace tessom

@@ -1,4 +1,4 @@
-#include "tessom/preprocess/contingency.h"
+// A table of counts, made ready for correspondence analysis.
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "tessom/preprocess/questions.h"
+// Which columns of a survey are its questions.
 
 #include <algorithm>
 #include <cmath>

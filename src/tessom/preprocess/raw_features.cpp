@@ -13,14 +13,6 @@
 namespace tessom {
 namespace {
 
-std::vector<std::string> feature_columns(const Preparation& preparation) {
-  std::vector<std::string> names;
-  for (const Feature& feature : preparation.features) {
-    if (names.empty() || names.back() != feature.column) names.push_back(feature.column);
-  }
-  return names;
-}
-
 // Where either side has no names, the table's numeric columns stand for the features, in order.
 std::vector<const Column*> columns_in_order(const Table& table, std::size_t wanted) {
   std::vector<const Column*> columns;
@@ -46,7 +38,8 @@ std::vector<const Column*> matched_columns(const Table& table, const Preparation
     for (const Column& column : table.columns) columns.push_back(&column);
     return columns;
   }
-  const std::vector<std::string> names = feature_columns(preparation);
+  std::vector<std::string> names;
+  for (const FeatureColumn& column : feature_columns_of(preparation)) names.push_back(column.name);
   const ColumnFinder finder(table);
   const std::set<std::string_view> wanted(names.begin(), names.end());
   std::vector<std::string> lacking;
@@ -111,6 +104,18 @@ void take_directions(Matrix<double>& block) {
 }
 
 }  // namespace
+
+std::vector<FeatureColumn> feature_columns_of(const Preparation& preparation) {
+  std::vector<FeatureColumn> columns;
+  for (std::size_t k = 0; k < preparation.features.size(); ++k) {
+    const Feature& feature = preparation.features[k];
+    if (columns.empty() || columns.back().name != feature.column) {
+      columns.push_back({feature.column, k, k, feature.category.has_value()});
+    }
+    ++columns.back().last;
+  }
+  return columns;
+}
 
 RawFeatures::RawFeatures(const Table& table, const Preparation& preparation)
     : table_(&table), preparation_(&preparation), sources_(preparation.features.size()) {

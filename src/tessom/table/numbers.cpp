@@ -3,13 +3,9 @@
 #include <algorithm>
 
 namespace tessom {
-namespace {
-
-constexpr std::size_t most_in_memory = std::size_t{1} << 21U;
-
-}  // namespace
 
 void StoredNumbers::append(std::span<const double> rows) {
+  constexpr std::size_t most_in_memory = std::size_t{1} << 21U;
   const std::size_t most = std::min(most_in_memory, memory_ / sizeof(double));
   if (!overflow_ && in_memory_.size() + rows.size() <= most) {
     in_memory_.insert(in_memory_.end(), rows.begin(), rows.end());

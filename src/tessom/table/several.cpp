@@ -12,7 +12,7 @@
 #include "tessom/core/text.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
-#include "tessom/table/slice.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {

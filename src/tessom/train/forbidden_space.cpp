@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace tessom {
-namespace {
-
-constexpr std::size_t most_kept_bytes = std::size_t{384} << 20U;
-
-}  // namespace
 
 ForbiddenSpace::ForbiddenSpace(geo::Chart chart, std::span<const Place> rows,
                                std::span<const Place> start)
@@ -20,6 +15,7 @@ ForbiddenSpace::ForbiddenSpace(geo::Chart chart, std::span<const Place> rows,
 }
 
 void ForbiddenSpace::turn_to(std::size_t row) {
+  constexpr std::size_t most_kept_bytes = std::size_t{384} << 20U;
   if (source_ != nullptr && row == row_) return;
   if (source_ != nullptr && source_ != &spare_) kept_bytes_ += source_->bytes() - bytes_before_;
   row_ = row;

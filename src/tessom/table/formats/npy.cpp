@@ -10,7 +10,7 @@
 #include "tessom/core/text.h"
 #include "tessom/table/column_stats.h"
 #include "tessom/table/names.h"
-#include "tessom/table/slice.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {

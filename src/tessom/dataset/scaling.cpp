@@ -1,10 +1,13 @@
-#include "tessom/preprocess/scaling.h"
+// Learns each feature's centre and divisor from the training rows, wherever they are.
 
 #include <algorithm>
 #include <cmath>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/dataset/dataset.h"
+#include "tessom/dataset/quartiles.h"
+#include "tessom/preprocess/chi_square.h"
 #include "tessom/preprocess/softening.h"
 
 namespace tessom {
@@ -49,7 +52,7 @@ using BinsVisit = std::function<void(std::size_t feature, const std::vector<Bin>
 
 // Bins are narrow near their origin. It starts at the least value, and moves to the median's bin
 // while that is too coarse, so the result does not depend on the order of the rows.
-void for_each_histogram(const FeatureSums& sums, const Preparation& preparation,
+void for_each_histogram(Dataset& rows, const Preparation& preparation,
                         std::vector<std::pair<std::size_t, double>> origin_of,
                         const BinsVisit& visit) {
   const std::size_t at_once = std::max<std::size_t>(1024, preparation.features.size() / 16);
@@ -62,7 +65,7 @@ void for_each_histogram(const FeatureSums& sums, const Preparation& preparation,
       some.features.push_back(preparation.features[origin_of[i].first]);
       origins.push_back(origin_of[i].second);
     }
-    for (const Histogram& histogram : sums.histograms(some, origins)) {
+    for (const Histogram& histogram : rows.histograms(some, origins)) {
       const std::size_t feature = origin_of[next++].first;
       const std::vector<Bin> bins = histogram.bins();
       const Bin& middle = bins[median_bin(bins)];
@@ -75,7 +78,7 @@ void for_each_histogram(const FeatureSums& sums, const Preparation& preparation,
   }
 }
 
-void judge_tails(const FeatureSums& sums, bool softens, Preparation& preparation,
+void judge_tails(Dataset& rows, bool softens, Preparation& preparation,
                  std::vector<Moments>& moments, std::vector<std::string>& notes) {
   std::vector<std::pair<std::size_t, double>> suspects;
   for (std::size_t k = 0; k < moments.size(); ++k) {
@@ -83,7 +86,7 @@ void judge_tails(const FeatureSums& sums, bool softens, Preparation& preparation
     suspects.emplace_back(k, moments[k].least);
   }
   std::vector<FarValue> far;
-  for_each_histogram(sums, preparation, suspects, [&](std::size_t k, const std::vector<Bin>& bins) {
+  for_each_histogram(rows, preparation, suspects, [&](std::size_t k, const std::vector<Bin>& bins) {
     Feature& feature = preparation.features[k];
     // Only then are the bins' values the file's own.
     if (!feature.is_curved()) add_far_values(bins, moments[k], feature.column, far);
@@ -114,15 +117,19 @@ void set_scaling(const std::vector<Moments>& moments, const std::vector<Quartile
 
 }  // namespace
 
-void learn_scaling(const FeatureSums& sums, const ScalingNeeds& needs, Preparation& preparation,
-                   std::vector<std::string>& notes) {
+void Dataset::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
+                            std::vector<std::string>& notes) {
   const Scaling scaling = preparation.scaling;
-  std::vector<Moments> moments = sums.moments(preparation);
+  if (scaling == Scaling::chi_square) {
+    const auto count = [&] { return sum(FeatureTotalsRequest{preparation}); };
+    return learn_chi_square(schema().source, count, preparation);
+  }
+  std::vector<Moments> moments = feature_moments(preparation);
   const std::vector<Quartiles> quartiles = scaling == Scaling::robust
-                                               ? sums.quartiles(preparation, moments)
+                                               ? quartiles_of(*this, preparation, moments)
                                                : std::vector<Quartiles>(moments.size());
   if (scaling != Scaling::none && scaling != Scaling::hellinger) {
-    judge_tails(sums, scaling == Scaling::automatic && !needs.metric.has_origin, preparation,
+    judge_tails(*this, scaling == Scaling::automatic && !needs.metric.has_origin, preparation,
                 moments, notes);
   }
   preparation.for_cosine = needs.metric.is_angle;
