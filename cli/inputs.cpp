@@ -7,7 +7,6 @@
 #include "process_group.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
-#include "tessom/core/memory.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"

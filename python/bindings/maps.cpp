@@ -179,7 +179,6 @@ void bind_maps(nb::module_& module) {
       .def("has_names", [](const Map& map) { return map.preparation.has_names; })
       .def("feature_names", [](const Map& map) { return map.preparation.feature_names(); })
       .def("feature_columns", columns_used)
-      .def("ids", [](const Map& map) { return map.preparation.ids; })
       .def("labels", [](const Map& map) { return map.preparation.labels; })
       .def("ignored", [](const Map& map) { return map.preparation.ignored; })
       .def("softened", [](const Map& map) { return map.preparation.softened_columns(); })

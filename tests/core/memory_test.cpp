@@ -1,5 +1,5 @@
-#include "tessom/core/memory.h"
 #include "tessom/core/control_group.h"
+#include "tessom/core/machine.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

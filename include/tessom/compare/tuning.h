@@ -2,12 +2,10 @@
 // Díaz Ramos (2014) do.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string_view>
 
 #include "tessom/search/errors.h"
 #include "tessom/train/training.h"
@@ -17,11 +15,7 @@ namespace tessom {
 // `order` seeks a lower MSE at no worse a topographic error. `mse` seeks the MSE alone, which turns
 // a map into k-means.
 enum class TuningGoal : std::uint8_t { order, mse };
-
-inline Names names(TuningGoal /*tag*/) {
-  static constexpr std::array<std::string_view, 2> all = {"order", "mse"};
-  return all;
-}
+TESSOM_NAMES(TuningGoal, "order", "mse")
 
 struct Tuning {
   TuningGoal goal = TuningGoal::order;

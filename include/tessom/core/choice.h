@@ -1,7 +1,8 @@
-// Names for the values of an option. An enum takes part by having `names(Enum)` beside it, which
-// lists them in the order of its values.
+// Names for the values of an option. An enum takes part by having TESSOM_NAMES beside it, which
+// lists them in the order of its values and defines `names(Enum)`.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -9,6 +10,12 @@
 namespace tessom {
 
 using Names = std::span<const std::string_view>;
+
+#define TESSOM_NAMES(Enum, ...)                                                 \
+  inline Names names(Enum /*tag*/) {                                            \
+    static constexpr auto all = std::to_array<std::string_view>({__VA_ARGS__}); \
+    return all;                                                                 \
+  }
 
 std::size_t index_of_choice(Names names, std::string_view name, std::string_view option);
 

@@ -2,7 +2,6 @@
 // touch are one region, and a boundary is allowed ground.
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <vector>
 

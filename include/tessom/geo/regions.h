@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -15,11 +14,7 @@
 namespace tessom {
 
 enum class Coordinates : std::uint8_t { planar, lonlat };
-
-inline Names names(Coordinates /*tag*/) {
-  static constexpr std::array<std::string_view, 2> all = {"planar", "lonlat"};
-  return all;
-}
+TESSOM_NAMES(Coordinates, "planar", "lonlat")
 
 // For lonlat, x is the longitude and y the latitude, in degrees.
 struct Place {

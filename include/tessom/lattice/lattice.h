@@ -55,6 +55,8 @@ class Lattice {
   std::span<const Unit> neighbours(std::size_t unit) const;
   bool linked(std::size_t a, std::size_t b) const;
   std::vector<Link> links() const;
+  // How many links lie between each unit and the nearest of those in `queue`, or infinity.
+  std::vector<double> links_from(std::vector<std::size_t> queue) const;
 
   double distance(std::size_t a, std::size_t b) const;
 

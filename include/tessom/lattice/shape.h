@@ -23,19 +23,11 @@ enum class LatticeKind : std::uint8_t {
   cubic,
   graph
 };
-
-inline Names names(LatticeKind /*tag*/) {
-  static constexpr std::array<std::string_view, 9> all = {
-      "hexagonal", "square", "triangular", "cairo", "prismatic", "chain", "ring", "cubic", "graph"};
-  return all;
-}
+TESSOM_NAMES(LatticeKind, "hexagonal", "square", "triangular", "cairo", "prismatic", "chain",
+             "ring", "cubic", "graph")
 
 enum class Wrap : std::uint8_t { none, cylinder, torus };
-
-inline Names names(Wrap /*tag*/) {
-  static constexpr std::array<std::string_view, 3> all = {"none", "cylinder", "torus"};
-  return all;
-}
+TESSOM_NAMES(Wrap, "none", "cylinder", "torus")
 
 // Columns, rows and layers. Unit (layer * rows + row) * columns + column.
 using Sides = std::array<std::size_t, 3>;

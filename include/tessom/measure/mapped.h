@@ -21,6 +21,8 @@ struct Mapped {
   std::size_t threads = 0;
 };
 
+std::vector<std::size_t> rows_that_count(const Mapped& mapped);
+
 // For each unit, the rows that it wins and that count.
 std::vector<std::vector<std::size_t>> rows_by_winner(const Mapped& mapped);
 

@@ -1,7 +1,6 @@
 // The measures by name, and any choice of them taken at once.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -32,24 +31,10 @@ enum class Measure : std::uint8_t {
   explained_variance,
   purity
 };
-
-inline Names names(Measure /*tag*/) {
-  static constexpr std::array<std::string_view, 14> all = {"mse",
-                                                           "quantization_error",
-                                                           "topographic_error",
-                                                           "mean_tied_rank",
-                                                           "silhouette",
-                                                           "trustworthiness",
-                                                           "continuity",
-                                                           "topographic_product",
-                                                           "topographic_function",
-                                                           "kaski_lagus",
-                                                           "c_measure",
-                                                           "distortion",
-                                                           "explained_variance",
-                                                           "purity"};
-  return all;
-}
+TESSOM_NAMES(Measure, "mse", "quantization_error", "topographic_error", "mean_tied_rank",
+             "silhouette", "trustworthiness", "continuity", "topographic_product",
+             "topographic_function", "kaski_lagus", "c_measure", "distortion", "explained_variance",
+             "purity")
 
 // From "all", or names with commas between them.
 std::set<Measure> parse_measures(std::string_view list);

@@ -2,7 +2,6 @@
 // the training rows and kept with the map, so that new rows are treated as those were.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -26,12 +25,7 @@ enum class Scaling : std::uint8_t {
   chi_square,
   none
 };
-
-inline Names names(Scaling /*tag*/) {
-  static constexpr std::array<std::string_view, 7> all = {
-      "auto", "standard", "range", "robust", "hellinger", "chi-square", "none"};
-  return all;
-}
+TESSOM_NAMES(Scaling, "auto", "standard", "range", "robust", "hellinger", "chi-square", "none")
 
 // A cell is first measured: by measure(), as its share of the row or that share's root, or as 1 or
 // 0 for being `category`. It is then prepared: (measure - centre) / divisor * weight.

@@ -2,7 +2,6 @@
 // data files of Weka, Eurostat, SOM_PAK and ESOM. docs/files.md says what it understands.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -17,11 +16,7 @@
 namespace tessom {
 
 enum class Decimal : std::uint8_t { point, comma };
-
-inline Names names(Decimal /*tag*/) {
-  static constexpr std::array<std::string_view, 2> all = {"point", "comma"};
-  return all;
-}
+TESSOM_NAMES(Decimal, "point", "comma")
 
 // What is left unset is worked out from the file.
 struct ReadOptions {

@@ -7,7 +7,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "tessom/core/choice.h"
@@ -22,12 +21,7 @@ namespace tessom {
 inline constexpr std::size_t most_columns = 250'000;
 
 enum class ColumnKind : std::uint8_t { number, text, date, empty, boolean };
-
-inline Names names(ColumnKind /*tag*/) {
-  static constexpr std::array<std::string_view, 5> all = {"number", "text", "date", "empty",
-                                                          "boolean"};
-  return all;
-}
+TESSOM_NAMES(ColumnKind, "number", "text", "date", "empty", "boolean")
 
 // What a column is for, by the file's own word or by the column's name and numbers.
 enum class Role : std::uint8_t { data, id, label, weight };

@@ -1,11 +1,9 @@
 // The named densities of the inputs. In several dimensions the coordinates are independent.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <string_view>
 #include <vector>
 
 #include "tessom/core/choice.h"
@@ -16,12 +14,7 @@ namespace tessom::theory {
 
 // 1 and 2x on [0, 1]; the standard normal; and exp(-x) from 0 on.
 enum class Density : std::uint8_t { uniform, linear, normal, exponential };
-
-inline Names names(Density /*tag*/) {
-  static constexpr std::array<std::string_view, 4> all = {"uniform", "linear", "normal",
-                                                          "exponential"};
-  return all;
-}
+TESSOM_NAMES(Density, "uniform", "linear", "normal", "exponential")
 
 struct Interval {
   double from = 0;

@@ -2,10 +2,8 @@
 // probabilities of their cells.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 
 #include "tessom/theory/quantizer.h"
 
@@ -15,11 +13,7 @@ namespace tessom::theory {
 // below `step_edge` and 0 elsewhere, which is not smooth.
 enum class Integrand : std::uint8_t { cosine, square, step };
 inline constexpr double step_edge = 0.7;
-
-inline Names names(Integrand /*tag*/) {
-  static constexpr std::array<std::string_view, 3> all = {"cosine", "square", "step"};
-  return all;
-}
+TESSOM_NAMES(Integrand, "cosine", "square", "step")
 
 struct Integral {
   Integrand integrand = Integrand::cosine;

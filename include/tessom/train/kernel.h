@@ -2,11 +2,9 @@
 // them leaves the winner alone.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "tessom/core/choice.h"
@@ -15,12 +13,7 @@
 namespace tessom {
 
 enum class Kernel : std::uint8_t { gaussian, bubble, cut_gaussian, epanechnikov, exponential };
-
-inline Names names(Kernel /*tag*/) {
-  static constexpr std::array<std::string_view, 5> all = {"gaussian", "bubble", "cut-gaussian",
-                                                          "epanechnikov", "exponential"};
-  return all;
-}
+TESSOM_NAMES(Kernel, "gaussian", "bubble", "cut-gaussian", "epanechnikov", "exponential")
 
 class Neighbourhood {
  public:

@@ -1,7 +1,6 @@
 // How σ and the learning rate change over a training (Díaz Ramos 2020, section 4.5).
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -13,12 +12,7 @@
 namespace tessom {
 
 enum class Decay : std::uint8_t { exponential, linear, linear_residual, inverse };
-
-inline Names names(Decay /*tag*/) {
-  static constexpr std::array<std::string_view, 4> all = {"exponential", "linear",
-                                                          "linear-residual", "inverse"};
-  return all;
-}
+TESSOM_NAMES(Decay, "exponential", "linear", "linear-residual", "inverse")
 
 struct Schedule {
   double start = 0;

@@ -1,11 +1,9 @@
 // The options of a training. One that is left unset is chosen from the lattice and the data.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 #include "tessom/lattice/lattice.h"
 #include "tessom/search/metric.h"
@@ -15,25 +13,13 @@
 namespace tessom {
 
 enum class Rule : std::uint8_t { batch, online, growing };
-
-inline Names names(Rule /*tag*/) {
-  static constexpr std::array<std::string_view, 3> all = {"batch", "online", "growing"};
-  return all;
-}
+TESSOM_NAMES(Rule, "batch", "online", "growing")
 
 enum class Order : std::uint8_t { random, given };
-
-inline Names names(Order /*tag*/) {
-  static constexpr std::array<std::string_view, 2> all = {"random", "given"};
-  return all;
-}
+TESSOM_NAMES(Order, "random", "given")
 
 enum class Init : std::uint8_t { pca, samples, uniform, file };
-
-inline Names names(Init /*tag*/) {
-  static constexpr std::array<std::string_view, 4> all = {"pca", "samples", "uniform", "file"};
-  return all;
-}
+TESSOM_NAMES(Init, "pca", "samples", "uniform", "file")
 
 struct Training {
   std::optional<Rule> rule = {};  // Batch, unless `steps` is set.

@@ -1,11 +1,9 @@
 // Any figure of a map, by its name.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "tessom/core/choice.h"
@@ -25,13 +23,8 @@ enum class Figure : std::uint8_t {
   training,
   animation
 };
-
-inline Names names(Figure /*tag*/) {
-  static constexpr std::array<std::string_view, 9> all = {"umatrix", "components", "hits",
-                                                          "labels",  "clusters",   "mesh",
-                                                          "geo",     "training",   "animation"};
-  return all;
-}
+TESSOM_NAMES(Figure, "umatrix", "components", "hits", "labels", "clusters", "mesh", "geo",
+             "training", "animation")
 
 struct FigureOptions {
   Figure kind = Figure::umatrix;

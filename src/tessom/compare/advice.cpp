@@ -14,7 +14,7 @@ namespace {
 class Adviser {
  public:
   Adviser(const std::vector<CandidateResult>& results, const std::map<Measure, MeasureTests>& tests)
-      : contenders_(&results), tests_(&tests) {
+      : results_(results), tests_(tests) {
     for (std::size_t i = 0; i < results.size(); ++i) {
       if (results[i].space != results[0].space) {
         apart_.push_back(i);
@@ -40,12 +40,9 @@ class Adviser {
                                       measure == Measure::mse ? "a close fit" : "trustworthiness",
                                       name(rival), contrast(rival, result.choice)));
     }
-    if (const std::string flat = on_flat_maps(result.choice); !flat.empty()) {
-      sentences.push_back(flat);
-    }
-    if (const std::string whole = on_continuity(result.choice); !whole.empty()) {
-      sentences.push_back(whole);
-    }
+    sentences.push_back(on_flat_maps(result.choice));
+    sentences.push_back(on_continuity(result.choice));
+    std::erase(sentences, "");
     if (!trespassing_.empty()) sentences.push_back(on_trespassing(result.choice));
     if (!apart_.empty()) {
       sentences.push_back(fmt::format(
@@ -58,7 +55,7 @@ class Adviser {
   }
 
  private:
-  const std::string& name(std::size_t i) const { return (*contenders_)[i].name; }
+  const std::string& name(std::size_t i) const { return results_[i].name; }
 
   std::string names_of(const std::vector<std::size_t>& some) const {
     std::vector<std::string> all;
@@ -68,7 +65,7 @@ class Adviser {
   }
 
   double mean(std::size_t i, Measure measure) const {
-    return mean_of_folds((*contenders_)[i].folds.at(measure));
+    return mean_of_folds(results_[i].folds.at(measure));
   }
 
   double loss(std::size_t i, Measure measure) const {
@@ -79,7 +76,7 @@ class Adviser {
     const double least = measure == Measure::mse ? least_real_mse_share * loss(b, measure)
                                                  : least_real_trustworthiness;
     return a != b && loss(b, measure) - loss(a, measure) >= least &&
-           tests_->at(measure).between(a, b).p_adjusted < significance_level;
+           tests_.at(measure).between(a, b).p_adjusted < significance_level;
   }
 
   bool beats_in_either(std::size_t a, std::size_t b) const {
@@ -119,12 +116,12 @@ class Adviser {
 
   std::string opening(const Advice& advice) const {
     const std::string& chosen = name(advice.choice);
-    if (contenders_->size() == 1) return chosen + " was the only candidate.";
+    if (results_.size() == 1) return chosen + " was the only candidate.";
     if (running_.size() == 1) return fmt::format("Use {}.", chosen);
-    const std::size_t folds = contenders_->front().folds.at(Measure::mse).size();
-    if (folds < folds_to_detect(contenders_->size())) {
+    const std::size_t folds = results_.front().folds.at(Measure::mse).size();
+    if (folds < folds_to_detect(results_.size())) {
       return fmt::format("{} folds are too few to tell {} candidates apart. Use {} for now.", folds,
-                         contenders_->size(), chosen);
+                         results_.size(), chosen);
     }
     if (!advice.differs) {
       return fmt::format("No real difference in error or trustworthiness. Use {}, the first.",
@@ -148,11 +145,11 @@ class Adviser {
   // Neither measure sees that a chain separates rows that are neighbours, but continuity does.
   std::string on_flat_maps(std::size_t choice) const {
     std::vector<std::size_t> flat = running_;
-    std::erase_if(flat, [&](std::size_t i) { return (*contenders_)[i].dimensions != 2; });
-    if (flat.empty() || (*contenders_)[choice].dimensions == 2) return {};
+    std::erase_if(flat, [&](std::size_t i) { return results_[i].dimensions != 2; });
+    if (flat.empty() || results_[choice].dimensions == 2) return {};
     const std::size_t best = best_of(flat);
     std::string text = fmt::format("For a flat map to look at, use {}.", name(best));
-    if (!tests_->contains(Measure::continuity) || !beats(best, choice, Measure::continuity)) {
+    if (!tests_.contains(Measure::continuity) || !beats(best, choice, Measure::continuity)) {
       return text;
     }
     return text +
@@ -163,10 +160,10 @@ class Adviser {
 
   // A solid lattice may suit data of three or more dimensions.
   std::string on_continuity(std::size_t choice) const {
-    if (!tests_->contains(Measure::continuity)) return {};
+    if (!tests_.contains(Measure::continuity)) return {};
     const std::size_t best = *std::ranges::min_element(
         running_, {}, [&](std::size_t i) { return loss(i, Measure::continuity); });
-    if ((*contenders_)[best].dimensions == 2 || !beats(best, choice, Measure::continuity)) {
+    if (results_[best].dimensions == 2 || !beats(best, choice, Measure::continuity)) {
       return {};
     }
     return fmt::format("To keep neighbours together, use {}: its continuity is {:.3f}, with {}.",
@@ -178,11 +175,11 @@ class Adviser {
         trespassing_, {}, [&](std::size_t i) { return mean(i, Measure::mse); });
     return fmt::format(
         "{} leaves {:.1f} of its prototypes in forbidden regions on average, with {}.", name(rival),
-        mean_of_folds((*contenders_)[rival].forbidden_prototypes), contrast(rival, choice));
+        mean_of_folds(results_[rival].forbidden_prototypes), contrast(rival, choice));
   }
 
-  const std::vector<CandidateResult>* contenders_;
-  const std::map<Measure, MeasureTests>* tests_;
+  const std::vector<CandidateResult>& results_;
+  const std::map<Measure, MeasureTests>& tests_;
   std::vector<std::size_t> running_;
   std::vector<std::size_t> trespassing_;
   std::vector<std::size_t> apart_;

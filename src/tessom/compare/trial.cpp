@@ -1,5 +1,4 @@
 // One candidate on one fold.
-#include <algorithm>
 #include <cmath>
 #include <utility>
 

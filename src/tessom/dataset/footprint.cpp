@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tessom/core/fail.h"
-#include "tessom/core/memory.h"
+#include "tessom/core/machine.h"
 #include "tessom/search/sketch.h"
 
 namespace tessom {

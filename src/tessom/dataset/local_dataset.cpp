@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "tessom/core/memory.h"
+#include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/principal_axes.h"
 #include "tessom/core/random.h"

@@ -7,35 +7,25 @@ namespace tessom {
 namespace {
 
 // How many links lie between each unit and the edge of its cluster or of the map.
-std::vector<std::size_t> depths_in_clusters(const Map& map) {
+std::vector<double> depths_in_clusters(const Map& map) {
   const Lattice& lattice = map.lattice;
   std::size_t fullest = 0;
   for (Unit unit = 0; unit < lattice.units(); ++unit) {
     fullest = std::max(fullest, lattice.neighbours(unit).size());
   }
-  std::vector<std::size_t> depths(lattice.units(), SIZE_MAX);
-  std::vector<Unit> queue;
+  std::vector<std::size_t> edge;
   for (Unit unit = 0; unit < lattice.units(); ++unit) {
     const auto is_own = [&](Unit other) { return map.clusters[other] == map.clusters[unit]; };
     const auto own = std::ranges::count_if(lattice.neighbours(unit), is_own);
-    if (static_cast<std::size_t>(own) == fullest) continue;
-    depths[unit] = 0;
-    queue.push_back(unit);
+    if (static_cast<std::size_t>(own) < fullest) edge.push_back(unit);
   }
-  for (std::size_t i = 0; i < queue.size(); ++i) {
-    for (const Unit other : lattice.neighbours(queue[i])) {
-      if (depths[other] != SIZE_MAX) continue;
-      depths[other] = depths[queue[i]] + 1;
-      queue.push_back(other);
-    }
-  }
-  return depths;
+  return lattice.links_from(edge);
 }
 
 }  // namespace
 
 void draw_cluster_numbers(Svg& svg, const LatticeView& view, const Map& map) {
-  const std::vector<std::size_t> depths = depths_in_clusters(map);
+  const std::vector<double> depths = depths_in_clusters(map);
   std::vector<std::vector<Unit>> deepest(cluster_count(map.clusters));
   for (Unit unit = 0; unit < map.clusters.size(); ++unit) {
     std::vector<Unit>& own = deepest[map.clusters[unit]];

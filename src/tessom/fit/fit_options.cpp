@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "tessom/core/fail.h"
-#include "tessom/core/memory.h"
+#include "tessom/core/machine.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
 #include "tessom/table/read.h"

@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "tessom/core/fail.h"
-#include "tessom/geo/clip.h"
 
 namespace tessom::geo {
 namespace {

@@ -10,21 +10,6 @@ namespace {
 
 constexpr double unreachable = std::numeric_limits<double>::infinity();
 
-std::vector<double> path_lengths(const Lattice& lattice, std::size_t from) {
-  std::vector<double> lengths(lattice.units(), unreachable);
-  std::vector<std::size_t> queue = {from};
-  queue.reserve(lattice.units());
-  lengths[from] = 0;
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    for (const Unit neighbour : lattice.neighbours(queue[next])) {
-      if (lengths[neighbour] != unreachable) continue;
-      lengths[neighbour] = lengths[queue[next]] + 1;
-      queue.push_back(neighbour);
-    }
-  }
-  return lengths;
-}
-
 double extent(std::span<const double> coordinates) {
   const auto [least, greatest] = std::ranges::minmax(coordinates);
   return greatest - least;
@@ -88,6 +73,20 @@ std::vector<Link> Lattice::links() const {
   return result;
 }
 
+std::vector<double> Lattice::links_from(std::vector<std::size_t> queue) const {
+  std::vector<double> lengths(units(), unreachable);
+  queue.reserve(units());
+  for (const std::size_t start : queue) lengths[start] = 0;
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    for (const Unit neighbour : neighbours(queue[next])) {
+      if (lengths[neighbour] != unreachable) continue;
+      lengths[neighbour] = lengths[queue[next]] + 1;
+      queue.push_back(neighbour);
+    }
+  }
+  return lengths;
+}
+
 double Lattice::distance(std::size_t a, std::size_t b) const {
   double square = 0;
   squared_distances(a, {b, b + 1}, {&square, 1});
@@ -97,7 +96,7 @@ double Lattice::distance(std::size_t a, std::size_t b) const {
 void Lattice::squared_distances(std::size_t unit, UnitRange range,
                                 std::span<double> squares) const {
   if (uses_paths_) {
-    const std::vector<double> lengths = path_lengths(*this, unit);
+    const std::vector<double> lengths = links_from({unit});
     for (std::size_t i = 0; i < range.size(); ++i) {
       squares[i] = lengths[range.first + i] * lengths[range.first + i];
     }
@@ -137,7 +136,7 @@ double Lattice::breadth() const {
     // The unit farthest from any unit is at, or near, an end of the longest path.
     std::size_t end = 0;
     for (int sweep = 0; sweep < 2; ++sweep) {
-      std::vector<double> lengths = path_lengths(*this, end);
+      std::vector<double> lengths = links_from({end});
       std::ranges::replace(lengths, unreachable, 0.0);
       end = static_cast<std::size_t>(std::ranges::max_element(lengths) - lengths.begin());
       longest = lengths[end];

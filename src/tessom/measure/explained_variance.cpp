@@ -5,34 +5,14 @@
 #include "tessom/measure/quality.h"
 
 namespace tessom {
-namespace {
-
-std::vector<float> mean_row(const Mapped& mapped) {
-  const std::size_t columns = mapped.rows.columns();
-  std::vector<double> sums(columns);
-  std::vector<double> weights(columns);
-  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
-    for (std::size_t k = 0; mapped.placement.counts(row) && k < columns; ++k) {
-      if (std::isnan(mapped.rows(row, k))) continue;
-      sums[k] += mapped.placement.weight(row) * mapped.rows(row, k);
-      weights[k] += mapped.placement.weight(row);
-    }
-  }
-  std::vector<float> mean(columns);
-  for (std::size_t k = 0; k < columns; ++k) {
-    if (weights[k] > 0) mean[k] = static_cast<float>(sums[k] / weights[k]);
-  }
-  return mean;
-}
-
-}  // namespace
 
 double explained_variance(const Mapped& mapped) {
-  const std::vector<float> mean = mean_row(mapped);
+  const std::vector<std::size_t> rows = rows_that_count(mapped);
+  const std::vector<double> exact = mean_of(Samples(mapped.rows, mapped.placement.weights), rows);
+  const std::vector<float> mean(exact.begin(), exact.end());
   double left = 0;
   double whole = 0;
-  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
-    if (!mapped.placement.counts(row)) continue;
+  for (const std::size_t row : rows) {
     const auto square_to = [&](std::span<const float> point) {
       const double apart = mapped.point_distance(mapped.rows.row(row), point);
       return mapped.placement.weight(row) * apart * apart;

@@ -9,6 +9,14 @@
 
 namespace tessom {
 
+std::vector<std::size_t> rows_that_count(const Mapped& mapped) {
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
+    if (mapped.placement.counts(row)) rows.push_back(row);
+  }
+  return rows;
+}
+
 std::vector<std::vector<std::size_t>> rows_by_winner(const Mapped& mapped) {
   std::vector<std::vector<std::size_t>> rows(mapped.map.lattice.units());
   for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
@@ -50,10 +58,7 @@ std::vector<std::size_t> sample_of(std::vector<std::size_t> items, std::size_t m
 }
 
 RowSample sample_rows(const Mapped& mapped, std::size_t most, std::uint64_t seed) {
-  std::vector<std::size_t> rows;
-  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
-    if (mapped.placement.counts(row)) rows.push_back(row);
-  }
+  std::vector<std::size_t> rows = rows_that_count(mapped);
   const std::size_t population = rows.size();
   rows = sample_of(std::move(rows), most, seed);
   RowSample sample = {rows_at(mapped.rows, rows), {}, {}, population};

@@ -48,11 +48,9 @@ TopographicFunction topographic_function(const Mapped& mapped) {
     graph[b].insert(a);
   };
   for (const auto& [a, b] : lattice.links()) join(linked, a, b);
-  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
+  for (const std::size_t row : rows_that_count(mapped)) {
     const Unit second = mapped.placement.runners_up[row];
-    if (mapped.placement.counts(row) && second != no_unit) {
-      join(bordering, mapped.placement.winners[row], second);
-    }
+    if (second != no_unit) join(bordering, mapped.placement.winners[row], second);
   }
 
   const std::array<std::vector<std::size_t>, 2> lengths = {detours(linked, bordering),

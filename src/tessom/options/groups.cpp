@@ -1,7 +1,7 @@
 #include "tessom/options/groups.h"
 
 #include "tessom/core/fail.h"
-#include "tessom/core/memory.h"
+#include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 
 namespace tessom::options {

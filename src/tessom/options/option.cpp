@@ -7,13 +7,6 @@
 
 namespace tessom::options {
 
-Names names(Type /*type*/) {
-  static constexpr auto all = std::to_array<std::string_view>(
-      {"flag", "count", "number", "choice", "text", "size", "schedule", "bytes", "place", "path",
-       "column", "columns", "column_weights", "words", "regions"});
-  return all;
-}
-
 std::string_view placeholder(Type type) {
   static constexpr auto all = std::to_array<std::string_view>(
       {"", "N", "X", "NAME", "TEXT", "SIZE", "START:END", "SIZE", "X,Y", "FILE", "NAME", "NAME,...",

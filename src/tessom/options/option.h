@@ -34,8 +34,8 @@ enum class Type {
   words,
   regions
 };
-
-Names names(Type /*tag*/);
+TESSOM_NAMES(Type, "flag", "count", "number", "choice", "text", "size", "schedule", "bytes",
+             "place", "path", "column", "columns", "column_weights", "words", "regions")
 
 // What a help text calls a value of this type, such as START:END.
 std::string_view placeholder(Type type);

@@ -10,18 +10,6 @@
 namespace tessom {
 namespace {
 
-struct OwnedLines {
-  std::string text;
-  std::size_t first = 1;
-
-  Lines view() const { return {text, first}; }
-
-  void append(Lines more) {
-    if (text.empty()) first = more.first;
-    text += more.text;
-  }
-};
-
 // Each piece is read in the hope that it does not start inside quotes.
 struct Attempt {
   OwnedLines lines;

@@ -21,6 +21,18 @@ struct Lines {
   std::size_t first = 1;
 };
 
+struct OwnedLines {
+  std::string text;
+  std::size_t first = 1;
+
+  Lines view() const { return {text, first}; }
+
+  void append(Lines more) {
+    if (text.empty()) first = more.first;
+    text += more.text;
+  }
+};
+
 // Without the first `count` lines.
 Lines after(Lines lines, std::size_t count);
 

@@ -14,23 +14,16 @@
 namespace tessom {
 namespace {
 
-struct Head {
-  std::string text;
-  std::size_t first_line = 1;
-
-  Lines lines() const { return {text, first_line}; }
-};
-
 // Enough lines to judge the layout by, without those that the user skips.
-Head read_head(TextStream stream, std::size_t skip) {
+OwnedLines read_head(TextStream stream, std::size_t skip) {
   constexpr std::size_t bytes = std::size_t{1} << 16U;
-  Head head = {{}, skip + 1};
+  OwnedLines head = {{}, skip + 1};
   std::size_t lines = 0;  // Besides comments.
   while (lines < 400 && head.text.size() <= (lines < 8 ? longest_row : 16 * bytes)) {
     const std::size_t first = stream.line();
     const std::string text = stream.next(bytes);
     if (text.empty()) break;
-    Lines more = after({text, first}, head.first_line - std::min(head.first_line, first));
+    Lines more = after({text, first}, head.first - std::min(head.first, first));
     head.text += more.text;
     for (; !more.text.empty(); more = after(more, 1)) {
       const bool is_comment = std::string_view("#%@").find(more.text[0]) != std::string_view::npos;
@@ -40,15 +33,15 @@ Head read_head(TextStream stream, std::size_t skip) {
   return head;
 }
 
-Layout layout_of(const Head& head, const std::string& file_name, const ReadOptions& options) {
+Layout layout_of(const OwnedLines& head, const std::string& file_name, const ReadOptions& options) {
   std::optional<Layout> layout;
   if (!options.delimiter && !options.header) {
-    layout = arff_layout(head.lines());
-    if (!layout) layout = eurostat_layout(head.lines());
-    if (!layout) layout = esom_layout(head.lines(), file_name);
-    if (!layout) layout = som_pak_layout(head.lines(), file_name);
+    layout = arff_layout(head.view());
+    if (!layout) layout = eurostat_layout(head.view());
+    if (!layout) layout = esom_layout(head.view(), file_name);
+    if (!layout) layout = som_pak_layout(head.view(), file_name);
   }
-  if (!layout) layout = delimited_layout(head.lines(), options);
+  if (!layout) layout = delimited_layout(head.view(), options);
   if (layout->names.size() > most_columns) fail("the limit is {} columns", most_columns);
   layout->roles.resize(layout->names.size(), Role::data);
   layout->units.resize(layout->names.size());
@@ -72,13 +65,13 @@ class TextTable {
       : file_(file), encoding_(encoding), options_(options) {}
 
   Table read() {
-    Head head = read_head(TextStream(file_, encoding_), options_.skip.value_or(0));
+    OwnedLines head = read_head(TextStream(file_, encoding_), options_.skip.value_or(0));
     layout_ = layout_of(head, file_.name(), options_);
     names_ = names_of(layout_);
 
     // The first rows suggest what to keep. If later rows disagree, the file is read once more.
     plans_.resize(names_.size());
-    const Lines first_rows = after(head.lines(), layout_.first_line - head.first_line);
+    const Lines first_rows = after(head.view(), layout_.first_line - head.first);
     // The files of other programs have decimal points, unless they show otherwise.
     signs_.delimiter = layout_.is_delimited() ? layout_.delimiter : runs_of_spaces;
     signs_ |= options_.signs;
@@ -90,8 +83,10 @@ class TextTable {
     const std::vector<Plan> needed = plans_for(pass.rows.cell_types);
     for (std::size_t i = 0; i < needed.size(); ++i) {
       if (satisfies(plans_[i], needed[i], pass.rows.cell_types[i])) continue;
-      pass = {Rows({}), {}, {}, {}};
-      return read_again(needed);
+      plans_ = needed;
+      pass = {Rows({}), {}, {}, {}};  // So that two passes are not held at once.
+      pass = whole_pass();
+      break;
     }
     return table_from(pass);
   }
@@ -118,12 +113,6 @@ class TextTable {
       if (later_.empty()) throw;
       fail("{}, {}", later_, error.what());
     }
-  }
-
-  Table read_again(const std::vector<Plan>& plans) {
-    plans_ = plans;
-    Pass pass = whole_pass();
-    return table_from(pass);
   }
 
   std::vector<Plan> plans_for(const std::vector<CellTypeCounts>& cell_types) {
