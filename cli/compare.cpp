@@ -14,37 +14,6 @@
 namespace tessom::cli {
 namespace {
 
-using TextRows = std::vector<std::vector<std::string>>;
-
-// The first column to the left and the rest to the right.
-std::string in_columns(const TextRows& rows) {
-  std::vector<std::size_t> widths(rows[0].size());
-  for (const std::vector<std::string>& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
-  std::string text;
-  for (const std::vector<std::string>& row : rows) {
-    text += fmt::format("{:<{}}", row[0], widths[0]);
-    for (std::size_t i = 1; i < row.size(); ++i) text += fmt::format("  {:>{}}", row[i], widths[i]);
-    text += "\n";
-  }
-  return text;
-}
-
-std::string as_paragraph(std::string_view text) {
-  constexpr std::size_t width = 96;
-  std::string lines;
-  std::size_t line_start = 0;
-  for (const std::string& word : split(text, ' ')) {
-    if (lines.size() > line_start && lines.size() - line_start + word.size() >= width) {
-      lines += '\n';
-      line_start = lines.size();
-    }
-    lines += (lines.size() > line_start ? " " : "") + printable(word, width);
-  }
-  return lines + "\n";
-}
-
 std::string means_table(const Comparison& comparison) {
   const bool counts_forbidden = !comparison.results[0].forbidden_prototypes.empty();
   TextRows rows = {{"candidate", "units"}};
@@ -69,7 +38,7 @@ std::string means_table(const Comparison& comparison) {
   }
   // For two it is only a sign test, and the table of pairs has a better one.
   if (comparison.results.size() > 2) rows.push_back(friedman);
-  return in_columns(rows);
+  return in_columns(rows, Align::right);
 }
 
 std::string pairs_table(const Comparison& comparison) {
@@ -90,7 +59,7 @@ std::string pairs_table(const Comparison& comparison) {
     }
   }
   if (rows.size() == 1) return {};
-  return in_columns(rows) +
+  return in_columns(rows, Align::right) +
          "p is Wilcoxon's with Holm's correction. The effect is the rank-biserial correlation.\n\n";
 }
 
@@ -108,7 +77,7 @@ void print_comparison(const Comparison& comparison, const std::string& command) 
                             : "");
   }
   if (comparison.results.size() > 1) text += pairs_table(comparison);
-  print_result(text + as_paragraph(comparison.advice.text) + "\n  " + command + "\n");
+  print_result(text + wrapped(comparison.advice.text, 96) + "\n\n  " + command + "\n");
 }
 
 // Quoted for a POSIX shell.

@@ -22,15 +22,6 @@ constexpr std::size_t help_indent = 28;
 
 struct NoCommand : std::exception {};
 
-std::string wrapped(std::string text) {
-  constexpr std::size_t width = 100 - help_indent;
-  for (std::size_t start = 0; text.size() - start > width; ++start) {
-    start = text.rfind(' ', start + width);
-    text[start] = '\n';
-  }
-  return text;
-}
-
 void add_option(CLI::App& app, const Option& option, const std::string& group) {
   const auto take_each = [take = option.take](const CLI::results_t& values) {
     for (const std::string& value : values) take({value});
@@ -41,7 +32,8 @@ void add_option(CLI::App& app, const Option& option, const std::string& group) {
   CLI::Option* const added = option.type == Type::flag
                                  ? app.add_flag_callback(name, [take = option.take] { take({}); })
                                  : app.add_option(name, take_each)->type_name("");
-  added->description(wrapped(styled(option.description(), as_flag)))->required(option.required);
+  added->description(wrapped(styled(option.description(), as_flag), 100 - help_indent))
+      ->required(option.required);
   if (is_named) added->group(group);
   if (is_named && option.type != Type::flag) {
     added->type_name(std::string(placeholder(option.type)) + (option.takes_list ? ",..." : ""))

@@ -29,6 +29,19 @@ void print_notes(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) print_message("note: " + styled(note, as_flag) + "\n");
 }
 
+std::string wrapped(std::string_view text, std::size_t width) {
+  std::string lines;
+  std::size_t line_start = 0;
+  for (const std::string& word : split(text, ' ')) {
+    if (lines.size() > line_start && lines.size() - line_start + word.size() >= width) {
+      lines += '\n';
+      line_start = lines.size();
+    }
+    lines += (lines.size() > line_start ? " " : "") + printable(word, width);
+  }
+  return lines;
+}
+
 std::string summary_line(std::string_view subject, std::string_view text) {
   return fmt::format("{:<10}{}\n", subject, text);
 }

@@ -19,6 +19,8 @@ void print_result(std::string_view text);
 void print_message(std::string_view text);
 void print_notes(const std::vector<std::string>& notes);
 
+std::string wrapped(std::string_view text, std::size_t width);
+
 // One line of a summary: a subject, and what there is to say of it.
 std::string summary_line(std::string_view subject, std::string_view text);
 

@@ -1,6 +1,4 @@
-#include <fmt/core.h>
 
-#include <algorithm>
 
 #include "command.h"
 #include "inputs.h"
@@ -12,15 +10,13 @@ namespace tessom::cli {
 namespace {
 
 std::string score_lines(const Scores& scores) {
-  std::size_t width = 0;
-  for (const auto& entry : scores.values) width = std::max(width, name_of(entry.first).size());
-  std::string text;
+  TextRows rows;
   const auto add = [&](std::string_view name, double value) {
-    text += fmt::format("{:<{}}  {}\n", name, width, number_or_undefined(value, 6));
+    rows.push_back({std::string(name), number_or_undefined(value, 6)});
   };
   for (const auto& [measure, value] : scores.values) add(name_of(measure), value);
   if (scores.euclidean_mse) add("euclidean_mse", *scores.euclidean_mse);
-  return text;
+  return in_columns(rows, Align::left);
 }
 
 JsonObject scores_json(const Table& table, const Scores& scores) {

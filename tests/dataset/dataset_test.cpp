@@ -5,8 +5,8 @@
 
 #include "support/checks.h"
 #include "tessom/core/random.h"
+#include "tessom/dataset/dataset.h"
 #include "tessom/dataset/local_dataset.h"
-#include "tessom/dataset/sharded_dataset.h"
 #include "tessom/fit/flow.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/table/read.h"
@@ -97,7 +97,8 @@ TEST(Dataset, OfEveryKindGivesTheSameSumsAndRows) {
     LocalDataset held(table);
     LocalDataset streamed(table, ShardOptions{.memory = 64 << 10});
     SeveralShards shards(table, 1 + random.below(pairs.size() - 1));
-    ShardedDataset sharded(shards);
+    const auto owner = sharded_dataset(shards);
+    Dataset& sharded = *owner;
     for (Dataset* const rows : std::array<Dataset*, 3>{&held, &streamed, &sharded}) {
       EXPECT_EQ(rows->schema().rows, pairs.size());
       expect_sums_of(pairs, *rows);

@@ -6,7 +6,6 @@
 
 #include "tessom/api/score.h"
 #include "tessom/compare/folds.h"
-#include "tessom/compare/intrinsic_dimension.h"
 #include "tessom/compare/steps.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"

@@ -3,7 +3,6 @@
 #include "tessom/api/fit_shares.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/dataset/local_dataset.h"
-#include "tessom/dataset/sharded_dataset.h"
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
 
@@ -37,13 +36,12 @@ Fit fit_and_score(const Table& table, const FitOptions& options) {
 }
 
 Table schema_of(Shares& shares) {
-  return ShardedDataset(shares).schema();
+  return sharded_dataset(shares)->schema();
 }
 
 Fit fit_shares(Shares& shares, const FitOptions& options, const Resources& resources) {
   require_tallies(options, "be split among workers");
-  ShardedDataset rows(shares);
-  return fit_dataset(rows, options, resources);
+  return fit_dataset(*sharded_dataset(shares), options, resources);
 }
 
 Message finish_on_samples(const Message& request, const std::vector<Message>& samples) {

@@ -1,10 +1,9 @@
-#include "tessom/compare/intrinsic_dimension.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
 
+#include "tessom/compare/steps.h"
 #include "tessom/core/parallel.h"
 #include "tessom/measure/mapped.h"
 

@@ -128,4 +128,22 @@ std::string format_number(double value) {
   return fmt::format("{}", value == 0 ? 0.0 : value);  // Never "-0".
 }
 
+std::string in_columns(const TextRows& rows, Align align) {
+  std::vector<std::size_t> widths(rows[0].size());
+  for (const std::vector<std::string>& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  if (align == Align::left) widths.back() = 0;  // So that no line ends in spaces.
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    text += fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      text += align == Align::left ? fmt::format("  {:<{}}", row[i], widths[i])
+                                   : fmt::format("  {:>{}}", row[i], widths[i]);
+    }
+    text += "\n";
+  }
+  return text;
+}
+
 }  // namespace tessom

@@ -25,6 +25,11 @@ std::string abridged(const std::vector<std::string>& parts, std::size_t most = 8
 // "1 row", "2 rows".
 std::string counted(std::size_t count, std::string_view noun);
 
+// Rows of cells, lined up in columns. The first column is always to the left.
+using TextRows = std::vector<std::vector<std::string>>;
+enum class Align : bool { left, right };
+std::string in_columns(const TextRows& rows, Align align);
+
 // A terminal obeys control characters, so all but line feeds and tabs are spelled out: \u001b.
 std::string with_controls_escaped(std::string_view text);
 // Users' text on one line, safe for a terminal, and of at most `most` characters.

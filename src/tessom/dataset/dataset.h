@@ -97,6 +97,12 @@ class Dataset {
   Starts weights_;
 };
 
+// Of rows in other processes. It borrows `shares`.
+std::unique_ptr<Dataset> sharded_dataset(Shares& shares);
+// The other end of Shares::finish().
+Message run_on_samples(const Message& request, const std::vector<Message>& samples,
+                       const SampleJob& job);
+
 void copy_totals(const std::vector<double>& totals, std::span<double> target);
 // Widens a box, which begins as missing values, to hold the samples.
 void widen_box(const Samples& samples, Matrix<float>& box);

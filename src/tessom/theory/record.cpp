@@ -33,21 +33,6 @@ nlohmann::ordered_json entry_json(const Entry& entry) {
   return *value;
 }
 
-std::string aligned_lines(const std::vector<std::vector<std::string>>& lines) {
-  std::vector<std::size_t> widths(lines.front().size());
-  for (const auto& line : lines) {
-    for (std::size_t k = 0; k < line.size(); ++k) widths[k] = std::max(widths[k], line[k].size());
-  }
-  std::string text;
-  for (const auto& line : lines) {
-    for (std::size_t k = 0; k + 1 < line.size(); ++k) {
-      text += fmt::format("{:<{}}", line[k], widths[k] + 2);
-    }
-    text += line.back() + "\n";
-  }
-  return text;
-}
-
 }  // namespace
 
 std::optional<std::string> Record::take(const std::string& name) {
@@ -112,16 +97,16 @@ std::string Record::text() const {
   for (const auto& [name, value] : settings_) {
     text += fmt::format(" ⟦{}={}⟧", name, entry_text(value));
   }
-  std::vector<std::vector<std::string>> lines;
+  TextRows lines;
   lines.reserve(values_.size());
   for (const auto& [name, value] : values_) lines.push_back({name, entry_text(value)});
-  text += lines.empty() ? "\n" : "\n\n" + aligned_lines(lines);
+  text += lines.empty() ? "\n" : "\n\n" + in_columns(lines, Align::left);
   for (const ExperimentTable& table : result_.tables) {
     lines = {table.columns};
     for (const std::vector<Entry>& row : table.rows) {
       std::ranges::transform(row, std::back_inserter(lines.emplace_back()), entry_text);
     }
-    text += fmt::format("\n{}\n{}", table.title, aligned_lines(lines));
+    text += fmt::format("\n{}\n{}", table.title, in_columns(lines, Align::left));
   }
   return text;
 }
