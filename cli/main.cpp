@@ -69,8 +69,9 @@ int run(int argc, char** argv) {
       std::ranges::find_if(typed_arguments, [&](auto& word) { return commands.contains(word); });
   const auto parse = [&](const std::vector<Group>& groups) {
     for (const Group& group : groups) {
-      for (const Option& option : group.options)
+      for (const Option& option : group.options) {
         add_option(*app.get_subcommand(*chosen), option, group.title);
+      }
     }
     app.parse(argc, argv);
     if (app.get_subcommands().empty()) throw NoCommand();
