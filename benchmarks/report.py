@@ -31,10 +31,13 @@ def main(tessom: str, folder: Path, columns: int, options: list[str]) -> None:
 
     whole, peak, printed = measure(tessom, "train", data, "-o", model, "--json", *options)
     trained = json.loads(printed)
+    plain, _, printed = measure(tessom, "train", data, "--clusters=none", "--json", *options)
+    clustering = whole - trained["train_seconds"] - (plain - json.loads(printed)["train_seconds"])
     seconds, report_peak, _ = measure(tessom, "report", model, data, "-o", page)
     print(
         f"{columns} columns, {trained['units']} units, {trained['clusters']} clusters: "
         f"training {trained['train_seconds']:.2f} s, all of train {whole:.2f} s and {peak} MB; "
+        f"clustering {clustering:.2f} s ({clustering / trained['train_seconds']:.2f}x); "
         f"report {seconds:.2f} s ({seconds / trained['train_seconds']:.2f}x the training) and "
         f"{report_peak} MB, for a page of {Path(page).stat().st_size / 1e6:.1f} MB"
     )

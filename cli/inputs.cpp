@@ -97,6 +97,13 @@ Map ModelInput::read() const {
   return map;
 }
 
+std::vector<std::string> ClusterInput::find(Map& map, const Table& table, std::size_t rows,
+                                            std::size_t threads) const {
+  const ClusterOptions options =
+      ClusterOptions{count.value_or(ClusterCount()), least_rows}.for_sample(table.rows, rows);
+  return set_clusters(map, table, options.count, threads, options.least_rows);
+}
+
 void check_output(const std::filesystem::path& output, FileKind kind,
                   const std::vector<std::filesystem::path>& inputs, bool json) {
   if (output == "-" && json) fail("--json takes standard output, so -o must name a file");

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "command.h"
+#include "tessom/cluster/clustering.h"
 #include "tessom/core/file_kind.h"
 #include "tessom/model/map.h"
 #include "tessom/table/read.h"
@@ -41,6 +42,17 @@ struct ModelInput {
 
   Option argument();
   Map read() const;
+};
+
+// For a command that may find a model's clusters anew.
+struct ClusterInput {
+  std::optional<ClusterCount> count;
+  std::optional<std::size_t> least_rows;
+
+  bool is_given() const { return count || least_rows; }
+  // `table` is all the `rows`, or a sample of them. Returns notes.
+  std::vector<std::string> find(Map& map, const Table& table, std::size_t rows,
+                                std::size_t threads) const;
 };
 
 // Fails now, and not after the work, if `output` cannot be written, is of another kind, or is

@@ -68,7 +68,7 @@ void run_map(const Parse& parse) {
   DataInput data;
   std::filesystem::path output = "-";
   std::vector<std::string> labels;
-  std::optional<ClusterCount> clusters;
+  ClusterInput clusters;
   bool impute = false;
   bool as_json = false;
   parse({{"Options",
@@ -78,9 +78,9 @@ void run_map(const Parse& parse) {
            flag("impute",
                 "Add the features, with each missing value filled from the best-matching unit",
                 impute),
-           clusters_option(clusters, "the model's. Others are found from these rows"),
-           json_option(as_json), threads_option(data.options.threads),
-           memory_option(data.memory_given)}},
+           clusters_option(clusters.count, "the model's. Others are found from these rows"),
+           min_cluster_option(clusters.least_rows), json_option(as_json),
+           threads_option(data.options.threads), memory_option(data.memory_given)}},
          reading_group(data.options)});
 
   const bool prints_rows = output == "-" && as_json;
@@ -95,9 +95,9 @@ void run_map(const Parse& parse) {
   }
   const std::size_t threads = data.options.threads;
   const std::optional<Table> sample =
-      clusters || !map.usual ? subsample(map, table, data.memory()) : std::nullopt;
+      clusters.is_given() || !map.usual ? subsample(map, table, data.memory()) : std::nullopt;
   const Table& rows = sample ? *sample : table;
-  if (clusters) print_notes(set_clusters(map, rows, *clusters, threads));
+  if (clusters.is_given()) print_notes(clusters.find(map, rows, table.rows, threads));
   map.preparation.weights.reset();  // They have no bearing on a row's unit.
   if (extension_of(output) != ".bm") print_notes(supply_outlier_baseline(map, rows, threads));
   if (prints_rows) return print_rows(map, table, data, impute);

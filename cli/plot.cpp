@@ -16,7 +16,7 @@ void run_plot(const Parse& parse) {
   std::filesystem::path output;
   std::vector<std::string> features;
   std::string label;
-  std::optional<ClusterCount> clusters;
+  ClusterInput clusters;
   bool as_json = false;
   parse({{"Options",
           {required(choice_option<Figure>("KIND", "The figure to draw", figure)), model.argument(),
@@ -26,13 +26,15 @@ void run_plot(const Parse& parse) {
            columns_option("features", "For components: the features to draw", features,
                           "all, up to 64"),
            column_option("label", "For labels: the column to show", label),
-           clusters_option(clusters, "the model's. Others are found from DATA"),
-           json_option(as_json), threads_option(data.options.threads)}},
+           clusters_option(clusters.count, "the model's. Others are found from DATA"),
+           min_cluster_option(clusters.least_rows), json_option(as_json),
+           threads_option(data.options.threads)}},
          reading_group(data.options)});
 
   check({figure, features, label}, !data.path.empty());
-  if (data.path.empty() && clusters) fail("--clusters needs DATA, after the model");
-  if (figure == Figure::clusters && clusters && *clusters == no_clusters) {
+  if (data.path.empty() && clusters.is_given())
+    fail("{} needs DATA, after the model", clusters.count ? "--clusters" : "--min-cluster");
+  if (figure == Figure::clusters && clusters.count && *clusters.count == no_clusters) {
     fail("--clusters none leaves no clusters to draw");
   }
   check_figure_output(output, {model.path, data.path}, as_json);
@@ -40,8 +42,8 @@ void run_plot(const Parse& parse) {
   if (!label.empty()) data.options.spelled = {label};
   const std::optional<Table> table =
       data.path.empty() ? std::nullopt : std::optional(data.read_for(map));
-  if (table && (clusters || (figure == Figure::clusters && map.clusters.empty()))) {
-    print_notes(set_clusters(map, *table, clusters.value_or(ClusterCount()), data.options.threads));
+  if (table && (clusters.is_given() || (figure == Figure::clusters && map.clusters.empty()))) {
+    print_notes(clusters.find(map, *table, table->rows, data.options.threads));
   }
   if (const auto column = table ? ColumnFinder(*table).find(label) : std::nullopt) {
     map.preparation.labels.push_back(table->columns[*column].name);

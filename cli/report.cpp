@@ -11,12 +11,13 @@ void run_report(const Parse& parse) {
   ModelInput model;
   DataInput data;
   std::filesystem::path output;
-  std::optional<ClusterCount> clusters;
+  ClusterInput clusters;
   bool as_json = false;
   parse({{"Options",
           {model.argument(), data.argument(),
            required(path_option("output", "An .html file, or - for standard output", output)),
-           clusters_option(clusters, "the model's, or auto if it has none"), json_option(as_json),
+           clusters_option(clusters.count, "the model's, or auto if it has none"),
+           min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads)}},
          reading_group(data.options)});
 
@@ -26,9 +27,10 @@ void run_report(const Parse& parse) {
   check_report_size(map.lattice.units());
   const Table table = data.read_for(map);
   std::vector<std::string> notes;
-  if (clusters || map.clusters.empty()) {
-    notes = set_clusters(map, table, clusters.value_or(ClusterCount()), data.options.threads);
-    if (!clusters) notes.emplace_back("the model has no clusters, so they are from these rows");
+  if (clusters.is_given() || map.clusters.empty()) {
+    notes = clusters.find(map, table, table.rows, data.options.threads);
+    if (!clusters.is_given())
+      notes.emplace_back("the model has no clusters, so they are from these rows");
   }
   print_notes(notes);
   const Report made = write_report(map, table, output, report_options(notes, data.options.threads));

@@ -152,15 +152,15 @@ void run_train(const Parse& parse) {
   DataInput data;
   FitArguments arguments;
   Outputs outputs;
-  ClusterCount clusters;
+  ClusterOptions clusters;
   bool as_json = false;
   std::vector<Group> all = {
       {"Options",
        {data.arguments(), path_option("output", "The model", outputs.model),
         path_option("report", "An HTML page that explains the map", outputs.report),
-        clusters_option(clusters, "auto"), json_option(as_json),
-        threads_option(data.options.threads), memory_option(data.memory_given),
-        checkpoint_option(outputs.checkpoint)}}};
+        clusters_option(clusters.count, "auto"), min_cluster_option(clusters.least_rows),
+        json_option(as_json), threads_option(data.options.threads),
+        memory_option(data.memory_given), checkpoint_option(outputs.checkpoint)}}};
   for (const Group& each : arguments.groups()) all.push_back(each);
   all.push_back(reading_group(data.options));
   parse(all);
@@ -172,7 +172,8 @@ void run_train(const Parse& parse) {
   check_job(options, outputs, inputs);
   data.share_cores();
   options.training.threads = data.options.threads;
-  options.clusters = clusters;
+  options.clusters = clusters.count;
+  options.min_cluster = clusters.least_rows;
 
   data.options.spelled = options.columns.spelled(!outputs.report.empty());
   const Resources resources = {data.memory(), outputs.checkpoint};

@@ -142,8 +142,10 @@ nb::dict scored(const Map& map, const Table& table, const Settings& settings,
   return values;
 }
 
-Map clustered(Map map, const Table& table, std::string_view count, std::size_t threads) {
-  warn(without_gil([&] { return set_clusters(map, table, parse_clusters(count), threads); }));
+Map clustered(Map map, const Table& table, std::string_view count,
+              std::optional<std::size_t> least_rows, std::size_t threads) {
+  warn(without_gil(
+      [&] { return set_clusters(map, table, parse_clusters(count), threads, least_rows); }));
   return map;
 }
 
@@ -200,7 +202,7 @@ void bind_maps(nb::module_& module) {
       .def("impute", imputed)
       .def("score", scored, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("smooth", smoothed)
-      .def("clustered", clustered)
+      .def("clustered", clustered, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("weighted_by", weighted_by, nb::arg().none())
       .def("carrying", carrying);
   module.def("load", loaded);

@@ -18,15 +18,16 @@ std::string parameter_for(std::string_view id) {
 
 struct JobArguments {
   options::FitArguments fit;
-  ClusterCount clusters;
+  ClusterOptions clusters;
   std::size_t threads = 0;
   Resources resources;
 
   std::vector<options::Group> groups() {
     std::vector<options::Group> all = fit.groups();
     all.push_back({"",
-                   {options::clusters_option(clusters, "auto"), options::threads_option(threads),
-                    options::memory_option(resources.memory),
+                   {options::clusters_option(clusters.count, "auto"),
+                    options::min_cluster_option(clusters.least_rows),
+                    options::threads_option(threads), options::memory_option(resources.memory),
                     options::checkpoint_option(resources.checkpoint)}});
     return all;
   }
@@ -36,7 +37,8 @@ Job job_from(const Settings& settings) {
   JobArguments arguments;
   take(settings, arguments.groups());
   Job job = {without_gil([&] { return arguments.fit.options(); }), arguments.resources};
-  job.options.clusters = arguments.clusters;
+  job.options.clusters = arguments.clusters.count;
+  job.options.min_cluster = arguments.clusters.least_rows;
   job.options.training.threads = arguments.threads;
   return job;
 }

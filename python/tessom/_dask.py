@@ -156,7 +156,7 @@ def _applied(rows: Any, som: bytes, method: str, empty: Any) -> Any:
 
 
 def mapped(X: Any, som: Any, method: str) -> Any:
-    """`predict` or `transform`, lazily: an array for an array, and for a frame its own kind."""
+    """A method such as `predict`, lazily: an array for an array, and for a frame its own kind."""
     X = _whole_rows(X)
     names = som.get_feature_names_out() if method == "transform" else None
     empty = np.empty(0, np.int64) if names is None else np.empty((0, len(names)))
@@ -172,7 +172,7 @@ def mapped(X: Any, som: Any, method: str) -> Any:
 
     index = X._meta.index
     meta = (
-        pandas.Series(empty, index, name="unit")
+        pandas.Series(empty, index, name="unit" if method == "predict" else "cluster")
         if names is None
         else pandas.DataFrame(empty, index, names)
     )

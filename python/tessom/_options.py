@@ -71,6 +71,7 @@ class Options(BaseEstimator):  # type: ignore[misc]
     memory: int | str | None = None
     checkpoint: FilePath | None = None
     verbose: bool | Progress = False
+    min_cluster: int | None = None
 
     def _options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Options)}

@@ -181,6 +181,19 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             "misfit": misfits,
         }
 
+    def predict_cluster(self, X: Any) -> Indices:
+        """Each row's cluster, or -1 for a row that has no unit."""
+        self._require_fitted()
+        if self.clusters_[0] < 0:
+            raise Error("the map has no clusters; `recluster` finds some")
+        if is_dask(X):
+            return cast(Indices, self._lazily("predict_cluster", X))
+        return rows_at(self.clusters_, self.predict(X), -1)
+
+    def score_samples(self, X: Any) -> Floats:
+        """Minus each row's misfit, so that more unusual rows score lower."""
+        return -self.place(X)["misfit"]
+
     def place_items(self, X: Any = None) -> list[Item]:
         """For a map by a `method`: the rows of X, and then the columns or the categories."""
         self._require_fitted()
@@ -196,10 +209,12 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         imputed = self._map.impute(table, self._threads())
         return filled(X, self._map.places_in(table), imputed)
 
-    def recluster(self, X: Any, clusters: int | str = "auto") -> Self:
+    def recluster(
+        self, X: Any, clusters: int | str = "auto", min_cluster: int | None = None
+    ) -> Self:
         """Groups the units anew from these rows, with no further training."""
         table = self._table(X, labels=True)
-        self._hold(self._map.clustered(table, str(clusters), self._threads()))
+        self._hold(self._map.clustered(table, str(clusters), min_cluster, self._threads()))
         return self
 
     def plot(
@@ -299,7 +314,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     def _clustered_map(self, table: _core.Table) -> _core.Map:
         if self.clusters_[0] >= 0:
             return self._map
-        return self._map.clustered(table, "auto", self._threads())
+        return self._map.clustered(table, "auto", self.min_cluster, self._threads())
 
     @contextmanager
     def _training(
@@ -309,7 +324,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         parameters = self._options()
         del parameters["verbose"]
         if names is None:
-            parameters = {"clusters": self.clusters, "n_jobs": self.n_jobs}
+            parameters = {name: parameters[name] for name in ("clusters", "min_cluster", "n_jobs")}
         if is_weighted:
             if self.weights is not None:
                 raise Error("give `weights` or sample_weight, not both")

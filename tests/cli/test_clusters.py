@@ -1,4 +1,4 @@
-"""Clusters, misfits, filled gaps and the note on skew."""
+"""Clusters, misfits and imputation."""
 
 import json
 import struct
@@ -8,9 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import reference
-from scipy.sparse.csgraph import connected_components
-from sklearn.cluster import AgglomerativeClustering
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 PENGUINS = Path(__file__).parents[2] / "examples/penguins.csv"
 
@@ -52,25 +50,126 @@ def test_the_species_of_penguins_are_found(tessom, options):
     assert adjusted_rand_score([r["species"] for r in rows], [r["cluster"] for r in rows]) >= 0.75
 
 
-@pytest.mark.parametrize("kind", reference.TILINGS)
-def test_it_is_wards_method_along_the_links(tessom, rng, kind):
-    rows = rng.random((600, 2)) @ [[1, 0.5], [0, 1]]
-    found = mapped(tessom, rows, "--scale=none", f"--lattice={kind}", "--size=6x4", "--clusters=5")
-    units = np.array(found["unit"])
-    assert len(set(units)) == 24
-    means = np.array([rows[units == unit].mean(axis=0) for unit in range(24)])
-    linked = reference.links(reference.positions(kind, 6, 4)) | np.eye(24, dtype=bool)
-    ward = AgglomerativeClustering(5, connectivity=linked[np.ix_(units, units)])
-    assert adjusted_rand_score(ward.fit_predict(means[units]), found["cluster"]) == 1
+def linked_rings(rng):
+    truth = np.repeat([0, 1], 500)
+    turn = rng.uniform(0, 2 * np.pi, 1000)
+    rows = np.c_[np.cos(turn) + truth, np.sin(turn) * truth, np.sin(turn) * (1 - truth)]
+    return rows + 0.06 * rng.normal(size=rows.shape), truth
 
 
-@pytest.mark.parametrize("kind", reference.TILINGS)
-def test_a_cluster_is_all_of_a_piece_with_its_empty_units(tessom, rng, kind):
-    rows = np.vstack([planted(rng, 4, 6, each=30)[0], 60 * rng.normal(size=(3, 6))])
-    mapped(tessom, rows, f"--lattice={kind}", "--size=14x10", "--clusters=6")
-    clusters = np.array(description(tessom)["clusters"])
-    linked = reference.links(reference.positions(kind, 14, 10))
-    assert connected_components(linked & (clusters[:, None] == clusters))[0] == 6
+def core_in_a_shell(rng):
+    truth = np.repeat([0, 1], 400)
+    rows = rng.normal(size=(800, 3))
+    rows[400:] *= 12 / np.linalg.norm(rows[400:], axis=1, keepdims=True)
+    return rows, truth
+
+
+def spirals(rng):
+    truth = np.repeat([0, 1], 500)
+    turn = np.tile(np.linspace(1.5, 10, 500), 2)
+    rows = turn[:, None] * np.c_[np.cos(turn + np.pi * truth), np.sin(turn + np.pi * truth)]
+    return rows + 0.05 * rng.normal(size=rows.shape), truth
+
+
+@pytest.mark.parametrize("shape", [linked_rings, core_in_a_shell, spirals])
+def test_groups_of_any_shape_are_found_and_stable(tessom, rng, shape):
+    rows, truth = shape(rng)
+    assert adjusted_rand_score(truth, mapped(tessom, rows)["cluster"]) >= 0.95
+    assert tessom.json("report", "m.som", "rows.npy", "-o", "r.html")["stable_clusters"] == 2
+
+
+def test_there_is_no_limit_to_their_number(tessom, rng):
+    truth = np.repeat(range(49), 80)
+    rows = 10 * np.c_[truth // 7, truth % 7] + rng.normal(size=(len(truth), 2))
+    assert adjusted_rand_score(truth, mapped(tessom, rows)["cluster"]) >= 0.99
+    assert tessom.json("report", "m.som", "rows.npy", "-o", "r.html")["stable_clusters"] == 49
+
+
+def two_large_and_one_rare(rng, large, rare):
+    truth = np.repeat(range(3), [large, large, rare])
+    return np.array([[0, 0], [12, 0], [6, 11]])[truth] + rng.normal(size=(len(truth), 2)), truth
+
+
+@pytest.mark.parametrize("options", [[], ["--clusters=3"]])
+@pytest.mark.parametrize("sizes", [(990, 20), (25_000, 100)])
+def test_a_rare_group_is_found(tessom, rng, sizes, options):
+    rows, truth = two_large_and_one_rare(rng, *sizes)
+    assert list(np.array(mapped(tessom, rows, *options)["cluster"]) == 2) == list(truth == 2)
+
+
+def test_no_cluster_is_smaller_than_was_asked(tessom, rng):
+    rows = two_large_and_one_rare(rng, 990, 20)[0]
+    assert len(set(mapped(tessom, rows, "--min-cluster=20")["cluster"])) == 3
+    assert len(set(tessom.json("map", "m.som", "rows.npy", "--min-cluster=21")["cluster"])) == 2
+    sizes = np.bincount(mapped(tessom, rows, "--min-cluster=100", "--clusters=6")["cluster"])
+    assert (len(sizes), min(sizes) >= 100) == (6, True)
+    assert set(mapped(tessom, rows, "--min-cluster=5000")["cluster"]) == {0}
+    result = tessom("train", "rows.npy", "--min-cluster=900", "--clusters=3")
+    assert "and not 3, since no more have the rows that --min-cluster asks for" in result.stderr
+
+
+def test_the_smallest_cluster_counts_all_the_streamed_rows(tessom, rng):
+    data = tessom.array("d.npy", two_large_and_one_rare(rng, 1_000_000, 40_000)[0])
+    job = ("train", data, "--memory=16M", "--size=10x10", "--epochs=3")
+    assert "from a sample" in tessom(*job).stderr
+    assert tessom.json(*job, "--min-cluster=30000")["clusters"] == 3
+    assert tessom.json(*job, "--min-cluster=60000")["clusters"] == 2
+
+
+def test_unrelated_categories_do_not_shatter_groups(tessom, rng):
+    rows, truth = planted(rng, 4, 5, each=250)
+    answers = {name: rng.choice(list("abc"), len(truth)) for name in ("p", "q")}
+    data = tessom.table("d.csv", dict(zip("vwxyz", rows.T, strict=True)) | answers)
+    tessom("train", data, "--categorical=p,q", "-o", "m.som")
+    assert adjusted_rand_score(truth, tessom.json("map", "m.som", data)["cluster"]) >= 0.9
+
+
+def test_groups_are_found_with_half_the_cells_missing(tessom, rng):
+    rows, truth = planted(rng, 4, 20, each=300, apart=12)
+    rows[rng.random(rows.shape) < 0.5] = np.nan
+    found = mapped(tessom, rows)["cluster"]
+    assert len(set(found)) == 4
+    assert adjusted_rand_score(truth, found) >= 0.95
+
+
+def test_a_thin_wall_parts_two_groups(tessom, rng):
+    rows = rng.random((600, 2))
+    rows = rows[abs(rows[:, 0] - 0.3) > 0.002]
+    tessom.write("wall.wkt", "POLYGON((0.299 -9, 0.301 -9, 0.301 9, 0.299 9, 0.299 -9))")
+    found = mapped(tessom, rows, "--forbid=wall.wkt", "--coordinates=planar")["cluster"]
+    assert adjusted_rand_score(rows[:, 0] > 0.3, found) >= 0.95
+
+
+@pytest.mark.parametrize("name", ["chainlink", "atom", "lsun", "wingnut", "twodiamonds", "spiral"])
+def test_the_published_shapes(tessom, real_data, name):
+    data = real_data / f"groups/shapes/{name}.csv"
+    tessom("train", data, "-o", "m.som")
+    rows = tessom.rows("map", "m.som", data)
+    assert adjusted_rand_score([r["class"] for r in rows], [r["cluster"] for r in rows]) >= 0.9
+
+
+def test_the_malls_customers_form_five_groups(tessom, real_data):
+    data = real_data / "tutorials/Mall_Customers.csv"
+    assert tessom.json("train", data, "--ignore=Age", "--report=r.html")["stable_clusters"] == 5
+
+
+def test_copies_of_one_row_do_not_make_misfits_of_the_others(tessom, rng):
+    rows = np.vstack([np.ones((510, 4)), rng.normal(size=(490, 4))])
+    assert np.median(mapped(tessom, rows)["misfit"][510:]) == pytest.approx(1, abs=0.3)
+
+
+def test_a_rare_kind_of_training_row_is_a_misfit(tessom, rng):
+    rows = np.vstack([rng.normal(size=(4700, 4)), 6 + 0.2 * rng.normal(size=(300, 4))])
+    assert roc_auc_score(np.arange(5000) >= 4700, mapped(tessom, rows)["misfit"]) >= 0.98
+
+
+@pytest.mark.parametrize("constant", [0, 7])
+def test_a_change_in_a_constant_column_is_a_misfit(tessom, rng, constant):
+    rows = np.c_[rng.normal(size=(200, 2)), np.full(200, constant)]
+    usual = max(mapped(tessom, rows)["misfit"])
+    new = tessom.array("new.npy", np.array([[0, 0, constant], [0, 0, np.nan], [0, 0, 5000]]))
+    same, missing, changed = tessom.json("map", "m.som", new)["misfit"]
+    assert same == missing < usual < changed / 10
 
 
 @pytest.mark.parametrize("options", [[], ["--clusters=4"]])
@@ -141,6 +240,8 @@ def test_another_tools_map_gets_clusters_from_the_rows(tessom, rng):
         {"usual": {"distance": 0, "units": [0]}},
         {"usual": {"distance": 1, "units": []}},
         {"usual": {"distance": 1, "units": [4]}},
+        {"usual": {"distance": 1, "units": [0, 1], "remoteness": [0]}},
+        {"usual": {"distance": 1, "units": [0], "remoteness": [-1]}},
     ],
 )
 def test_damaged_clusters_are_refused(tessom, rng, change):
@@ -190,15 +291,16 @@ def test_a_filled_count_is_as_large_as_its_row(tessom):
     )
 
 
-def test_groups_in_one_column_are_found_or_the_note_finds_them(tessom, rng):
-    truth = np.repeat(np.arange(4), 100)
-    rows = rng.normal(size=(len(truth), 10))
+@pytest.mark.parametrize(("groups", "columns"), [(4, 20), (3, 4), (5, 2), (2, 40)])
+def test_groups_in_one_column_are_found_among_noise(tessom, rng, groups, columns):
+    truth = np.repeat(np.arange(groups), 100)
+    rows = rng.normal(size=(len(truth), columns))
     rows[:, 0] += 12 * truth
-    assert adjusted_rand_score(truth, mapped(tessom, rows[:, :2])["cluster"]) >= 0.9
-    assert "try --column-weights x0=10" in tessom("train", tessom.array("d.npy", rows)).stderr
-    assert "try --column-weights x0=10" in tessom("train", "d.npy", "--checkpoint=state").stderr
-    found = mapped(tessom, rows, "--column-weights", "x0=10")
-    assert adjusted_rand_score(truth, found["cluster"]) >= 0.95
+    assert adjusted_rand_score(truth, mapped(tessom, rows)["cluster"]) >= 0.95
+    assert "gave more weight to x0," in tessom("train", "rows.npy", "--checkpoint=state").stderr
+    for option in ("--scale=standard", "--column-weights=x1=2"):
+        assert "more weight" not in tessom("train", "rows.npy", option).stderr
+    assert "more weight" not in tessom("train", tessom.array("n.npy", rows[:, 1:])).stderr
 
 
 def test_an_imputed_table_trains_on_its_own_features(tessom):

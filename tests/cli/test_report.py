@@ -104,6 +104,32 @@ def test_one_correlated_cloud_has_no_stable_groups(tessom, seed):
     assert report(tessom, tessom.array("cloud.npy", rows))[0]["stable_clusters"] == 0
 
 
+def test_a_continuum_is_named_by_its_ends(tessom, rng):
+    along = rng.normal(size=1000)
+    columns = {"age": along, "speed": -along, "luck": 0}
+    columns = {name: values + 0.4 * rng.normal(size=1000) for name, values in columns.items()}
+    text = words(report(tessom, tessom.table("d.csv", columns))[1])
+    ends = re.search(r"they run from (.*?) to (.*?)\n", text).groups()
+    assert set(ends) == {"low age with high speed", "low speed with high age"}
+    assert text.count("slice of a larger cloud") >= 2
+
+
+@pytest.mark.parametrize("method", ["kdisj", "kacm", "kacm1"])
+def test_a_survey_of_unrelated_questions_has_no_groups(tessom, rng, method):
+    columns = {f"q{k}": rng.choice(list("abc"), 1500, p=[0.6, 0.3, 0.1]) for k in range(8)}
+    result, page = report(tessom, tessom.table("d.csv", columns), f"--method={method}")
+    assert result["stable_clusters"] == 0
+    assert "no trend runs through them" in words(page)
+
+
+def test_slices_of_a_group_are_told_from_groups(tessom, rng):
+    rows = np.vstack([rng.random((600, 2)) * [10, 2], rng.normal([5, 9], 0.3, (100, 2))])
+    result, page = report(tessom, tessom.array("d.npy", rows), "--clusters=3")
+    assert result["stable_clusters"] == 1
+    badges = re.findall(r'class="badge.*?>(.*?)<', page)
+    assert badges == ["slice of a larger cloud"] * 2 + ["separate group"]
+
+
 def test_rows_unlike_the_training_rows_get_no_verdict_on_stability(tessom, rng):
     rows = rng.normal(size=(300, 3)) + np.repeat(12 * np.eye(3), 100, axis=0)
     tessom("train", tessom.array("all.npy", rows), "-o", "m.som")
@@ -114,7 +140,7 @@ def test_rows_unlike_the_training_rows_get_no_verdict_on_stability(tessom, rng):
         tessom("report", "m.som", tessom.array("other.npy", other), "-o", "r.html")
         text = words((tessom.folder / "r.html").read_text())
         assert headline in text
-        assert "unstable" not in text
+        assert "slice of" not in text
 
 
 def test_a_large_table_is_listed_in_part_and_counted_in_full(tessom, rng):

@@ -16,7 +16,7 @@ def saved(tessom, values):
 
 def test_well_behaved_columns_are_standardised(tessom, rng):
     values = np.c_[
-        blobs(rng, 2000)[1],
+        rng.normal(size=(2000, 3)) + rng.integers(3, size=(2000, 1)) * [4, 5, -3],
         rng.random(2000) < 0.02,
         rng.poisson(2, 2000),
         rng.exponential(size=2000),

@@ -72,11 +72,12 @@ def test_on_a_cluster(rows):
         assert_same_map(found, expected)
         np.testing.assert_array_equal(found.labels_.compute(), expected.labels_)
 
-        # Only the two large partitions' samples for the clusters are larger than a tally.
+        # Only the two large partitions' histograms, and their samples for the clusters, are larger
+        # than a tally.
         by_worker = client.run(lambda dask_worker: dask_worker.result_sizes)
         sizes = [size for sizes in by_worker.values() for size in sizes.values()]
         assert len(sizes) > 50
-        assert sum(size > 35 * 6 * 8 + 500 for size in sizes) == 2
+        assert sum(size > 35 * 6 * 8 + 500 for size in sizes) == 4
 
         killed = []
 

@@ -8,6 +8,7 @@
 #include "tessom/cluster/explanation.h"
 #include "tessom/cluster/row_labels.h"
 #include "tessom/cluster/stability.h"
+#include "tessom/cluster/trend.h"
 #include "tessom/cluster/variance_shares.h"
 #include "tessom/search/errors.h"
 
@@ -20,6 +21,7 @@ struct ClassMatch {
 };
 
 inline constexpr double far_misfit = 10;
+inline constexpr std::size_t most_described_clusters = 40;
 
 struct Findings {
   RowLabels labels;
@@ -28,10 +30,10 @@ struct Findings {
   std::size_t sampled_rows = 0;  // That the profiles and the ranking are from.
   std::vector<ClusterProfile> clusters = {};
   Stability stability = {};
+  Trend trend = {};                      // Sought only if no cluster is stable.
   std::vector<ClassMatch> matches = {};  // One for each of the labels' classes.
   std::vector<ShapingColumn> ranking = {};
   std::vector<UnusualRow> unusual = {};
-  std::vector<std::string> warnings = {};
   double median_misfit = 1;
   std::size_t far_rows = 0;           // With a misfit over `far_misfit`.
   std::size_t deserted_clusters = 0;  // By these rows, which are then not like the training rows.

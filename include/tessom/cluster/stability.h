@@ -1,36 +1,28 @@
-// Whether a map's clusters come back when new maps are trained on resampled rows (Hennig 2007).
-// Slices of a square of noise come back too, so they must also stand apart, or else thin out at
-// their borders and hold more of the variance than the clusters of the same columns shuffled.
+// Whether a map's clusters are real groups, and whether resampled rows give the same ones.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "tessom/model/placement.h"
 
 namespace tessom {
 
-// Further clusters are neither explained nor tested one by one.
-inline constexpr std::size_t most_described_clusters = 40;
+// A cluster is as good as its weakest border.
+enum class Verdict : std::uint8_t {
+  slice,     // At some border, it and its neighbour could be two parts of one group.
+  touching,  // It is too far from each neighbour for that, though rows lie between them.
+  separate,  // The rows thin out at every border.
+};
 
 struct Stability {
-  struct OfCluster {
-    double recovery = 0;        // The mean Jaccard index with its best match.
-    bool stands_apart = false;  // From every cluster that it borders.
-    bool thins_out = false;     // Towards each of them, if only slightly.
+  std::size_t resamples = 0;  // None for a single cluster, or if the rows cannot test them.
+  std::size_t rows = 0;       // That the tests used.
+  double agreement = 0;       // The mean adjusted Rand index.
+  std::vector<Verdict> verdicts = {};  // One for each cluster, if there are resamples.
 
-    bool comes_back() const { return recovery >= 0.75; }
-  };
-
-  std::size_t resamples = 0;       // None for a single cluster, or if the rows cannot test them.
-  std::size_t rows = 0;            // In each.
-  double agreement = 0;            // The mean adjusted Rand index.
-  double explained = 0;            // The share of the variance that lies between the clusters,
-  double explained_by_chance = 0;  // and the same with shuffled columns.
-  std::vector<OfCluster> clusters = {};
-
-  bool beats_chance() const;
-  bool is_stable(std::size_t cluster) const;
+  // Those that are not slices.
   std::size_t stable_clusters() const;
 };
 

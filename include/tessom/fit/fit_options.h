@@ -38,7 +38,10 @@ struct FitOptions {
   std::variant<RegionFiles, Regions> regions = RegionFiles{};  // For a forbidden-region map.
   ClusterCount clusters = {};  // With `no_clusters`, fit() spends no pass over the rows on them.
   Progress progress = {};
-  std::optional<Method> method = {};  // For a table of counts, or for a survey.
+  std::optional<Method> method = {};            // For a table of counts, or for a survey.
+  std::optional<std::size_t> min_cluster = {};  // The fewest rows in a cluster.
+
+  ClusterOptions clustering() const { return {clusters, min_cluster, training.threads}; }
 
   const GeometryKind& geometry() const;
   // 0 if the size is left to the data.

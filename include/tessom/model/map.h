@@ -21,10 +21,11 @@ using Cluster = std::uint32_t;
 inline constexpr Cluster no_cluster = std::numeric_limits<Cluster>::max();
 
 // How the training rows fit. A row's misfit is its distance to the nearest of `units`, divided by
-// `distance`.
+// `distance`, plus that unit's remoteness.
 struct OutlierBaseline {
   double distance = 1;           // The median, from a row to its winner.
   std::vector<Unit> units = {};  // Those with rows, but for a few far from all others. Rising.
+  std::vector<double> remoteness = {};  // Empty, or one for each of those units.
 };
 
 struct Map {

@@ -53,6 +53,8 @@ struct Feature {
   double value(double measure) const;
   double softened(double value) const;
   double within_limits(double measure) const;
+  // How much of a measure is lost in preparing it: what is beyond a limit, or a constant's change.
+  double excess(double measure) const;
   bool is_curved() const { return log_shift || cofactor || soft_width; }
   bool is_softened() const { return soft_width || low_limit || high_limit; }
 
@@ -106,7 +108,8 @@ struct Prepared {
   Matrix<float> values;
   std::vector<double> weights;  // Empty, or one for each row.
   std::vector<std::string> notes;
-  // Empty, or for each row the length of what the features' limits cut off.
+  // Empty, or for each row the length of what the features' limits cut off, and of its changes in
+  // the features that were constant.
   std::vector<float> excess = {};
   Matrix<double> exact = {};  // Empty, unless the map's geometry needs every digit.
 

@@ -158,7 +158,7 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
   if (map.usual) std::fill_n(placement.distances.begin(), units, map.usual->distance);
   fit.hits = placement.hits(units);
   for (const auto& notes :
-       {placement.notes, finish_map(fit.map, all, placement, fit.hits, options.clusters)}) {
+       {placement.notes, finish_map(fit.map, all, placement, fit.hits, options.clustering())}) {
     fit.notes.insert(fit.notes.end(), notes.begin(), notes.end());
   }
   Digest digest = digest_of_placed(fit.map, all, placement, threads);

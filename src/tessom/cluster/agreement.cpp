@@ -38,14 +38,4 @@ double adjusted_rand_index(const Matrix<double>& shared, std::size_t rows) {
   return room > 0 ? (in_both - by_chance) / room : 1;
 }
 
-double best_overlap(const Matrix<double>& shared, std::size_t part) {
-  const double own = row_total(shared, part);
-  const std::vector<double> others = column_totals(shared);
-  double best = 0;
-  for (std::size_t other = 0; own > 0 && other < others.size(); ++other) {
-    best = std::max(best, shared(part, other) / (own + others[other] - shared(part, other)));
-  }
-  return best;
-}
-
 }  // namespace tessom

@@ -3,6 +3,7 @@
 #include "tessom/cluster/clusters.h"
 #include "tessom/cluster/misfit.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 
 namespace tessom {
@@ -18,25 +19,31 @@ ClusterCount parse_clusters(std::string_view text) {
   return count;
 }
 
+ClusterOptions ClusterOptions::for_sample(std::size_t sampled, std::size_t rows) const {
+  if (!least_rows || sampled >= rows) return *this;
+  return {count, divide_up(std::min(*least_rows, rows) * sampled, rows), threads};
+}
+
 std::vector<std::string> set_clusters(Map& map, const Table& table, ClusterCount count,
-                                      std::size_t threads) {
+                                      std::size_t threads, std::optional<std::size_t> least_rows) {
   map.clusters.clear();
   if (count == no_clusters) return {};
   const PlacedRows placed =
       prepare_and_place(map, table, {.runners_up = false, .threads = threads});
-  return set_clusters(map, placed.rows, placed.placement, count);
+  return set_clusters(map, placed.rows, placed.placement, {count, least_rows, threads});
 }
 
 std::vector<std::string> set_clusters(Map& map, const Prepared& rows, const Placement& placement,
-                                      ClusterCount count) {
+                                      const ClusterOptions& options) {
   map.clusters.clear();
-  if (count == no_clusters) return {};
-  map.clusters = find_clusters(map, rows, placement, count);
+  if (options.count == no_clusters) return {};
+  map.clusters = find_clusters(map, rows, placement, options);
   const std::size_t found = cluster_count(map.clusters);
-  if (found == count.value_or(found)) return {};
-  return {fmt::format(
-      "the map has {} and not {}, since {}", counted(found, "cluster"), *count,
-      found < *count ? "no more linked units have rows" : "no links join that many pieces of it")};
+  const std::size_t wanted = options.count.value_or(found);
+  if (found == wanted) return {};
+  return {fmt::format("the map has {} and not {}, since {}", counted(found, "cluster"), wanted,
+                      options.least_rows ? "no more have the rows that ⟦min-cluster⟧ asks for"
+                                         : "no more units have rows")};
 }
 
 std::vector<std::string> supply_outlier_baseline(Map& map, const Table& table,
@@ -44,7 +51,7 @@ std::vector<std::string> supply_outlier_baseline(Map& map, const Table& table,
   if (map.usual) return {};
   const Placement placement = place(map, table, {.runners_up = false, .threads = threads});
   if (placement.counted_rows() == 0) return {};
-  map.usual = outlier_baseline(map, placement);
+  map.usual = outlier_baseline(map, placement, placement.hits(map.lattice.units()), threads);
   return {"the model does not say how well its own rows fit, so misfit compares with these rows"};
 }
 

@@ -3,115 +3,108 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <numeric>
-#include <queue>
-#include <utility>
 
-#include "tessom/cluster/cluster_space.h"
-#include "tessom/cluster/cluster_tree.h"
+#include "tessom/cluster/consensus.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/parallel.h"
+#include "tessom/geometry/geometry.h"
 
 namespace tessom {
 namespace {
 
-// The units that have rows are the leaves of Ward's tree.
-struct ClusterLeaves {
-  std::vector<Cluster> of_unit;
-  Matrix<double> means;
-  std::vector<double> weights;
-};
+using Stage = Hierarchy::Stage;
 
-ClusterLeaves leaves_of(const Map& map, const Prepared& rows, const Placement& placement,
-                        const ClusterSpace& space) {
-  const std::vector<double> hits = placement.hits(map.lattice.units());
-  const double most = std::ranges::max(hits);
-  ClusterLeaves leaves = {std::vector<Cluster>(hits.size(), no_cluster), {}, {}};
-  for (std::size_t unit = 0; unit < hits.size(); ++unit) {
-    if (hits[unit] == 0) continue;
-    leaves.of_unit[unit] = static_cast<Cluster>(leaves.weights.size());
-    leaves.weights.push_back(std::max(hits[unit] / most, 1e-100));
+constexpr double rare_share = 0.006;
+constexpr double rare_separation = 7;
+constexpr double rare_rows = 30;  // Fewer must lie further off.
+constexpr int border_passes = 2;
+constexpr std::size_t voting_draws = 9;
+constexpr std::size_t most_voting_rows = 5000;
+constexpr std::size_t most_voting_values = 500'000;
+
+// Among many rows, the tests also find the small offshoots of a group. A rare group is kept only if
+// it lies well apart from the common one that is nearest by Ward's measure.
+void absorb_offshoots(const Draw& draw, std::vector<Cluster>& of_node) {
+  const auto& [cloud, graph, seed] = draw;
+  const std::size_t count = cluster_count(of_node);
+  std::vector<std::vector<std::size_t>> rows(count);
+  std::vector<double> weights(count);
+  Matrix<double> means(count, graph.means.columns());
+  for (std::size_t node = 0; node < of_node.size(); ++node) {
+    const Cluster own = of_node[node];
+    rows[own].insert(rows[own].end(), graph.rows[node].begin(), graph.rows[node].end());
+    weights[own] += graph.weights[node];
+    for (std::size_t k = 0; k < means.columns(); ++k) {
+      means(own, k) += (graph.means(node, k) - means(own, k)) * graph.weights[node] / weights[own];
+    }
   }
-  leaves.means = Matrix<double>(leaves.weights.size(), space.dimensions());
-  std::vector<double> point(space.dimensions());
-  for (std::size_t row = 0; row < placement.winners.size(); ++row) {
-    if (!placement.counts(row)) continue;
-    const Unit unit = placement.winners[row];
-    space.locate(rows.values.row(row), unit, point);
-    const std::span<double> mean = leaves.means.row(leaves.of_unit[unit]);
-    const double share = placement.weight(row) / hits[unit];
-    for (std::size_t k = 0; k < point.size(); ++k) mean[k] += share * point[k];
+  const double rare = rare_share * std::reduce(weights.begin(), weights.end());
+  for (Cluster own = 0; own < count; ++own) {
+    if (weights[own] >= rare) continue;
+    std::pair<double, Cluster> nearest = {HUGE_VAL, own};
+    for (Cluster other = 0; other < count; ++other) {
+      if (weights[other] < std::max(rare, 2 * weights[own])) continue;
+      const double cost = squared_distance(means.row(own), means.row(other)) /
+                          (1 / weights[own] + 1 / weights[other]);
+      nearest = std::min(nearest, {cost, other});
+    }
+    const Cluster host = nearest.second;
+    const double enough =
+        rare_separation * std::max(1.0, rare_rows / static_cast<double>(rows[own].size()));
+    if (host != own &&
+        separation_of(cloud, rows[own], rows[host], means.row(own)).distance < enough) {
+      std::ranges::replace(of_node, own, host);
+    }
   }
-  return leaves;
 }
 
-class MeasuredLinks {
- public:
-  explicit MeasuredLinks(const Map& map)
-      : lattice_(&map.lattice),
-        links_(map.lattice.links()),
-        lengths_(prototype_distances(map, links_)) {}
-
-  // Gives each unit that has no owner that of the nearest one along the links (Dijkstra 1959).
-  void spread(std::vector<Cluster>& owners) const {
-    using Reach = std::tuple<double, Unit, Cluster>;
-    std::priority_queue<Reach, std::vector<Reach>, std::greater<>> frontier;
-    const auto reach_from = [&](Unit unit, double so_far) {
-      for (const Unit other : lattice_->neighbours(unit)) {
-        if (owners[other] != no_cluster) continue;
-        const double step = length(unit, other);
-        if (!std::isnan(step)) frontier.emplace(so_far + step, other, owners[unit]);
-      }
-    };
-    for (Unit unit = 0; unit < owners.size(); ++unit) {
-      if (owners[unit] != no_cluster) reach_from(unit, 0);
+// An early merge can put a node on the wrong side of a border. So each goes to the cluster that it
+// has most links with (label propagation), unless that would leave its own too small.
+void tidy_borders(const UnitGraph& graph, const Hierarchy::Limits& limits,
+                  std::vector<Cluster>& of_node) {
+  std::vector<double> sizes(cluster_count(of_node));
+  for (std::size_t node = 0; node < of_node.size(); ++node) {
+    sizes[of_node[node]] += limits.sizes[node];
+  }
+  for (int pass = 0; pass < border_passes; ++pass) {
+    std::vector<std::map<Cluster, double>> links(of_node.size());
+    for (const Contact& each : graph.contacts) {
+      links[each.nodes[0]][of_node[each.nodes[1]]] += each.strength;
+      links[each.nodes[1]][of_node[each.nodes[0]]] += each.strength;
     }
-    while (!frontier.empty()) {
-      const auto [so_far, unit, owner] = frontier.top();
-      frontier.pop();
-      if (owners[unit] != no_cluster) continue;
-      owners[unit] = owner;
-      reach_from(unit, so_far);
+    for (std::size_t node = 0; node < of_node.size(); ++node) {
+      Cluster& own = of_node[node];
+      if (sizes[own] - limits.sizes[node] < limits.least_size) continue;
+      links[node][own] += 0.05;  // A token contact does not move it.
+      sizes[own] -= limits.sizes[node];
+      own =
+          std::ranges::max_element(links[node], {}, [](auto& each) { return each.second; })->first;
+      sizes[own] += limits.sizes[node];
     }
   }
+}
 
-  std::vector<Link> between(const std::vector<Cluster>& owners) const {
-    std::vector<Link> borders;
-    for (std::size_t i = 0; i < links_.size(); ++i) {
-      const auto [a, b] = std::minmax(owners[links_[i][0]], owners[links_[i][1]]);
-      if (a != b && !std::isnan(lengths_[i])) borders.push_back({a, b});
-    }
-    std::ranges::sort(borders);
-    borders.erase(std::unique(borders.begin(), borders.end()), borders.end());
-    return borders;
+// For each unit, the node whose prototype is nearest to its own. One that no path reaches gets 0.
+std::vector<Unit> nodes_of_units(const Map& map, const UnitGraph& graph, std::size_t threads) {
+  std::vector<Unit> node_of(map.lattice.units(), no_unit);
+  for (Unit node = 0; node < graph.units.size(); ++node) node_of[graph.units[node]] = node;
+  std::vector<Unit> others;
+  for (Unit unit = 0; unit < node_of.size(); ++unit) {
+    if (node_of[unit] == no_unit) others.push_back(unit);
   }
-
- private:
-  double length(Unit a, Unit b) const {
-    const auto at = std::ranges::lower_bound(links_, Link{std::min(a, b), std::max(a, b)});
-    return lengths_[static_cast<std::size_t>(at - links_.begin())];
+  if (others.empty()) return node_of;
+  const Points nodes = {rows_at(map.prototypes, graph.units),
+                        rows_at(map.exact_prototypes, graph.units)};
+  const Prepared places = {
+      rows_at(map.prototypes, others), {}, {}, {}, rows_at(map.exact_prototypes, others)};
+  const std::vector<Unit> nearest =
+      map.geometry->place({nodes.values, nodes.exact}, places, false, threads).winners;
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    node_of[others[i]] = nearest[i] == no_unit ? 0 : nearest[i];
   }
-
-  const Lattice* lattice_;
-  std::vector<Link> links_;
-  std::vector<double> lengths_;
-};
-
-// A piece of the lattice that is cut off, and has few rows or none, joins the cluster whose
-// fullest unit is nearest.
-void join_islands(const Map& map, const std::vector<double>& hits, std::vector<Cluster>& clusters) {
-  std::vector<Unit> fullest;
-  for (Unit unit = 0; unit < clusters.size(); ++unit) {
-    if (clusters[unit] == no_cluster) continue;
-    fullest.resize(std::max<std::size_t>(fullest.size(), clusters[unit] + 1), no_unit);
-    Unit& best = fullest[clusters[unit]];
-    if (best == no_unit || hits[unit] > hits[best]) best = unit;
-  }
-  for (Unit unit = 0; unit < clusters.size(); ++unit) {
-    if (clusters[unit] != no_cluster) continue;
-    clusters[unit] = clusters[std::ranges::min(fullest, {}, [&](Unit other) {
-      return distance(map.training.metric, map.prototypes.row(unit), map.prototypes.row(other));
-    })];
-  }
+  return node_of;
 }
 
 void number_by_weight(const std::vector<double>& hits, std::vector<Cluster>& clusters) {
@@ -127,31 +120,62 @@ void number_by_weight(const std::vector<double>& hits, std::vector<Cluster>& clu
 
 }  // namespace
 
-std::vector<Cluster> find_clusters(const Map& map, const Prepared& rows, const Placement& placement,
-                                   std::optional<std::size_t> count) {
+std::vector<Draw> draws_of(const Map& map, const Prepared& rows, const Placement& placement,
+                           std::size_t threads) {
   const std::size_t counted = placement.counted_rows();
-  if (counted == 0) fail("no row has both a unit and a weight above 0, so there are no clusters");
-  const ClusterSpace space(map, rows, placement);
-  ClusterLeaves leaves = leaves_of(map, rows, placement, space);
+  const bool votes =
+      counted <= most_voting_rows && counted * rows.values.columns() <= most_voting_values;
+  std::vector<Draw> draws(votes ? voting_draws : 1);
+  const std::size_t threads_in_draw = votes ? 1 : threads;
+  parallel_for(draws.size(), 1, threads, [&](std::size_t seed, std::size_t) {
+    RowCloud cloud = cloud_of(map, rows, placement, seed, threads_in_draw);
+    UnitGraph graph = graph_of(map, cloud, threads_in_draw);
+    draws[seed] = {std::move(cloud), std::move(graph), seed};
+  });
+  return draws;
+}
 
-  // An empty unit goes with the nearest that has rows, so it neither bridges nor blocks a merge.
-  const MeasuredLinks links(map);
-  std::vector<Cluster> clusters = std::move(leaves.of_unit);
-  links.spread(clusters);
-  const std::vector<Merge> merges =
-      ward_merges(std::move(leaves.means), leaves.weights, links.between(clusters));
+std::vector<Cluster> cluster_nodes(std::span<const Draw> draws, const std::vector<double>& sizes,
+                                   const ClusterOptions& options) {
+  const std::size_t usual_least =
+      std::clamp<std::size_t>(draws[0].cloud.winners.size() / 6, 1, least_tested_side);
+  Hierarchy::Limits limits = {sizes, static_cast<double>(options.least_rows.value_or(usual_least))};
+  std::vector<std::vector<Cluster>> votes(draws.size());
+  parallel_for(draws.size(), 1, options.threads, [&](std::size_t i, std::size_t) {
+    Hierarchy hierarchy(draws[i], limits);
+    hierarchy.merge(1, Stage::too_small);
+    // Rows with no groups are left in two halves, which still help to describe them.
+    hierarchy.merge(2, Stage::free);
+    votes[i] = hierarchy.clusters();
+    if (!options.least_rows) absorb_offshoots(draws[i], votes[i]);
+    tidy_borders(draws[i].graph, limits, votes[i]);
+  });
+  limits.parts = consensus_of(votes, sizes, limits.least_size);
+  if (!options.count) return limits.parts;
 
-  const auto separation = [&](const SideOfLeaf& side_of) {
-    return space.separation([&](Unit unit) { return side_of(clusters[unit]); });
-  };
-  const std::vector<Cluster> of_leaf =
-      cut_tree(merges, std::move(leaves.weights), {counted, count, separation});
-  for (Cluster& each : clusters) each = each == no_cluster ? each : of_leaf[each];
-  links.spread(clusters);
+  // Each cluster is built again from its own nodes, so that the cuts of all counts are nested.
+  Hierarchy whole(draws[0], limits);
+  if (options.least_rows) whole.merge(1, Stage::too_small);
+  whole.merge(*options.count, Stage::across_parts);
+  return whole.clusters();
+}
 
-  const std::vector<double> hits = placement.hits(map.lattice.units());
-  join_islands(map, hits, clusters);
-  number_by_weight(hits, clusters);
+std::vector<Cluster> find_clusters(const Map& map, const Prepared& rows, const Placement& placement,
+                                   const ClusterOptions& options) {
+  if (placement.counted_rows() == 0) {
+    fail("no row has both a unit and a weight above 0, so there are no clusters");
+  }
+  const std::vector<Draw> draws = draws_of(map, rows, placement, options.threads);
+  const UnitGraph& graph = draws[0].graph;
+  const std::vector<Unit> node_of = nodes_of_units(map, graph, options.threads);
+  std::vector<double> sizes(graph.units.size());
+  for (std::size_t row = 0; row < placement.winners.size(); ++row) {
+    if (placement.counts(row)) ++sizes[node_of[placement.winners[row]]];
+  }
+  const std::vector<Cluster> of_node = cluster_nodes(draws, sizes, options);
+  std::vector<Cluster> clusters(node_of.size());
+  std::ranges::transform(node_of, clusters.begin(), [&](Unit node) { return of_node[node]; });
+  number_by_weight(placement.hits(clusters.size()), clusters);
   return clusters;
 }
 

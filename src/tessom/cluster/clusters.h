@@ -1,19 +1,27 @@
-// Clusters of units (Vesanto and Alhoniemi 2000): Ward's method on the mean of each unit's rows,
-// weighted by its hits and joined only along the lattice's links. docs/clusters.md gives the rules.
+// Cuts the hierarchy of a map's units into clusters. docs/clusters.md gives the method.
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <span>
 #include <vector>
 
-#include "tessom/model/placement.h"
+#include "tessom/cluster/clustering.h"
+#include "tessom/cluster/hierarchy.h"
 
 namespace tessom {
 
-// Each unit's cluster. They count from 0, the heaviest first. Without `count`, their number is
-// chosen from the rows. There are fewer than `count` if fewer units have rows, and more if the
-// lattice falls into more pieces.
+// Few rows leave the order of merges to chance, so they are drawn several times, and the draws
+// vote. All have the same rows and nodes, and the first is not shaken.
+std::vector<Draw> draws_of(const Map& map, const Prepared& rows, const Placement& placement,
+                           std::size_t threads);
+
+// Each node's cluster. `sizes` has the rows that each node stands for. There are fewer clusters
+// than were asked for if there are too few nodes, or too few rows for the smallest cluster.
+std::vector<Cluster> cluster_nodes(std::span<const Draw> draws, const std::vector<double>& sizes,
+                                   const ClusterOptions& options);
+
+// Each unit's cluster. They count from 0, the heaviest first.
 std::vector<Cluster> find_clusters(const Map& map, const Prepared& rows, const Placement& placement,
-                                   std::optional<std::size_t> count = {});
+                                   const ClusterOptions& options);
 
 }  // namespace tessom

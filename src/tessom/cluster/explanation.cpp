@@ -195,11 +195,11 @@ UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows
   double farthest = -1;
   for (std::size_t k = 0, dimension = 0; k < map.preparation.features.size(); ++k) {
     const Feature& feature = map.preparation.features[k];
-    if (feature.is_constant) continue;
-    const double cut_off = std::abs(measures(0, k) - feature.within_limits(measures(0, k)));
-    const double off = std::abs(values[dimension] - map.prototypes(unit, dimension)) +
-                       cut_off / feature.divisor * feature.weight;
-    ++dimension;
+    double off = feature.excess(measures(0, k));
+    if (!feature.is_constant) {
+      off += std::abs(values[dimension] - map.prototypes(unit, dimension));
+      ++dimension;
+    }
     if (!(off > farthest)) continue;
     farthest = off;
     unusual.feature = k;

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "tessom/cluster/agreement.h"
-#include "tessom/cluster/column_gaps.h"
 #include "tessom/cluster/row_sample.h"
 
 namespace tessom {
@@ -64,6 +63,7 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
     findings.deserted_clusters = deserted_clusters(map, placed.placement);
     if (findings.deserted_clusters == 0 && !findings.is_off_map()) {
       findings.stability = stability_of(map, placed, threads);
+      if (findings.stability.stable_clusters() == 0) findings.trend = trend_of(map, table, placed);
     }
     const std::size_t described = std::min(cluster_count(map.clusters), most_described_clusters);
     findings.clusters = cluster_profiles(map, table, placed, sample, described);
@@ -73,7 +73,6 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
   }
   findings.ranking = shaping_columns(map, placed, sample);
   findings.unusual = unusual_rows(map, table, placed, most_unusual_rows);
-  findings.warnings = notes_on_missed_gaps(map, placed.rows, placed.placement);
   findings.placement = std::move(placed.placement);
   return findings;
 }

@@ -1,10 +1,11 @@
 #include "tessom/cluster/misfit.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "tessom/cluster/cluster_tree.h"
 #include "tessom/cluster/row_sample.h"
+#include "tessom/geometry/geometry.h"
 
 namespace tessom {
 namespace {
@@ -12,19 +13,81 @@ namespace {
 constexpr std::size_t rows_for_a_median = 20'000;
 constexpr double most_stray_share = 0.05;
 
-// The median. Where most rows sit on their prototypes it is the mean, and where all do, 1.
+// The median of the distinct distances, since copies of one row draw a prototype onto themselves.
+// Where most still sit on their prototypes it is the mean, and where all do, 1.
 double typical_distance_of(const Placement& placement) {
   std::vector<Weighed> distances;
-  double sum = 0;
-  double total = 0;
   for (const std::size_t row : sampled_rows(placement, rows_for_a_median)) {
     distances.push_back({placement.distances[row], placement.weight(row)});
-    sum += placement.distances[row] * placement.weight(row);
-    total += placement.weight(row);
+  }
+  std::ranges::stable_sort(distances, {}, &Weighed::value);
+  distances.erase(std::ranges::unique(distances, {}, &Weighed::value).begin(), distances.end());
+  double sum = 0;
+  double total = 0;
+  for (const auto& [distance, weight] : distances) {
+    sum += distance * weight;
+    total += weight;
   }
   const double median = weighted_median(std::move(distances));
   const double typical = median > 1e-6 * sum / total ? median : sum / total;
   return std::isnormal(typical) ? typical : 1;
+}
+
+// The share of the weight that makes a group, and not a few outliers.
+double least_group_share(std::size_t rows) {
+  return std::clamp(0.7 / std::sqrt(static_cast<double>(rows)), 0.01, 0.1);
+}
+
+// Prototypes, each as often as its share of the hits says (systematic sampling).
+Points prototypes_by_hits(const Map& map, const std::vector<double>& hits, std::size_t count) {
+  const double step = std::accumulate(hits.begin(), hits.end(), 0.0) / static_cast<double>(count);
+  std::vector<Unit> drawn;
+  double passed = 0;
+  for (Unit unit = 0; unit < hits.size(); ++unit) {
+    passed += hits[unit];
+    while ((static_cast<double>(drawn.size()) + 0.5) * step < passed) drawn.push_back(unit);
+  }
+  return {rows_at(map.prototypes, drawn), rows_at(map.exact_prototypes, drawn)};
+}
+
+// The root mean square distance from each unit to the nearest tenth of the rows: the distance to a
+// measure, of Chazal, Cohen-Steiner and Mérigot (2011).
+std::vector<double> distances_to_rows(const Map& map, const std::vector<Unit>& units,
+                                      const std::vector<double>& hits, std::size_t threads) {
+  constexpr std::size_t block = 4096;
+  constexpr std::size_t nearest = 20;
+  const Points rows = prototypes_by_hits(map, hits, 10 * nearest);
+  std::vector<double> found;
+  while (found.size() < units.size()) {
+    const auto some =
+        std::span(units).subspan(found.size(), std::min(block, units.size() - found.size()));
+    const Prepared places = {
+        rows_at(map.prototypes, some), {}, {}, {}, rows_at(map.exact_prototypes, some)};
+    Matrix<double> all = map.geometry->distances({rows.values, rows.exact}, places, threads);
+    for (std::size_t i = 0; i < all.rows(); ++i) {
+      const std::span<double> squares = all.row(i);
+      for (double& each : squares) each = std::isnan(each) ? HUGE_VAL : each * each;
+      std::ranges::partial_sort(squares, squares.begin() + nearest);
+      found.push_back(std::sqrt(std::reduce(squares.begin(), squares.begin() + nearest) / nearest));
+    }
+  }
+  return found;
+}
+
+// A rare kind of row gets units of its own, and then lies near its winner. So a unit that is over
+// 1.5 times as far from the other rows as the median unit adds to its rows' misfits.
+std::vector<double> remoteness_of(const Map& map, const std::vector<Unit>& units,
+                                  const std::vector<double>& hits, std::size_t threads) {
+  std::vector<double> found = distances_to_rows(map, units, hits, threads);
+  std::vector<double> sorted = found;
+  std::ranges::sort(sorted);
+  const double median = sorted[sorted.size() / 2];
+  for (double& each : found) {
+    each = std::isnormal(median)
+               ? std::round(100 * std::clamp(4 * (each / median - 1.5), 0.0, 6.0)) / 100
+               : 0;
+  }
+  return found;
 }
 
 // For each unit, the hits of all the units that links of at most `longest` join it to.
@@ -48,16 +111,10 @@ std::vector<double> hits_within_reach(const std::vector<double>& hits,
   return totals;
 }
 
-}  // namespace
-
-OutlierBaseline outlier_baseline(const Map& map, const Placement& placement) {
-  return outlier_baseline(map, placement, placement.hits(map.lattice.units()));
-}
-
 // A unit is a stray if long links cut it off with a few rows. If that makes strays of many rows,
 // the links were not long for this map.
-OutlierBaseline outlier_baseline(const Map& map, const Placement& placement,
-                                 const std::vector<double>& hits) {
+OutlierBaseline without_strays(const Map& map, const Placement& placement,
+                               const std::vector<double>& hits) {
   OutlierBaseline usual = {typical_distance_of(placement), {}};
   const double total = std::accumulate(hits.begin(), hits.end(), 0.0);
   const double least = total * least_group_share(placement.counted_rows());
@@ -85,6 +142,15 @@ OutlierBaseline outlier_baseline(const Map& map, const Placement& placement,
   for (Unit unit = 0; unit < hits.size(); ++unit) {
     if (hits[unit] > 0) usual.units.push_back(unit);
   }
+  return usual;
+}
+
+}  // namespace
+
+OutlierBaseline outlier_baseline(const Map& map, const Placement& placement,
+                                 const std::vector<double>& hits, std::size_t threads) {
+  OutlierBaseline usual = without_strays(map, placement, hits);
+  usual.remoteness = remoteness_of(map, usual.units, hits, threads);
   return usual;
 }
 

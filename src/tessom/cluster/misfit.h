@@ -6,11 +6,8 @@
 
 namespace tessom {
 
-// Some row must have a unit and some weight.
-OutlierBaseline outlier_baseline(const Map& map, const Placement& placement);
-
-// From a sample of the rows, and the hits of them all.
+// From a sample of the rows, and the hits of them all. Some row must have a unit and some weight.
 OutlierBaseline outlier_baseline(const Map& map, const Placement& placement,
-                                 const std::vector<double>& hits);
+                                 const std::vector<double>& hits, std::size_t threads);
 
 }  // namespace tessom

@@ -1,8 +1,11 @@
 #include "tessom/cluster/separation.h"
 
-#include <Eigen/IterativeLinearSolvers>
+#include <Eigen/Cholesky>
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
+#include <numeric>
 #include <vector>
 
 namespace tessom {
@@ -13,116 +16,171 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr Index folds = 4;
+constexpr double ridge_rows = 2.01;  // The covariance is shrunk as by this many rows a dimension.
+constexpr double shallowest_valley = 0.73;  // Its density, as a share of the lower peak's.
+constexpr double farthest_in_side = 8;      // In median absolute deviations.
+constexpr std::size_t least_rows_in_ball = 16;
 
-double median_of(const VectorXd& values) {
-  std::vector<double> copy(values.begin(), values.end());
-  const auto middle = copy.begin() + values.size() / 2;
-  std::nth_element(copy.begin(), middle, copy.end());
-  return *middle;
-}
-
-MatrixXd gathered(const Matrix<double>& points, std::span<const std::size_t> rows) {
-  MatrixXd result(rows.size(), points.columns());
-  for (Index i = 0; i < result.rows(); ++i) {
-    result.row(i) = Eigen::Map<const VectorXd>(points.row(rows[static_cast<std::size_t>(i)]).data(),
-                                               result.cols());
-  }
-  return result;
-}
-
-// One wild row would hide any gap.
-std::vector<std::size_t> without_outliers(const Matrix<double>& points,
-                                          std::span<const std::size_t> side) {
-  MatrixXd values = gathered(points, side);
-  for (Index k = 0; k < values.cols(); ++k) values.col(k).array() -= median_of(values.col(k));
-  const VectorXd distances = values.rowwise().norm();
-  const double limit = 5 * median_of(distances);
-  std::vector<std::size_t> kept;
-  for (std::size_t i = 0; i < side.size(); ++i) {
-    if (distances[static_cast<Index>(i)] <= limit) kept.push_back(side[i]);
-  }
-  return kept;
-}
-
-// Fisher's direction is that of a regression of the side on the rows. Stopping early draws it
-// towards the line between the means, which is the safer guess from few rows.
-VectorXd parting_direction(const MatrixXd& values, const ArrayXd& side, const ArrayXd& weights) {
-  const ArrayXd roots = weights.sqrt();
-  const VectorXd mean = values.transpose() * weights.matrix() / weights.sum();
-  const MatrixXd centred = roots.matrix().asDiagonal() * (values.rowwise() - mean.transpose());
-  Eigen::LeastSquaresConjugateGradient<MatrixXd, Eigen::IdentityPreconditioner> solver(centred);
-  solver.setMaxIterations(std::clamp<Index>(values.rows() / (2 * values.cols()), 1, 6));
-  solver.setTolerance(1e-6);
-  const VectorXd target = roots * side;
-  return solver.solve(target);
-}
-
-double weighted_mean(const ArrayXd& values, const ArrayXd& weights) {
-  return (values * weights).sum() / weights.sum();
-}
-
-// The two sides' means fall near 0 and 1.
-ArrayXd held_out_projections(const MatrixXd& values, const ArrayXd& side, const ArrayXd& weights) {
-  ArrayXd projections(values.rows());
-  for (Index fold = 0; fold < folds; ++fold) {
-    ArrayXd others = weights;
-    for (Index i = fold; i < values.rows(); i += folds) others[i] = 0;
-    const ArrayXd along = values * parting_direction(values, side, others);
-    const double start = weighted_mean(along, others * (1 - side));
-    const double end = weighted_mean(along, others * side);
-    for (Index i = fold; i < values.rows(); i += folds) {
-      projections[i] = (along[i] - start) / (end - start);
-    }
-  }
-  return projections;
-}
-
-struct Side {
-  double mean = 0;
-  double deviation = 0;
-  double one_row = 0;  // One over the effective number of rows.
+// Two sets of rows on a line, along which their means are at about 0 and 1.
+struct Projection {
+  std::array<ArrayXd, 2> places;
+  std::array<ArrayXd, 2> weights;  // They add up to the effective number of rows (Kish 1965).
+  double dimensions = 1;
 };
 
-Side side_along(const ArrayXd& along, const ArrayXd& weights) {
-  const double mean = weighted_mean(along, weights);
-  const double one_row = weights.square().sum() / std::pow(weights.sum(), 2);
-  return {mean, std::sqrt(weighted_mean((along - mean).square(), weights) / (1 - one_row)),
-          one_row};
+using TwoSides = std::array<std::span<const std::size_t>, 2>;
+
+// In many dimensions some line parts any two sets. So each row is put on the line that the other
+// rows give, by the formula of Sherman and Morrison.
+Projection projected(const RowCloud& cloud, const TwoSides& sides) {
+  const auto columns = static_cast<Index>(cloud.points.columns());
+  Projection line;
+  std::array<MatrixXd, 2> offsets;
+  std::array<VectorXd, 2> means;
+  for (const std::size_t side : {0U, 1U}) {
+    offsets[side].resize(std::ssize(sides[side]), columns);
+    line.weights[side].resize(std::ssize(sides[side]));
+    for (Index i = 0; const std::size_t row : sides[side]) {
+      line.weights[side][i] = cloud.weights[row];
+      std::ranges::copy(cloud.points.row(row), offsets[side].row(i++).begin());
+    }
+  }
+  const double total = line.weights[0].sum() + line.weights[1].sum();
+  const double factor = total / (line.weights[0].square().sum() + line.weights[1].square().sum());
+  MatrixXd scatter = MatrixXd::Zero(columns, columns);
+  for (const std::size_t side : {0U, 1U}) {
+    const ArrayXd& weights = line.weights[side] *= factor;
+    means[side] = offsets[side].transpose() * weights.matrix() / weights.sum();
+    offsets[side].rowwise() -= means[side].transpose();
+    scatter += offsets[side].transpose() * (weights.matrix().asDiagonal() * offsets[side]);
+  }
+  line.dimensions = std::fmax(std::pow(scatter.trace(), 2) / scatter.squaredNorm(), 1);
+  const VectorXd difference = means[1] - means[0];
+  scatter.diagonal().array() +=
+      ridge_rows * scatter.trace() / (total * factor) + 1e-12 * difference.squaredNorm() + 1e-200;
+
+  const Eigen::LLT<MatrixXd> whitening(scatter);
+  const VectorXd between = whitening.matrixL().solve(difference);
+  for (const std::size_t side : {0U, 1U}) {
+    whitening.matrixU().solveInPlace<Eigen::OnTheRight>(offsets[side]);
+    const ArrayXd& weights = line.weights[side];
+    const ArrayXd squares = offsets[side].rowwise().squaredNorm();
+    const ArrayXd along = offsets[side] * between;
+    // Without a row, its side's mean moves away from it by this share of its offset.
+    const ArrayXd recoil = weights / (weights.sum() - weights).max(1e-9 * weights.sum());
+    const ArrayXd shift = side == 0 ? recoil : ArrayXd(-recoil);
+    const ArrayXd product = along + shift * squares;
+    const ArrayXd length = between.squaredNorm() + shift * (along + product);
+    const ArrayXd loss = weights * (1 + recoil);
+    const ArrayXd gain = loss / (1 - loss * squares).max(1e-9);
+    line.places[side] = static_cast<double>(side) + (1 + recoil) * product * (1 + gain * squares) /
+                                                        (length + gain * product.square());
+  }
+  return line;
+}
+
+bool is_finite(const Projection& line) {
+  return line.places[0].allFinite() && line.places[1].allFinite();
+}
+
+double value_of_rank(ArrayXd values, Index rank) {
+  std::nth_element(values.begin(), values.begin() + rank, values.end());
+  return values[rank];
+}
+
+double middle_value(const ArrayXd& values) {
+  return value_of_rank(values, values.size() / 2);
+}
+
+// Slides windows of several widths between the sides' medians, and compares the rows in one that
+// holds the border with those in the fullest window on each side of it.
+double valley_along(const Projection& line) {
+  constexpr int bins = 24;  // Between the medians. There are as many more beyond each.
+  if (!is_finite(line)) return 0;
+  const double start = middle_value(line.places[0]);
+  const double length = middle_value(line.places[1]) - start;
+  if (length <= 0) return 0;
+  const Index first_side = line.places[0].size();
+  ArrayXd places(first_side + line.places[1].size());
+  places << line.places[0], line.places[1];
+  places = ((places - start) / length + 1) * bins;
+  ArrayXd below = ArrayXd::Zero(3 * bins + 1);
+  for (Index i = 0; i < places.size(); ++i) {
+    if (places[i] < 0 || places[i] >= 3 * bins) continue;
+    below[static_cast<Index>(places[i]) + 1] +=
+        i < first_side ? line.weights[0][i] : line.weights[1][i - first_side];
+  }
+  std::partial_sum(below.begin(), below.end(), below.begin());
+  const double border =
+      (value_of_rank(places, first_side - 1) + value_of_rank(places, first_side)) / 2;
+
+  double deepest = 0;
+  for (const int width : {2, 3, 4, 6, 8, 12, 16}) {
+    const auto fullest = [&](int first, int last) {
+      const int count = last - first + 1;
+      return (below.segment(first + width, count) - below.segment(first, count)).maxCoeff();
+    };
+    for (int at = bins; at + width <= 2 * bins; ++at) {
+      if (border < at || border > at + width) continue;
+      const double peak =
+          std::min(fullest(std::min(bins - width / 2, at - width), at - width),
+                   fullest(at + width, std::max(2 * bins - (width + 1) / 2, at + width)));
+      deepest = std::max(deepest, shortfall(fullest(at, at), shallowest_valley * peak));
+    }
+  }
+  return deepest;
+}
+
+// One wild row would hide any separation, so each side's far outliers are left out.
+Separation separation_along(const Projection& line) {
+  if (!is_finite(line)) return {};
+  std::array<double, 2> rows = {};
+  std::array<double, 2> means = {};
+  double deviation = 0;
+  for (const std::size_t side : {0U, 1U}) {
+    const ArrayXd& places = line.places[side];
+    const ArrayXd offsets = (places - middle_value(places)).abs();
+    const ArrayXd weights =
+        (offsets <= farthest_in_side * middle_value(offsets)).select(line.weights[side], 0);
+    rows[side] = weights.sum();
+    means[side] = (weights * places).sum() / rows[side];
+    deviation += std::sqrt((weights * (places - means[side]).square()).sum() / rows[side]) / 2;
+  }
+  return {std::max(means[1] - means[0], 0.0) / std::max(deviation, 1e-6), valley_along(line),
+          line.dimensions, rows[0] * rows[1] / (rows[0] + rows[1])};
+}
+
+double valley_near(const RowCloud& cloud, const TwoSides& sides, std::span<const double> contact) {
+  std::vector<std::tuple<double, std::size_t, std::size_t>> ball;  // With each side and row.
+  for (const std::size_t side : {0U, 1U}) {
+    for (const std::size_t row : sides[side]) {
+      ball.emplace_back(squared_distance(cloud.points.row(row), contact), side, row);
+    }
+  }
+  double deepest = 0;
+  for (std::size_t size = ball.size() / 3; size >= least_rows_in_ball; size /= 3) {
+    std::ranges::nth_element(ball, ball.begin() + static_cast<std::ptrdiff_t>(size));
+    ball.resize(size);
+    std::array<std::vector<std::size_t>, 2> near;
+    for (const auto& [square, side, row] : ball) near[side].push_back(row);
+    if (std::min(near[0].size(), near[1].size()) < least_tested_side) break;
+    deepest = std::max(deepest, valley_along(projected(cloud, {near[0], near[1]})));
+  }
+  return deepest;
 }
 
 }  // namespace
 
-Separation separation_of(const Matrix<double>& points, std::span<const double> weights,
-                         std::span<const std::size_t> one_side,
-                         std::span<const std::size_t> other_side) {
-  if (std::min(one_side.size(), other_side.size()) < folds) return {};
-  std::vector<std::size_t> rows = without_outliers(points, one_side);
-  const auto first_side = static_cast<Index>(rows.size());
-  for (const std::size_t row : without_outliers(points, other_side)) rows.push_back(row);
-  ArrayXd side = ArrayXd::Ones(static_cast<Index>(rows.size()));
-  side.head(first_side) = 0;
-  ArrayXd row_weights(side.size());
-  std::ranges::transform(rows, row_weights.data(), [&](std::size_t row) { return weights[row]; });
-  row_weights /= row_weights.maxCoeff();
+Separation separation_of(const RowCloud& cloud, std::span<const std::size_t> one_side,
+                         std::span<const std::size_t> other_side, std::span<const double> contact) {
+  const TwoSides sides = {one_side, other_side};
+  Separation found = separation_along(projected(cloud, sides));
+  found.valley = std::max(found.valley, valley_near(cloud, sides, contact));
+  return found;
+}
 
-  const ArrayXd along = held_out_projections(gathered(points, rows), side, row_weights);
-  const Side one = side_along(along, row_weights * (1 - side));
-  const Side other = side_along(along, row_weights * side);
-  const double apart = other.mean - one.mean;
-  const double deviations = std::max(one.deviation + other.deviation, 1e-6);
-  const double distance = 2 * apart / deviations;
-  if (!(distance > 0)) return {};
-
-  const auto weight_near = [&](double place) {
-    return ((along - place).abs() < apart / 6).select(row_weights, 0).sum();
-  };
-  const double border = one.mean + apart * one.deviation / deviations;
-  // However many rows there are, a few percent over an even spread is no gap.
-  const double scarcity = std::max(one.one_row + other.one_row, 0.005);
-  return {distance, std::log(distance / std::sqrt(12)) / std::sqrt(scarcity),
-          weight_near(border) / std::min(weight_near(one.mean), weight_near(other.mean)),
-          std::min(one_side.size(), other_side.size())};
+double shortfall(double count, double expected) {
+  return std::numbers::sqrt2 * (std::sqrt(expected) - std::sqrt(count + 0.125));
 }
 
 }  // namespace tessom

@@ -1,43 +1,35 @@
-// How far apart two sets of rows lie along the direction that parts them best (Fisher 1936). Each
-// row is projected on a direction found without it, since in many dimensions any two sets part.
+// How two sets of rows lie along the line that parts them best (Fisher 1936).
 #pragma once
 
 #include <cstddef>
 #include <span>
 
-#include "tessom/core/matrix.h"
+#include "tessom/cluster/row_cloud.h"
 
 namespace tessom {
 
+// Fewer rows on a side show nothing.
+inline constexpr std::size_t least_tested_side = 5;
+
 struct Separation {
-  // Between the means, in the sides' own deviations. The halves of a normal are 2.6 apart, and
-  // those of an even spread √12 = 3.5, so more than that takes a thinning between them.
+  // Between the sides' means, in their own deviations. The halves of a normal are 2.7 apart, and
+  // those of uniform data are √12 = 3.5 apart.
   double distance = 0;
 
-  // By how much that passes √12, in units that allow for the number of rows.
-  double evidence = 0;
+  // How much sparser the rows are at the border than on both sides of it, in standard errors.
+  double valley = 0;
 
-  // The density of rows at the border, over that at the sparser side's mean.
-  double thinning = 1;
-
-  std::size_t fewest_rows = 0;  // On a side.
-
-  // An even spread of any size or width seldom comes near it.
-  bool is_clear() const { return evidence >= 1.6; }
-  bool is_sure() const { return evidence >= 3; }
-
-  // As that of groups which touch. Among few rows, only a wide one is more than chance.
-  bool is_slight() const {
-    return evidence >= 0.2 && (is_wide() || (thinning <= 0.85 && fewest_rows >= 25));
-  }
-
-  bool is_wide() const { return distance >= 5.5; }
-  bool is_deep() const { return thinning <= 0.55 && fewest_rows >= 25; }
+  double dimensions = 1;  // How many the sides spread in: their participation ratio.
+  double rows = 0;        // n₁n₂ / (n₁ + n₂), on which the precision of `distance` depends.
 };
 
-// `weights` has one for each row of `points`. Sides too small to judge have no separation.
-Separation separation_of(const Matrix<double>& points, std::span<const double> weights,
-                         std::span<const std::size_t> one_side,
-                         std::span<const std::size_t> other_side);
+// A line cannot part curved groups, so the valley is also sought in ever smaller balls about
+// `contact`, where the sides meet.
+Separation separation_of(const RowCloud& cloud, std::span<const std::size_t> one_side,
+                         std::span<const std::size_t> other_side, std::span<const double> contact);
+
+// How far one count is below another that chance alone would let it equal, in standard errors. The
+// root of a Poisson count has a deviation of 1/2.
+double shortfall(double count, double expected);
 
 }  // namespace tessom

@@ -38,6 +38,8 @@ class Dataset {
   // Adds a note on values that are far from all others.
   void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
                      std::vector<std::string>& notes);
+  // Of each feature's measures, if learn_scaling() needed them.
+  const std::vector<Moments>& moments() const { return moments_; }
   std::vector<Histogram> histograms(const Preparation& preparation,
                                     const std::vector<double>& origins);
   std::uint64_t fingerprint(const Preparation& preparation);
@@ -92,6 +94,7 @@ class Dataset {
  private:
   std::vector<Moments> feature_moments(const Preparation& preparation);
 
+  std::vector<Moments> moments_;
   RowCounts counts_;
   Starts counted_;
   Starts weights_;

@@ -134,6 +134,7 @@ void Dataset::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
   }
   preparation.for_cosine = needs.metric.is_angle;
   set_scaling(moments, quartiles, needs, preparation);
+  moments_ = std::move(moments);
 }
 
 }  // namespace tessom

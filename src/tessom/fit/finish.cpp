@@ -1,6 +1,5 @@
 #include "tessom/fit/finish.h"
 
-#include "tessom/cluster/column_gaps.h"
 #include "tessom/cluster/misfit.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
@@ -13,16 +12,19 @@ struct FinishJob {
   std::string description;
   Prototypes prototypes;
   std::vector<double> hits;
-  ClusterCount clusters;
-  std::size_t threads = 0;
-  auto fields() { return std::tie(description, prototypes, hits, clusters, threads); }
+  ClusterOptions clusters;
+  std::size_t rows = 0;  // That the sample stands for.
+  auto fields() {
+    return std::tie(description, prototypes, hits, clusters.count, clusters.least_rows,
+                    clusters.threads, rows);
+  }
 };
 
 struct Finished {
   std::vector<Cluster> clusters;
   OutlierBaseline usual;
   std::vector<std::string> notes;
-  auto fields() { return std::tie(clusters, usual.distance, usual.units, notes); }
+  auto fields() { return std::tie(clusters, usual.distance, usual.units, usual.remoteness, notes); }
 };
 
 std::vector<std::string> finish_on_all(Dataset& rows, const FitOptions& options, Fit& fit) {
@@ -33,7 +35,7 @@ std::vector<std::string> finish_on_all(Dataset& rows, const FitOptions& options,
   fit.items = items_of(map, rows.schema(), placement);
   fit.notes.insert(fit.notes.end(), placement.notes.begin(), placement.notes.end());
   std::vector<std::string> notes =
-      finish_map(map, rows.rows(), placement, fit.hits, options.clusters);
+      finish_map(map, rows.rows(), placement, fit.hits, options.clustering());
   fit.winners = std::move(placement.winners);
   return notes;
 }
@@ -45,13 +47,12 @@ std::vector<std::string> finish_on_some(Dataset& rows, const FitOptions& options
   fit.errors = sums.errors();
   fit.hits = sums.hits();
   const std::size_t wanted = subsample_rows(bytes_per_row(map.prototypes.columns()), memory);
-  const FinishJob job = {description_of(map), map.prototypes, fit.hits, options.clusters,
-                         options.training.threads};
+  const auto used = static_cast<std::size_t>(rows.counts().rows);
+  const FinishJob job = {description_of(map), map.prototypes, fit.hits, options.clustering(), used};
   auto found = unpacked<Finished>(rows.on_sample(wanted, packed(job), finish_on_sample));
   map.clusters = std::move(found.clusters);
   map.usual = std::move(found.usual);
 
-  const auto used = static_cast<std::size_t>(rows.counts().rows);
   if (used < rows.schema().rows) {
     fit.notes.push_back(fmt::format("left out {} with {} or no weight",
                                     counted(rows.schema().rows - used, "row"),
@@ -73,19 +74,18 @@ void finish(Dataset& rows, const FitOptions& options, const Resources& resources
 }
 
 std::vector<std::string> finish_map(Map& map, const Prepared& rows, const Placement& placement,
-                                    const std::vector<double>& hits, ClusterCount clusters) {
-  map.usual = outlier_baseline(map, placement, hits);
-  std::vector<std::string> notes = set_clusters(map, rows, placement, clusters);
-  for (std::string& note : notes_on_missed_gaps(map, rows, placement)) {
-    notes.push_back(std::move(note));
-  }
-  return notes;
+                                    const std::vector<double>& hits,
+                                    const ClusterOptions& clusters) {
+  map.usual = outlier_baseline(map, placement, hits, clusters.threads);
+  return set_clusters(map, rows, placement, clusters);
 }
 
 Message finish_on_sample(const Message& message, const Prepared& sample) {
-  const auto job = unpacked<FinishJob>(message);
+  auto job = unpacked<FinishJob>(message);
+  job.clusters = job.clusters.for_sample(sample.values.rows(), job.rows);
   Map map = described_map(job.description, job.prototypes.values());
-  const Placement placement = place(map, sample, {.runners_up = false, .threads = job.threads});
+  const Placement placement =
+      place(map, sample, {.runners_up = false, .threads = job.clusters.threads});
   std::vector<std::string> notes = finish_map(map, sample, placement, job.hits, job.clusters);
   return packed(Finished{map.clusters, map.usual.value(), std::move(notes)});
 }

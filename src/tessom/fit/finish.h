@@ -11,7 +11,8 @@ void finish(Dataset& rows, const FitOptions& options, const Resources& resources
 
 // Gives the map its baseline and its clusters, from these rows and the hits of all. Returns notes.
 std::vector<std::string> finish_map(Map& map, const Prepared& rows, const Placement& placement,
-                                    const std::vector<double>& hits, ClusterCount clusters);
+                                    const std::vector<double>& hits,
+                                    const ClusterOptions& clusters);
 
 // The same as a SampleJob.
 Message finish_on_sample(const Message& message, const Prepared& sample);

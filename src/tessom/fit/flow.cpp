@@ -1,5 +1,6 @@
 #include "tessom/fit/flow.h"
 
+#include "tessom/cluster/column_modes.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/dataset/local_dataset.h"
@@ -81,6 +82,21 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
   return {.map = std::move(map), .notes = std::move(notes), .moved_rows = trained.moved_rows};
 }
 
+// Part of the automatic scaling, which can be judged only once the rows are prepared.
+void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes,
+                      Preparation& preparation, std::vector<std::string>& notes) {
+  const bool is_ours = preparation.scaling == Scaling::automatic &&
+                       !facts_of(options.training.metric).has_origin &&
+                       options.columns.column_weights.empty() && !options.start;
+  if (!is_ours) return;
+  const std::vector<std::string> names = weigh_by_modes(rows, preparation);
+  if (names.empty()) return;
+  rows.prepare({preparation, map_bytes});
+  notes.push_back("gave more weight to " + abridged(names) +
+                  ", whose values fall into groups that the other columns would hide; "
+                  "⟦scale=standard⟧ weighs all alike");
+}
+
 }  // namespace
 
 Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes) {
@@ -106,6 +122,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   const double bytes = map_bytes(rows.schema(), options, setup.preparation.dimensions());
   if (!rows.is_held()) require_room(bytes, resources.memory_or_default());
   rows.prepare({setup.preparation, bytes});
+  bring_out_groups(rows, options, bytes, setup.preparation, notes);
   if (rows.is_held()) setup.geometry->complete(rows.schema(), rows.rows());
   if (rows.counts().is_streamed) {
     notes.emplace_back("the rows do not fit in ⟦memory⟧, so they were streamed from $TMPDIR");

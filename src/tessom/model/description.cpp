@@ -204,8 +204,11 @@ std::vector<Cluster> read_clusters(const Json& json, std::size_t units) {
 
 OutlierBaseline read_outlier_baseline(const Json& json, std::size_t units) {
   OutlierBaseline usual = {json.at("distance").get<double>(),
-                           numbers_below(json.at("units"), units, "its usual units")};
-  if (!(usual.distance > 0 && std::isnormal(usual.distance)) || usual.units.empty() ||
+                           numbers_below(json.at("units"), units, "its usual units"),
+                           json.value("remoteness", std::vector<double>())};
+  const bool fits = usual.remoteness.empty() || (usual.remoteness.size() == usual.units.size() &&
+                                                 std::ranges::min(usual.remoteness) >= 0);
+  if (!fits || !(usual.distance > 0 && std::isnormal(usual.distance)) || usual.units.empty() ||
       std::ranges::adjacent_find(usual.units, std::greater_equal<>()) != usual.units.end()) {
     fail("its usual fit makes no sense");
   }
@@ -265,7 +268,10 @@ std::string description_of(const Map& map) {
   }
   map.geometry->save(map.points(), json);
   if (!map.clusters.empty()) json["clusters"] = map.clusters;
-  if (map.usual) json["usual"] = {{"distance", map.usual->distance}, {"units", map.usual->units}};
+  if (map.usual) {
+    json["usual"] = {{"distance", map.usual->distance}, {"units", map.usual->units}};
+    if (!map.usual->remoteness.empty()) json["usual"]["remoteness"] = map.usual->remoteness;
+  }
   if (const auto burt = map.preparation.burt.values(); !burt.empty()) {
     json["preparation"]["burt"] = std::vector(burt.begin(), burt.end());
   }

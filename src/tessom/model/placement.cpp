@@ -22,8 +22,10 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
                                std::size_t threads) {
   constexpr std::size_t numbers_in_block = 1U << 22U;
   const OutlierBaseline& usual = map.usual.value();
-  std::vector<bool> is_usual(map.lattice.units());
-  for (const Unit unit : usual.units) is_usual[unit] = true;
+  std::vector<double> remoteness(map.lattice.units(), missing_value);  // Known for usual units.
+  for (std::size_t i = 0; i < usual.units.size(); ++i) {
+    remoteness[usual.units[i]] = usual.remoteness.empty() ? 0 : usual.remoteness[i];
+  }
   const Points points = {rows_at(map.prototypes, usual.units),
                          rows_at(map.exact_prototypes, usual.units)};
   std::vector<double> misfits = placement.distances;
@@ -32,17 +34,19 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
     for (; next < misfits.size() && rows.size() * map.prototypes.columns() < numbers_in_block;
          ++next) {
       const Unit unit = placement.winners[next];
-      if (unit != no_unit && !is_usual[unit]) rows.push_back(next);
+      if (unit == no_unit) continue;
+      if (std::isnan(remoteness[unit])) rows.push_back(next);
+      misfits[next] = misfits[next] / usual.distance + std::fmax(remoteness[unit], 0);
     }
     if (rows.empty()) break;
-    const std::vector<double> found =
-        map.geometry->place({points.values, points.exact}, rows_at(all, rows), false, threads)
-            .distances;
+    const Placement found =
+        map.geometry->place({points.values, points.exact}, rows_at(all, rows), false, threads);
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (!std::isnan(found[i])) misfits[rows[i]] = found[i];
+      if (found.winners[i] == no_unit) continue;
+      misfits[rows[i]] =
+          found.distances[i] / usual.distance + remoteness[usual.units[found.winners[i]]];
     }
   }
-  for (double& misfit : misfits) misfit /= usual.distance;
   for (std::size_t row = 0; row < all.excess.size(); ++row) {
     misfits[row] += all.excess[row] / usual.distance;
   }

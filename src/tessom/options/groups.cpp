@@ -38,6 +38,10 @@ Option checkpoint_option(std::filesystem::path& path) {
                      path);
 }
 
+Option min_cluster_option(std::optional<std::size_t>& rows) {
+  return count_option("min-cluster", "The fewest rows in a cluster", rows, "as few as stand apart");
+}
+
 Group reading_group(ReadOptions& options) {
   const auto take_decimal = [&](const Value& value) {
     const std::string name = value.text == "." ? "point" : value.text;

@@ -24,6 +24,8 @@ Option clusters_option(Field& field, const std::string& by_default) {
           [&field](const Value& value) { field = parse_clusters(value.text); }};
 }
 
+Option min_cluster_option(std::optional<std::size_t>& rows);
+
 Group reading_group(ReadOptions& options);
 Group region_group(RegionFiles& files, const std::string& default_coordinates);
 

@@ -20,23 +20,26 @@ double prepared(double measure, const Feature& feature) {
   return (measure - feature.centre) / feature.divisor * feature.weight;
 }
 
-// Returns the length of what the limits cut off.
+// Returns the length of what the limits cut off, and of the changes in constant features.
 double prepare_row(std::span<const double> row, const std::vector<Feature>& features,
                    bool has_limits, std::span<float> values, const auto& refuse) {
   double squares = 0;
   float* next = values.data();
   for (std::size_t k = 0; k < row.size(); ++k) {
     const Feature& feature = features[k];
-    if (feature.is_constant) continue;
+    if (feature.is_constant) {
+      squares += std::pow(feature.excess(row[k]), 2);
+      continue;
+    }
     double value = prepared(row[k], feature);
     if (has_limits) {
-      const double whole = std::exchange(value, prepared(feature.within_limits(row[k]), feature));
-      if (!std::isnan(whole)) squares += (whole - value) * (whole - value);
+      squares += std::pow(feature.excess(row[k]), 2);
+      value = prepared(feature.within_limits(row[k]), feature);
     }
     if (std::abs(value) > largest_sample_value) refuse(k, value);
     *next++ = static_cast<float>(value);
   }
-  return has_limits ? std::sqrt(squares) : 0;
+  return std::sqrt(squares);
 }
 
 }  // namespace
@@ -58,6 +61,14 @@ double Feature::value(double measure) const {
 
 double Feature::within_limits(double measure) const {
   return std::clamp(measure, low_limit.value_or(-HUGE_VAL), high_limit.value_or(HUGE_VAL));
+}
+
+// A constant has no deviation to measure a change by, so its own size serves.
+double Feature::excess(double measure) const {
+  if (std::isnan(measure)) return 0;
+  if (is_constant)
+    return std::abs(measure - centre) / (centre == 0 ? 1 : std::abs(centre)) * weight;
+  return std::abs(measure - within_limits(measure)) / divisor * weight;
 }
 
 std::string Feature::name() const {
@@ -122,8 +133,8 @@ Prepared prepare(const Table& table, const Preparation& preparation, std::size_t
                  fmt::format("a table of {} rows and {} features", table.rows, dimensions));
   Prepared result = {Matrix<float>(table.rows, dimensions), row_weights(table, preparation),
                      measures.notes()};
-  const bool has_limits =
-      std::ranges::any_of(features, [](auto& each) { return each.low_limit || each.high_limit; });
+  const bool has_limits = std::ranges::any_of(
+      features, [](auto& each) { return each.low_limit || each.high_limit || each.is_constant; });
   if (has_limits) result.excess.resize(table.rows);
   const auto prepare_block = [&](std::size_t first, std::size_t last) {
     const Matrix<double> block = measures.block(first, last - first);

@@ -138,7 +138,7 @@ std::string list_html(std::string_view kind, const std::vector<std::string>& not
 
 std::string report_html(const Map& map, const Table& table, const Findings& findings,
                         const ReportContext& context) {
-  std::vector<std::string> warnings = findings.warnings;
+  std::vector<std::string> warnings;
   std::vector<std::string> others;
   for (const std::string& note : context.notes) {
     if (std::ranges::count(others, note) + std::ranges::count(warnings, note) > 0) continue;

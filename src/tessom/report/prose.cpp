@@ -45,38 +45,53 @@ std::vector<std::size_t> telling_labels(const Findings& findings) {
   return order;
 }
 
-std::string gaps_sentence(const Stability& stability) {
-  std::vector<std::string> apart;
-  for (std::size_t i = 0; i < stability.clusters.size(); ++i) {
-    if (stability.clusters[i].stands_apart) apart.push_back(std::to_string(i));
+// "low age and high income", or the categories that are common at that end.
+std::string end_of_trend(const Map& map, const Trend& trend, bool is_far_end) {
+  std::vector<std::string> high;
+  std::vector<std::string> low;
+  std::vector<std::string> common;
+  std::vector<std::string> rare;
+  for (const auto& [index, rises] : trend.parts) {
+    const Feature& feature = map.preparation.features[index];
+    const bool is_high = rises == is_far_end;
+    (feature.category ? (is_high ? common : rare) : (is_high ? high : low))
+        .push_back(printable(feature.name()));
   }
-  if (apart.size() == stability.clusters.size()) return "There are clear gaps between them.";
-  if (apart.empty()) {
-    return "They blend into one another, so a row near a border could be in either.";
-  }
-  return fmt::format("A clear gap surrounds {} {}, and the others touch a neighbour.",
-                     apart.size() == 1 ? "cluster" : "clusters", joined(apart));
+  std::vector<std::string> phrases;
+  if (!low.empty()) phrases.push_back("low " + joined(low));
+  if (!high.empty()) phrases.push_back("high " + joined(high));
+  if (!common.empty()) phrases.push_back(joined(common));
+  return phrases.empty() ? "none of " + joined(rare) : joined(phrases, " with ");
+}
+
+std::string continuum_headline(const Map& map, const Findings& findings, const std::string& rows) {
+  const std::string start = "There are no stable groups among the " + rows;
+  if (findings.trend.parts.empty()) return start + ", and no trend runs through them";
+  return fmt::format("{}: they run from {} to {}", start, end_of_trend(map, findings.trend, false),
+                     end_of_trend(map, findings.trend, true));
+}
+
+std::string continuum_sentences(const Trend& trend) {
+  std::string text = "The rows form one continuous cloud, so the clusters are only slices of it.";
+  if (trend.share_by_chance == 0) return text;
+  return text + fmt::format(
+                    " Its longest direction holds {} of the variance. With each column shuffled, "
+                    "that is up to {}.",
+                    percent(trend.share), percent(trend.share_by_chance));
 }
 
 std::string stability_sentences(const Stability& stability) {
-  const std::string agreement = fmt::format(
-      "To test them, new maps were trained on {} bootstrap resamples of the rows. Their clusters "
-      "agree with these at {:.2f}, where 1 is perfect and 0 is chance.",
-      stability.resamples, stability.agreement);
-  if (stability.stable_clusters() > 0) {
-    return fmt::format("The map's clusters explain {} of the variance. {} {}",
-                       percent(stability.explained), agreement, gaps_sentence(stability));
+  const auto separate = std::ranges::count(stability.verdicts, Verdict::separate);
+  std::string text;
+  if (separate == std::ssize(stability.verdicts)) {
+    text = "Few rows lie between them. ";
+  } else if (std::ranges::count(stability.verdicts, Verdict::touching) > 0) {
+    text = "Some of the groups touch, so a row near a border could be in either. ";
   }
-  if (stability.beats_chance()) {
-    return "The columns are related, but no cluster is both reproducible and separated from its "
-           "neighbours. So treat the clusters as regions of the map, and not as natural groups. " +
-           agreement;
-  }
-  return fmt::format(
-      "The rows form one continuous cloud. The map's clusters explain {} of the variance, and "
-      "after each column is shuffled, clusters still explain {}. So treat them as regions of the "
-      "map, and not as natural groups.",
-      percent(stability.explained), percent(stability.explained_by_chance));
+  return text + fmt::format(
+                    "Clusters from {} random samples of the rows agree with these at {:.2f}, where "
+                    "1 is perfect and 0 is chance.",
+                    stability.resamples, stability.agreement);
 }
 
 // Each set's middle half is a bar, with a whisker from its 5th to its 95th percentile.
@@ -122,16 +137,13 @@ std::string trait_html(const Map& map, const Trait& trait) {
       shown(inside), shown(outside), spread_picture(trait));
 }
 
-std::string stability_badge(const Stability& stability, std::size_t cluster) {
+std::string verdict_badge(const Stability& stability, std::size_t cluster) {
   if (stability.resamples == 0) return "";
-  const Stability::OfCluster& own = stability.clusters[cluster];
-  std::string_view word = own.comes_back() ? "only a slice" : "unstable";
-  if (!own.comes_back() && own.recovery >= 0.6 && stability.beats_chance()) word = "partly stable";
-  if (stability.is_stable(cluster)) word = "stable";
-  return fmt::format(
-      R"(<span class="badge{}" title="Overlap with its best match on resampled rows">{} · {:.2f}</span>)",
-      stability.is_stable(cluster) ? " good" : "", word,
-      std::floor(100 * own.recovery + 1e-9) / 100);
+  constexpr std::array words = {"slice of a larger cloud", "group that touches another",
+                                "separate group"};
+  const Verdict verdict = stability.verdicts[cluster];
+  return fmt::format(R"(<span class="badge{}">{}</span>)", verdict == Verdict::slice ? "" : " good",
+                     words.at(static_cast<std::size_t>(verdict)));
 }
 
 std::string classes_html(const Findings& findings, std::size_t cluster) {
@@ -163,7 +175,7 @@ std::string cluster_card(const Map& map, const Findings& findings, std::size_t c
       R"(data-cluster="{1}">Cluster {1}</button></h3><span>{2} · {3}{4}</span>{5}</header>)",
       group_colour(cluster), cluster, counted_in_full(profile.rows, "row"), percent(profile.share),
       findings.placement.weights.empty() ? "" : " by weight",
-      stability_badge(findings.stability, cluster));
+      verdict_badge(findings.stability, cluster));
   if (profile.rows == 0) return html + "</article>\n";
   if (profile.traits.empty()) {
     html += R"(<p class="quiet">No single feature sets it apart.</p>)";
@@ -200,12 +212,10 @@ std::string headline_of(const Map& map, const Findings& findings) {
   if (count == 1) return rows + " in one cluster";
   if (findings.stability.resamples == 0) return fmt::format("{} in {} clusters", rows, count);
   const std::size_t stable = findings.stability.stable_clusters();
-  if (stable == 0) return "There are no stable groups among the " + rows;
+  if (stable == 0) return continuum_headline(map, findings, rows);
   if (stable == count) return fmt::format("The {} form {} stable groups", rows, count);
-  const std::size_t tested = findings.clusters.size();
-  return fmt::format("The {} fall into {} clusters, and {} of {} {} stable", rows, count, stable,
-                     tested < count ? fmt::format("the largest {}", tested) : "them",
-                     stable == 1 ? "is" : "are");
+  return fmt::format("The {} fall into {} clusters, and {} of them {}", rows, count, stable,
+                     stable == 1 ? "is a stable group" : "are stable groups");
 }
 
 std::string reasons_of(const Map& map, const Findings& findings) {
@@ -223,7 +233,9 @@ std::string reasons_of(const Map& map, const Findings& findings) {
   if (findings.stability.resamples == 0) {
     return "That is too few rows to test whether they are stable.";
   }
-  std::string text = stability_sentences(findings.stability);
+  std::string text = findings.stability.stable_clusters() > 0
+                         ? stability_sentences(findings.stability)
+                         : continuum_sentences(findings.trend);
   if (const std::vector<std::size_t> labels = telling_labels(findings); !labels.empty()) {
     text += fmt::format(
         " The label {} was not used in training, and it agrees with the clusters at {:.2f}.",
@@ -244,23 +256,15 @@ std::string clusters_html(const Map& map, const Findings& findings) {
   html += R"(</div><p class="quiet">Values are medians in the data's own units, or shares. A bar )"
           "spans the middle half of the values: the upper one in the cluster, and the lower one in "
           "all other rows.";
-  if (findings.stability.resamples > 0) {
-    html +=
-        " The number after a verdict is the cluster's mean overlap (Jaccard index) with its best "
-        "match in the resamples. A cluster is stable if that is at least 0.75 and few rows lie "
-        "along its borders. With crowded borders it is only a slice of a larger cloud. It is "
-        "partly stable from 0.6, if the clusters explain more variance than those of shuffled "
-        "columns. "
-        "Agreement is the adjusted Rand index.";
-  }
   if (findings.clusters.size() < cluster_count(map.clusters)) {
     html += fmt::format(" Only the {} largest clusters are described.", findings.clusters.size());
   }
   if (findings.sampled_rows < findings.placement.counted_rows()) {
     const std::string tested = counted_in_full(findings.stability.rows, "row");
-    html += fmt::format(" Sizes count every row. The rest is from a sample of {}{}.",
-                        counted_in_full(findings.sampled_rows, "row"),
-                        findings.stability.resamples > 0 ? ", and stability from " + tested : "");
+    html +=
+        fmt::format(" Sizes count every row. The rest is from a sample of {}{}.",
+                    counted_in_full(findings.sampled_rows, "row"),
+                    findings.stability.resamples > 0 ? ", and the verdicts from " + tested : "");
   }
   return html + "</p>";
 }

@@ -1,0 +1,69 @@
+#include "tessom/cluster/jitter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace tessom {
+namespace {
+
+// As a share of the step between two answers. It leaves a dip between them that is no valley.
+constexpr double category_noise = 0.5;
+constexpr double jitter_power = 0.6;
+
+// Box and Muller 1958.
+double normal_deviate(Random& random) {
+  const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
+  return radius * std::cos(2 * std::numbers::pi * random.uniform());
+}
+
+using SortedValues = std::vector<std::pair<float, std::size_t>>;  // Each with its row.
+
+SortedValues known_values(const std::vector<float>& column) {
+  SortedValues sorted;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    if (!std::isnan(column[row])) sorted.emplace_back(column[row], row);
+  }
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+}  // namespace
+
+void jitter_ties(std::vector<float>& column, Random& random) {
+  const SortedValues sorted = known_values(column);
+  std::vector<std::size_t> starts;
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    if (i == 0 || sorted[i].first != sorted[i - 1].first) starts.push_back(i);
+  }
+  const std::size_t values = starts.size();
+  starts.push_back(sorted.size());
+  const auto count = [&](std::size_t at) {
+    return static_cast<double>(starts[at + 1] - starts[at]);
+  };
+  const auto reach = [&](std::size_t from, std::size_t to) {
+    return std::abs(sorted[starts[to]].first - sorted[starts[from]].first) /
+           (1 + std::pow(count(from) / count(to), jitter_power));
+  };
+  for (std::size_t at = 0; values > 1 && at < values; ++at) {
+    if (count(at) == 1) continue;
+    const double below = reach(at, at > 0 ? at - 1 : at + 1);
+    const double above = reach(at, at + 1 < values ? at + 1 : at - 1);
+    for (std::size_t i = starts[at]; i < starts[at + 1]; ++i) {
+      column[sorted[i].second] += static_cast<float>(random.uniform() * (below + above) - below);
+    }
+  }
+}
+
+void blur_category(std::vector<float>& column, Random& random) {
+  const SortedValues sorted = known_values(column);
+  float step = 0;
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    step = std::max(step, sorted[i].first - sorted[i - 1].first);
+  }
+  for (float& value : column) {
+    value += static_cast<float>(category_noise * step * normal_deviate(random));
+  }
+}
+
+}  // namespace tessom
