@@ -32,8 +32,9 @@ void run_plot(const Parse& parse) {
          reading_group(data.options)});
 
   check({figure, features, label}, !data.path.empty());
-  if (data.path.empty() && clusters.is_given())
+  if (data.path.empty() && clusters.is_given()) {
     fail("{} needs DATA, after the model", clusters.count ? "--clusters" : "--min-cluster");
+  }
   if (figure == Figure::clusters && clusters.count && *clusters.count == no_clusters) {
     fail("--clusters none leaves no clusters to draw");
   }

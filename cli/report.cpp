@@ -29,8 +29,9 @@ void run_report(const Parse& parse) {
   std::vector<std::string> notes;
   if (clusters.is_given() || map.clusters.empty()) {
     notes = clusters.find(map, table, table.rows, data.options.threads);
-    if (!clusters.is_given())
+    if (!clusters.is_given()) {
       notes.emplace_back("the model has no clusters, so they are from these rows");
+    }
   }
   print_notes(notes);
   const Report made = write_report(map, table, output, report_options(notes, data.options.threads));

@@ -80,7 +80,12 @@ def compare(
     A list gives candidates, and a tuple is one value: `size=[(6, 6), (10, 10)]`. With no lists,
     the candidates are the lattices. `tune` also searches for a better sigma and rate in each fold.
     """
-    known = {each.name for each in fields(Options)} - {"clusters", "min_cluster", "memory", "checkpoint"}
+    known = {each.name for each in fields(Options)} - {
+        "clusters",
+        "min_cluster",
+        "memory",
+        "checkpoint",
+    }
     if unknown := sorted(set(parameters) - known):
         raise TypeError(f"compare() got an unexpected keyword argument {unknown[0]!r}")
     ignored, spelled = listed(parameters.get("ignore")), listed(parameters.get("categorical"))

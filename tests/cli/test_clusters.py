@@ -85,6 +85,13 @@ def test_there_is_no_limit_to_their_number(tessom, rng):
     assert tessom.json("report", "m.som", "rows.npy", "-o", "r.html")["stable_clusters"] == 49
 
 
+@pytest.mark.parametrize("rows", [6, 10, 14])
+def test_a_few_rows_in_two_groups(tessom, rng, rows):
+    truth = np.arange(rows) % 2
+    found = mapped(tessom, rng.normal(size=(rows, 3)) + 30 * truth[:, None])["cluster"]
+    assert adjusted_rand_score(truth, found) == 1
+
+
 def two_large_and_one_rare(rng, large, rare):
     truth = np.repeat(range(3), [large, large, rare])
     return np.array([[0, 0], [12, 0], [6, 11]])[truth] + rng.normal(size=(len(truth), 2)), truth
@@ -105,7 +112,30 @@ def test_no_cluster_is_smaller_than_was_asked(tessom, rng):
     assert (len(sizes), min(sizes) >= 100) == (6, True)
     assert set(mapped(tessom, rows, "--min-cluster=5000")["cluster"]) == {0}
     result = tessom("train", "rows.npy", "--min-cluster=900", "--clusters=3")
-    assert "and not 3, since no more have the rows that --min-cluster asks for" in result.stderr
+    assert "and not 3, since a further one would be smaller than --min-cluster" in result.stderr
+
+
+@pytest.mark.parametrize("least", [1, 10, 20, 60])
+def test_a_smallest_cluster_that_does_not_bind_changes_nothing(tessom, least):
+    tessom("train", PENGUINS, "--ignore=year", "-o", "m.som")
+    usual = tessom.json("map", "m.som", PENGUINS)
+    assert tessom.json("map", "m.som", PENGUINS, f"--min-cluster={least}") == usual
+
+
+@pytest.mark.parametrize("copies", [2, 5, 20])
+def test_copies_of_rows_are_not_groups(tessom, rng, copies):
+    rows, truth = planted(rng, 3, 5)
+    found = mapped(tessom, rows.repeat(copies, axis=0))["cluster"]
+    assert adjusted_rand_score(truth.repeat(copies), found) >= 0.95
+    noise = tessom.array("noise.npy", rng.normal(size=(100, 5)).repeat(copies, axis=0))
+    assert tessom.json("train", noise, "--report=r.html")["stable_clusters"] == 0
+
+
+def test_one_heavy_row_does_not_make_misfits_of_the_others(tessom, rng):
+    x, y = rng.normal(size=(2, 600))
+    data = tessom.table("w.csv", {"x": x, "y": y, "w": np.r_[1000, np.ones(599)]})
+    tessom("train", data, "--weights=w", "-o", "m.som")
+    assert np.median(tessom.json("map", "m.som", data)["misfit"]) == pytest.approx(1, abs=0.4)
 
 
 def test_the_smallest_cluster_counts_all_the_streamed_rows(tessom, rng):

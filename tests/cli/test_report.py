@@ -122,6 +122,12 @@ def test_a_survey_of_unrelated_questions_has_no_groups(tessom, rng, method):
     assert "no trend runs through them" in words(page)
 
 
+def test_groups_that_are_all_cut_are_still_counted(tessom, rng):
+    rows = rng.normal(size=(600, 3)) + 20 * (np.arange(600) % 2)[:, None]
+    page = report(tessom, tessom.array("d.npy", rows), "--clusters=8")[1]
+    assert "The 600 rows form 2 groups, which the 8 clusters cut into slices" in words(page)
+
+
 def test_slices_of_a_group_are_told_from_groups(tessom, rng):
     rows = np.vstack([rng.random((600, 2)) * [10, 2], rng.normal([5, 9], 0.3, (100, 2))])
     result, page = report(tessom, tessom.array("d.npy", rows), "--clusters=3")

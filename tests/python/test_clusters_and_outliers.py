@@ -27,6 +27,12 @@ def test_the_smallest_cluster_can_be_set():
     assert som.recluster(ROWS, min_cluster=30).clusters_.max() == 2
 
 
+def test_the_smallest_cluster_counts_the_rows_of_earlier_batches():
+    rows = np.random.default_rng(0).permutation(ROWS[:600])
+    som = tessom.SOM((8, 8), min_cluster=200).fit(rows[:550])
+    assert som.partial_fit(rows[550:]).clusters_.max() == 1
+
+
 def test_unusual_rows_score_lower():
     som = tessom.SOM().fit(ROWS)
     assert som.score_samples([[40, 40, 40]])[0] < som.score_samples(ROWS).min()

@@ -30,7 +30,7 @@ struct Findings {
   std::size_t sampled_rows = 0;  // That the profiles and the ranking are from.
   std::vector<ClusterProfile> clusters = {};
   Stability stability = {};
-  Trend trend = {};                      // Sought only if no cluster is stable.
+  Trend trend = {};                      // Sought only in a continuum.
   std::vector<ClassMatch> matches = {};  // One for each of the labels' classes.
   std::vector<ShapingColumn> ranking = {};
   std::vector<UnusualRow> unusual = {};

@@ -22,8 +22,11 @@ struct Stability {
   double agreement = 0;       // The mean adjusted Rand index.
   std::vector<Verdict> verdicts = {};  // One for each cluster, if there are resamples.
 
+  std::size_t groups = 0;  // That are left if slices are joined again.
+
   // Those that are not slices.
   std::size_t stable_clusters() const;
+  bool is_continuum() const { return resamples > 0 && groups < 2; }
 };
 
 // The map must have clusters.

@@ -157,8 +157,12 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
   // A mean lies nearer to its winner than its rows did.
   if (map.usual) std::fill_n(placement.distances.begin(), units, map.usual->distance);
   fit.hits = placement.hits(units);
+  // Each mean stands for many rows.
+  const ClusterOptions clusters = options.clustering().for_sample(
+      placement.counted_rows(),
+      static_cast<std::size_t>(std::reduce(fit.hits.begin(), fit.hits.end())));
   for (const auto& notes :
-       {placement.notes, finish_map(fit.map, all, placement, fit.hits, options.clustering())}) {
+       {placement.notes, finish_map(fit.map, all, placement, fit.hits, clusters)}) {
     fit.notes.insert(fit.notes.end(), notes.begin(), notes.end());
   }
   Digest digest = digest_of_placed(fit.map, all, placement, threads);

@@ -42,8 +42,8 @@ std::vector<std::string> set_clusters(Map& map, const Prepared& rows, const Plac
   const std::size_t wanted = options.count.value_or(found);
   if (found == wanted) return {};
   return {fmt::format("the map has {} and not {}, since {}", counted(found, "cluster"), wanted,
-                      options.least_rows ? "no more have the rows that ⟦min-cluster⟧ asks for"
-                                         : "no more units have rows")};
+                      options.least_rows ? "a further one would be smaller than ⟦min-cluster⟧"
+                                         : "too few of its units have rows")};
 }
 
 std::vector<std::string> supply_outlier_baseline(Map& map, const Table& table,

@@ -22,41 +22,71 @@ constexpr double rare_rows = 30;  // Fewer must lie further off.
 constexpr int border_passes = 2;
 constexpr std::size_t voting_draws = 9;
 constexpr std::size_t most_voting_rows = 5000;
+constexpr std::size_t most_voting_nodes = 1500;
 constexpr std::size_t most_voting_values = 500'000;
 
-// Among many rows, the tests also find the small offshoots of a group. A rare group is kept only if
-// it lies well apart from the common one that is nearest by Ward's measure.
-void absorb_offshoots(const Draw& draw, std::vector<Cluster>& of_node) {
-  const auto& [cloud, graph, seed] = draw;
-  const std::size_t count = cluster_count(of_node);
-  std::vector<std::vector<std::size_t>> rows(count);
-  std::vector<double> weights(count);
-  Matrix<double> means(count, graph.means.columns());
+struct Summary {
+  std::vector<std::size_t> rows;
+  std::vector<double> mean;
+  double weight = 0;
+  double size = 0;
+};
+
+std::vector<Summary> summaries_of(const UnitGraph& graph, const std::vector<double>& sizes,
+                                  const std::vector<Cluster>& of_node) {
+  std::vector<Summary> all(cluster_count(of_node),
+                           {{}, std::vector<double>(graph.means.columns())});
   for (std::size_t node = 0; node < of_node.size(); ++node) {
-    const Cluster own = of_node[node];
-    rows[own].insert(rows[own].end(), graph.rows[node].begin(), graph.rows[node].end());
-    weights[own] += graph.weights[node];
-    for (std::size_t k = 0; k < means.columns(); ++k) {
-      means(own, k) += (graph.means(node, k) - means(own, k)) * graph.weights[node] / weights[own];
+    Summary& own = all[of_node[node]];
+    own.rows.insert(own.rows.end(), graph.rows[node].begin(), graph.rows[node].end());
+    own.weight += graph.weights[node];
+    own.size += sizes[node];
+    for (std::size_t k = 0; k < own.mean.size(); ++k) {
+      own.mean[k] += (graph.means(node, k) - own.mean[k]) * graph.weights[node] / own.weight;
     }
   }
-  const double rare = rare_share * std::reduce(weights.begin(), weights.end());
-  for (Cluster own = 0; own < count; ++own) {
-    if (weights[own] >= rare) continue;
-    std::pair<double, Cluster> nearest = {HUGE_VAL, own};
-    for (Cluster other = 0; other < count; ++other) {
-      if (weights[other] < std::max(rare, 2 * weights[own])) continue;
-      const double cost = squared_distance(means.row(own), means.row(other)) /
-                          (1 / weights[own] + 1 / weights[other]);
-      nearest = std::min(nearest, {cost, other});
-    }
-    const Cluster host = nearest.second;
+  return all;
+}
+
+// The other cluster of at least this weight that is nearest by Ward's measure, or else its own.
+Cluster host_of(const std::vector<Summary>& all, Cluster own, double least_weight) {
+  std::pair<double, Cluster> nearest = {HUGE_VAL, own};
+  for (Cluster other = 0; other < all.size(); ++other) {
+    if (other == own || all[other].weight < least_weight) continue;
+    const double square = squared_distance(std::span(all[own].mean), all[other].mean);
+    nearest = std::min(nearest, {square / (1 / all[own].weight + 1 / all[other].weight), other});
+  }
+  return nearest.second;
+}
+
+// Among many rows, the tests also find the small offshoots of a group. So a rare group is kept only
+// if it lies well apart from the nearest common one.
+void absorb_offshoots(const Draw& draw, const std::vector<double>& sizes,
+                      std::vector<Cluster>& of_node) {
+  const std::vector<Summary> all = summaries_of(draw.graph, sizes, of_node);
+  const double rare =
+      rare_share * std::reduce(draw.graph.weights.begin(), draw.graph.weights.end());
+  for (Cluster own = 0; own < all.size(); ++own) {
+    const auto& [rows, mean, weight, size] = all[own];
+    const Cluster host = weight < rare ? host_of(all, own, std::max(rare, 2 * weight)) : own;
+    if (host == own) continue;
     const double enough =
-        rare_separation * std::max(1.0, rare_rows / static_cast<double>(rows[own].size()));
-    if (host != own &&
-        separation_of(cloud, rows[own], rows[host], means.row(own)).distance < enough) {
+        rare_separation * std::max(1.0, rare_rows / static_cast<double>(rows.size()));
+    if (separation_of(draw.cloud, rows, all[host].rows, mean).distance < enough) {
       std::ranges::replace(of_node, own, host);
     }
+  }
+}
+
+// The smallest first.
+void absorb_small(const UnitGraph& graph, Hierarchy::Limits& limits) {
+  while (true) {
+    const std::vector<Summary> all = summaries_of(graph, limits.sizes, limits.parts);
+    const auto own =
+        static_cast<Cluster>(std::ranges::min_element(all, {}, &Summary::size) - all.begin());
+    if (all.size() == 1 || all[own].size >= limits.least_size) return;
+    std::ranges::replace(limits.parts, own, host_of(all, own, 0));
+    limits.parts = renumbered(std::move(limits.parts));
   }
 }
 
@@ -123,8 +153,9 @@ void number_by_weight(const std::vector<double>& hits, std::vector<Cluster>& clu
 std::vector<Draw> draws_of(const Map& map, const Prepared& rows, const Placement& placement,
                            std::size_t threads) {
   const std::size_t counted = placement.counted_rows();
-  const bool votes =
-      counted <= most_voting_rows && counted * rows.values.columns() <= most_voting_values;
+  const bool votes = counted <= most_voting_rows &&
+                     std::min(counted, map.lattice.units()) <= most_voting_nodes &&
+                     counted * rows.values.columns() <= most_voting_values;
   std::vector<Draw> draws(votes ? voting_draws : 1);
   const std::size_t threads_in_draw = votes ? 1 : threads;
   parallel_for(draws.size(), 1, threads, [&](std::size_t seed, std::size_t) {
@@ -139,7 +170,7 @@ std::vector<Cluster> cluster_nodes(std::span<const Draw> draws, const std::vecto
                                    const ClusterOptions& options) {
   const std::size_t usual_least =
       std::clamp<std::size_t>(draws[0].cloud.winners.size() / 6, 1, least_tested_side);
-  Hierarchy::Limits limits = {sizes, static_cast<double>(options.least_rows.value_or(usual_least))};
+  Hierarchy::Limits limits = {sizes, static_cast<double>(usual_least)};
   std::vector<std::vector<Cluster>> votes(draws.size());
   parallel_for(draws.size(), 1, options.threads, [&](std::size_t i, std::size_t) {
     Hierarchy hierarchy(draws[i], limits);
@@ -147,10 +178,15 @@ std::vector<Cluster> cluster_nodes(std::span<const Draw> draws, const std::vecto
     // Rows with no groups are left in two halves, which still help to describe them.
     hierarchy.merge(2, Stage::free);
     votes[i] = hierarchy.clusters();
-    if (!options.least_rows) absorb_offshoots(draws[i], votes[i]);
+    if (!options.least_rows) absorb_offshoots(draws[i], sizes, votes[i]);
     tidy_borders(draws[i].graph, limits, votes[i]);
   });
   limits.parts = consensus_of(votes, sizes, limits.least_size);
+  if (options.least_rows) {
+    limits.least_size =
+        static_cast<double>(*options.least_rows) - 1e-6;  // Sizes are sums of weights.
+    absorb_small(draws[0].graph, limits);
+  }
   if (!options.count) return limits.parts;
 
   // Each cluster is built again from its own nodes, so that the cuts of all counts are nested.
@@ -168,14 +204,15 @@ std::vector<Cluster> find_clusters(const Map& map, const Prepared& rows, const P
   const std::vector<Draw> draws = draws_of(map, rows, placement, options.threads);
   const UnitGraph& graph = draws[0].graph;
   const std::vector<Unit> node_of = nodes_of_units(map, graph, options.threads);
-  std::vector<double> sizes(graph.units.size());
-  for (std::size_t row = 0; row < placement.winners.size(); ++row) {
-    if (placement.counts(row)) ++sizes[node_of[placement.winners[row]]];
-  }
+  const std::vector<double> hits = placement.hits(node_of.size());
+  const double row_weight =
+      std::reduce(hits.begin(), hits.end()) / static_cast<double>(placement.counted_rows());
+  std::vector<double> sizes(graph.units.size(), 1e-30);
+  for (Unit unit = 0; unit < hits.size(); ++unit) sizes[node_of[unit]] += hits[unit] / row_weight;
   const std::vector<Cluster> of_node = cluster_nodes(draws, sizes, options);
   std::vector<Cluster> clusters(node_of.size());
   std::ranges::transform(node_of, clusters.begin(), [&](Unit node) { return of_node[node]; });
-  number_by_weight(placement.hits(clusters.size()), clusters);
+  number_by_weight(hits, clusters);
   return clusters;
 }
 

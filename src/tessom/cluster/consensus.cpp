@@ -12,6 +12,8 @@ namespace tessom {
 namespace {
 
 constexpr double majority = 0.6;
+constexpr double much_larger = 2.5;
+constexpr double hardly_ever_alone = 0.75;
 
 // Its items are the sets of nodes that no partition divides.
 class AverageLinkage {
@@ -37,7 +39,11 @@ class AverageLinkage {
       const bool is_due = sizes_[a] < least_size || (!only_small && together >= majority);
       if (sizes_[a] > 0 && is_due && together > most.first) most = {together, a};
     }
-    return {most.second, most.first < 0 ? most.second : best_[most.second]};
+    if (most.first >= 0) return {most.second, best_[most.second]};
+    for (Cluster a = 0; a < sizes_.size() && !only_small; ++a) {
+      if (sizes_[a] > 0 && share_with_larger(a) > hardly_ever_alone) return {a, best_[a]};
+    }
+    return {};
   }
 
   void merge(Cluster kept, Cluster gone) {
@@ -56,6 +62,15 @@ class AverageLinkage {
   }
 
  private:
+  // Rows on a border go now with one side and now with the other, but are no cluster themselves.
+  double share_with_larger(std::size_t item) const {
+    double sum = 0;
+    for (std::size_t other = 0; other < sizes_.size(); ++other) {
+      if (sizes_[other] > much_larger * sizes_[item]) sum += together_(item, other);
+    }
+    return sum;
+  }
+
   void find_best(std::size_t item) {
     const auto row = together_.row(item);
     best_[item] = static_cast<Cluster>(std::ranges::max_element(row) - row.begin());

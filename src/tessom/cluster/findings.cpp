@@ -63,7 +63,7 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
     findings.deserted_clusters = deserted_clusters(map, placed.placement);
     if (findings.deserted_clusters == 0 && !findings.is_off_map()) {
       findings.stability = stability_of(map, placed, threads);
-      if (findings.stability.stable_clusters() == 0) findings.trend = trend_of(map, table, placed);
+      if (findings.stability.is_continuum()) findings.trend = trend_of(map, table, placed);
     }
     const std::size_t described = std::min(cluster_count(map.clusters), most_described_clusters);
     findings.clusters = cluster_profiles(map, table, placed, sample, described);

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <queue>
+#include <tuple>
 #include <vector>
 
 #include "tessom/cluster/evidence.h"
@@ -72,7 +73,9 @@ class Hierarchy {
     bool is_tested = false;
     double inner = usual_separation;
 
-    auto operator<=>(const Candidate&) const = default;
+    bool operator>(const Candidate& other) const {
+      return std::tie(stage, order, a, b) > std::tie(other.stage, other.order, other.a, other.b);
+    }
   };
 
   double added_squares(std::size_t a, std::size_t b) const;

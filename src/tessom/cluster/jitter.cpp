@@ -10,6 +10,7 @@ namespace {
 // As a share of the step between two answers. It leaves a dip between them that is no valley.
 constexpr double category_noise = 0.5;
 constexpr double jitter_power = 0.6;
+constexpr double spike = 5;
 
 // Box and Muller 1958.
 double normal_deviate(Random& random) {
@@ -42,8 +43,11 @@ void jitter_ties(std::vector<float>& column, Random& random) {
     return static_cast<double>(starts[at + 1] - starts[at]);
   };
   const auto reach = [&](std::size_t from, std::size_t to) {
+    // A spike, such as at 0, beside values that seldom recur faces all of them.
+    const auto beyond = static_cast<double>(to > from ? sorted.size() - starts[to] : starts[from]);
+    const double facing = count(from) > spike * count(to) ? beyond : count(to);
     return std::abs(sorted[starts[to]].first - sorted[starts[from]].first) /
-           (1 + std::pow(count(from) / count(to), jitter_power));
+           (1 + std::pow(count(from) / facing, jitter_power));
   };
   for (std::size_t at = 0; values > 1 && at < values; ++at) {
     if (count(at) == 1) continue;

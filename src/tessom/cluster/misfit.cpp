@@ -13,23 +13,20 @@ namespace {
 constexpr std::size_t rows_for_a_median = 20'000;
 constexpr double most_stray_share = 0.05;
 
-// The median of the distinct distances, since copies of one row draw a prototype onto themselves.
-// Where most still sit on their prototypes it is the mean, and where all do, 1.
+// The median of the distinct distances, with no weights, since a heavy row or its many copies draw
+// a prototype onto themselves. Where most still sit on their prototypes it is the mean, and where
+// all do, 1.
 double typical_distance_of(const Placement& placement) {
-  std::vector<Weighed> distances;
+  std::vector<double> distances;
   for (const std::size_t row : sampled_rows(placement, rows_for_a_median)) {
-    distances.push_back({placement.distances[row], placement.weight(row)});
+    distances.push_back(placement.distances[row]);
   }
-  std::ranges::stable_sort(distances, {}, &Weighed::value);
-  distances.erase(std::ranges::unique(distances, {}, &Weighed::value).begin(), distances.end());
-  double sum = 0;
-  double total = 0;
-  for (const auto& [distance, weight] : distances) {
-    sum += distance * weight;
-    total += weight;
-  }
-  const double median = weighted_median(std::move(distances));
-  const double typical = median > 1e-6 * sum / total ? median : sum / total;
+  std::ranges::sort(distances);
+  distances.erase(std::unique(distances.begin(), distances.end()), distances.end());
+  const double mean =
+      std::reduce(distances.begin(), distances.end()) / static_cast<double>(distances.size());
+  const double median = distances[(distances.size() - 1) / 2];
+  const double typical = median > 1e-6 * mean ? median : mean;
   return std::isnormal(typical) ? typical : 1;
 }
 

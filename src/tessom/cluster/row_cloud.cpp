@@ -1,8 +1,11 @@
 #include "tessom/cluster/row_cloud.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <map>
 #include <numeric>
+#include <string_view>
 
 #include "tessom/cluster/jitter.h"
 #include "tessom/cluster/row_sample.h"
@@ -15,10 +18,58 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t most_cloud_dimensions = 32;
+constexpr double likely_excess = 4;  // Of copies, over those that independent columns would make.
 
 std::size_t cloud_rows(std::size_t units, std::size_t columns) {
   return std::min(std::clamp<std::size_t>(200 * units, 5000, 20'000),
                   std::max<std::size_t>(4'000'000 / columns, 1000));
+}
+
+// The chance that a row of independent columns has the same numbers as each of these. Categories
+// and columns of two values are left out, since jitter spreads their copies widely.
+std::vector<double> chances_of_repeat(const Matrix<float>& rows,
+                                      const std::vector<bool>& is_category) {
+  std::vector<double> chances(rows.rows(), 1);
+  std::vector<std::uint32_t> sorted(rows.rows());
+  for (std::size_t k = 0; k < rows.columns(); ++k) {
+    if (is_category[k]) continue;
+    const auto bits = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(rows(i, k)); };
+    for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = bits(i);
+    std::ranges::sort(sorted);
+    const auto second = std::ranges::upper_bound(sorted, sorted.front());
+    if (second == sorted.end() || *second == sorted.back()) continue;
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), bits(i));
+      chances[i] *= static_cast<double>(last - first) / static_cast<double>(sorted.size());
+    }
+  }
+  return chances;
+}
+
+// Copies of a row would pass for a tight group. So those beyond what coarse columns explain give
+// their weight to the others. A row that is a large share of the table keeps many.
+RowCloud without_copies(RowCloud cloud, const std::vector<bool>& is_category) {
+  std::map<std::string_view, std::vector<std::size_t>> copies;
+  for (std::size_t i = 0; i < cloud.points.rows(); ++i) {
+    const std::span<const float> row = cloud.points.row(i);
+    copies[{reinterpret_cast<const char*>(row.data()), row.size_bytes()}].push_back(i);
+  }
+  if (copies.size() == cloud.points.rows()) return cloud;
+  const std::vector<double> chances = chances_of_repeat(cloud.points, is_category);
+  const auto total = static_cast<double>(cloud.points.rows());
+  std::vector<std::size_t> kept;
+  for (const auto& [bytes, rows] : copies) {
+    const auto count = static_cast<double>(rows.size());
+    const double explained =
+        std::max(likely_excess * total * chances[rows[0]], count * count / total);
+    const auto keep = static_cast<std::size_t>(std::ceil(std::min(explained, count)));
+    kept.insert(kept.end(), rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(keep));
+    for (std::size_t i = keep; i < rows.size(); ++i) {
+      cloud.weights[rows[i % keep]] += cloud.weights[rows[i]];
+    }
+  }
+  std::ranges::sort(kept);
+  return rows_at(cloud, kept);
 }
 
 // A missing value is the winner's, plus another row's difference from its own winner (a residual
@@ -31,16 +82,13 @@ void fill_missing(std::vector<float>& column, const std::vector<float>& of_winne
   }
   if (residuals.empty()) residuals = {0};
   for (std::size_t i = 0; i < column.size(); ++i) {
-    if (std::isnan(column[i]))
-      column[i] = of_winners[i] + residuals[random.below(residuals.size())];
+    if (!std::isnan(column[i])) continue;
+    column[i] = of_winners[i] + residuals[random.below(residuals.size())];
   }
 }
 
-void make_continuous(const Map& map, RowCloud& cloud, std::uint64_t seed, std::size_t threads) {
-  std::vector<const Feature*> features;
-  for (const Feature& feature : map.preparation.features) {
-    if (!feature.is_constant) features.push_back(&feature);
-  }
+void make_continuous(const Map& map, const std::vector<bool>& is_category, RowCloud& cloud,
+                     std::uint64_t seed, std::size_t threads) {
   const std::size_t rows = cloud.points.rows();
   const auto treat = [&](std::size_t first, std::size_t last) {
     std::vector<float> column(rows);
@@ -51,7 +99,7 @@ void make_continuous(const Map& map, RowCloud& cloud, std::uint64_t seed, std::s
         column[i] = cloud.points(i, k);
         of_winners[i] = map.prototypes(cloud.winners[i], k);
       }
-      if (k < features.size() && features[k]->category) {
+      if (is_category[k]) {
         blur_category(column, random);
       } else {
         jitter_ties(column, random);
@@ -99,15 +147,20 @@ RowCloud cloud_of(const Map& map, const Prepared& rows, const Placement& placeme
   const std::vector<std::size_t> chosen =
       sampled_rows(placement, cloud_rows(map.lattice.units(), rows.values.columns()));
   RowCloud cloud = {rows_at(rows.values, chosen), {}, {}};
-  double mean_weight = 0;
   for (const std::size_t row : chosen) {
     cloud.winners.push_back(placement.winners[row]);
-    mean_weight += placement.weight(row) / static_cast<double>(chosen.size());
+    cloud.weights.push_back(placement.weight(row));
   }
-  for (const std::size_t row : chosen) {
-    cloud.weights.push_back(std::max(placement.weight(row) / mean_weight, 1e-30));
+  std::vector<bool> is_category;
+  for (const Feature& feature : map.preparation.features) {
+    if (!feature.is_constant) is_category.push_back(feature.category.has_value());
   }
-  make_continuous(map, cloud, seed, threads);
+  is_category.resize(rows.values.columns());
+  cloud = without_copies(std::move(cloud), is_category);
+  const double mean_weight = std::reduce(cloud.weights.begin(), cloud.weights.end()) /
+                             static_cast<double>(cloud.weights.size());
+  for (double& weight : cloud.weights) weight = std::max(weight / mean_weight, 1e-30);
+  make_continuous(map, is_category, cloud, seed, threads);
   cloud.points = made_euclidean(*map.geometry, cloud.points);
   if (cloud.points.columns() > most_cloud_dimensions) {
     cloud.points = principal_components(cloud.points, threads);

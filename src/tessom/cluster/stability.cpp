@@ -40,8 +40,8 @@ std::vector<Cluster> clusters_of_nodes(const Map& map, const UnitGraph& graph) {
 }
 
 // The draws vote on each border.
-std::vector<Verdict> verdicts_of(const Map& map, const std::vector<Draw>& draws,
-                                 std::size_t threads) {
+void judge_borders(const Map& map, const std::vector<Draw>& draws, std::size_t threads,
+                   Stability& stability) {
   const UnitGraph& graph = draws[0].graph;
   std::vector<std::vector<Border>> borders(draws.size());
   parallel_for(draws.size(), 1, threads, [&](std::size_t i, std::size_t) {
@@ -55,16 +55,22 @@ std::vector<Verdict> verdicts_of(const Map& map, const std::vector<Draw>& draws,
     for (const Border& each : of_draw) votes[each.clusters].push_back(verdict_on(each.evidence));
   }
   std::vector<std::optional<Verdict>> weakest(cluster_count(map.clusters));
+  std::vector<Cluster> group_of(weakest.size());
+  std::iota(group_of.begin(), group_of.end(), 0);
   for (auto& [clusters, cast] : votes) {
     std::ranges::sort(cast);
-    for (const Cluster side : clusters) {
-      weakest[side] = std::min(weakest[side].value_or(Verdict::separate), cast[cast.size() / 2]);
+    const Verdict verdict = cast[cast.size() / 2];
+    for (const Cluster side : clusters)
+      weakest[side] = std::min(weakest[side].value_or(verdict), verdict);
+    if (verdict == Verdict::slice) {
+      std::ranges::replace(group_of, Cluster{group_of[clusters[0]]},
+                           Cluster{group_of[clusters[1]]});
     }
   }
-  std::vector<Verdict> verdicts(weakest.size());
-  std::ranges::transform(weakest, verdicts.begin(),
-                         [](const auto& each) { return each.value_or(Verdict::slice); });
-  return verdicts;
+  for (Cluster cluster = 0; cluster < weakest.size(); ++cluster) {
+    stability.verdicts.push_back(weakest[cluster].value_or(Verdict::slice));
+    if (weakest[cluster] && group_of[cluster] == cluster) ++stability.groups;
+  }
 }
 
 // Cuts four fifths of the rows into as many clusters (Ben-Hur, Elisseeff and Guyon 2002).
@@ -92,17 +98,17 @@ std::size_t Stability::stable_clusters() const {
 }
 
 Stability stability_of(const Map& map, const PlacedRows& placed, std::size_t threads) {
-  if (cluster_count(map.clusters) < 2 || placed.placement.counted_rows() < 2 * least_tested_side) {
-    return {};
-  }
+  if (cluster_count(map.clusters) < 2) return {};
   const std::vector<Draw> draws = draws_of(map, placed.rows, placed.placement, threads);
+  if (draws[0].cloud.winners.size() < 2 * least_tested_side) return {};
   std::vector<double> agreements(resample_count);
   parallel_for(resample_count, 1, threads, [&](std::size_t trial, std::size_t) {
     agreements[trial] = agreement_of_resample(map, draws[trial % draws.size()].cloud, trial);
   });
-  return {resample_count, draws[0].cloud.winners.size(),
-          std::reduce(agreements.begin(), agreements.end()) / resample_count,
-          verdicts_of(map, draws, threads)};
+  Stability stability = {resample_count, draws[0].cloud.winners.size(),
+                         std::reduce(agreements.begin(), agreements.end()) / resample_count};
+  judge_borders(map, draws, threads, stability);
+  return stability;
 }
 
 }  // namespace tessom

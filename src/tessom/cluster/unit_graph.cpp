@@ -110,7 +110,8 @@ std::vector<Contact> contacts_from(const RowCloud& cloud, const UnitGraph& graph
       Contact& contact = contacts[node_of_row[other]];
       ++contact.wide_links;
       if (rank <= close_neighbours) ++contact.close_links;
-      if (rank > linked_neighbours) continue;
+      // In a tiny table, a row's tenth neighbour is in another group.
+      if (rank > std::clamp<std::size_t>(node_of_row.size() / 4, 2, linked_neighbours)) continue;
       contact.strength += std::sqrt(cloud.weights[searched[own]] * cloud.weights[other]) /
                           static_cast<double>(rank);
     }

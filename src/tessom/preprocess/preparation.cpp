@@ -66,8 +66,9 @@ double Feature::within_limits(double measure) const {
 // A constant has no deviation to measure a change by, so its own size serves.
 double Feature::excess(double measure) const {
   if (std::isnan(measure)) return 0;
-  if (is_constant)
+  if (is_constant) {
     return std::abs(measure - centre) / (centre == 0 ? 1 : std::abs(centre)) * weight;
+  }
   return std::abs(measure - within_limits(measure)) / divisor * weight;
 }
 

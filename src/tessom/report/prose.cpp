@@ -212,7 +212,11 @@ std::string headline_of(const Map& map, const Findings& findings) {
   if (count == 1) return rows + " in one cluster";
   if (findings.stability.resamples == 0) return fmt::format("{} in {} clusters", rows, count);
   const std::size_t stable = findings.stability.stable_clusters();
-  if (stable == 0) return continuum_headline(map, findings, rows);
+  if (findings.stability.is_continuum()) return continuum_headline(map, findings, rows);
+  if (stable == 0) {
+    return fmt::format("The {} form {} groups, which the {} clusters cut into slices", rows,
+                       findings.stability.groups, count);
+  }
   if (stable == count) return fmt::format("The {} form {} stable groups", rows, count);
   return fmt::format("The {} fall into {} clusters, and {} of them {}", rows, count, stable,
                      stable == 1 ? "is a stable group" : "are stable groups");
@@ -233,9 +237,8 @@ std::string reasons_of(const Map& map, const Findings& findings) {
   if (findings.stability.resamples == 0) {
     return "That is too few rows to test whether they are stable.";
   }
-  std::string text = findings.stability.stable_clusters() > 0
-                         ? stability_sentences(findings.stability)
-                         : continuum_sentences(findings.trend);
+  std::string text = findings.stability.is_continuum() ? continuum_sentences(findings.trend)
+                                                       : stability_sentences(findings.stability);
   if (const std::vector<std::size_t> labels = telling_labels(findings); !labels.empty()) {
     text += fmt::format(
         " The label {} was not used in training, and it agrees with the clusters at {:.2f}.",
