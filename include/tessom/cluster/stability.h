@@ -11,9 +11,9 @@ namespace tessom {
 
 // A cluster is as good as its weakest border.
 enum class Verdict : std::uint8_t {
-  slice,     // At some border, it and its neighbour could be two parts of one group.
-  touching,  // It is too far from each neighbour for that, though rows lie between them.
-  separate,  // The rows thin out at every border.
+  slice,        // At some border, it and its neighbour could be two parts of one group.
+  overlapping,  // It is too far from each neighbour for that, though rows lie between them.
+  separate,     // The rows thin out at every border.
 };
 
 struct Stability {

@@ -16,7 +16,7 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t resample_count = 10;
-constexpr std::size_t most_resampled_rows = 3000;
+constexpr std::size_t most_resampled_rows = 2000;
 
 std::vector<double> rows_of_nodes(const UnitGraph& graph) {
   std::vector<double> sizes;
@@ -29,7 +29,7 @@ std::vector<double> rows_of_nodes(const UnitGraph& graph) {
 // do. With no dip at all, a distant side is just the tail of a skewed cloud.
 Verdict verdict_on(const Evidence& evidence) {
   if (evidence.of_valley > 0.75) return Verdict::separate;
-  return evidence.is_enough() && evidence.of_valley > 0.25 ? Verdict::touching : Verdict::slice;
+  return evidence.is_enough() && evidence.of_valley > 0.25 ? Verdict::overlapping : Verdict::slice;
 }
 
 std::vector<Cluster> clusters_of_nodes(const Map& map, const UnitGraph& graph) {

@@ -85,8 +85,8 @@ std::string stability_sentences(const Stability& stability) {
   std::string text;
   if (separate == std::ssize(stability.verdicts)) {
     text = "Few rows lie between them. ";
-  } else if (std::ranges::count(stability.verdicts, Verdict::touching) > 0) {
-    text = "Some of the groups touch, so a row near a border could be in either. ";
+  } else if (std::ranges::count(stability.verdicts, Verdict::overlapping) > 0) {
+    text = "Some of the groups overlap, so a row near a border could be in either. ";
   }
   return text + fmt::format(
                     "Clusters from {} random samples of the rows agree with these at {:.2f}, where "
@@ -139,8 +139,7 @@ std::string trait_html(const Map& map, const Trait& trait) {
 
 std::string verdict_badge(const Stability& stability, std::size_t cluster) {
   if (stability.resamples == 0) return "";
-  constexpr std::array words = {"slice of a larger cloud", "group that touches another",
-                                "separate group"};
+  constexpr std::array words = {"slice of a larger cloud", "overlapping group", "separate group"};
   const Verdict verdict = stability.verdicts[cluster];
   return fmt::format(R"(<span class="badge{}">{}</span>)", verdict == Verdict::slice ? "" : " good",
                      words.at(static_cast<std::size_t>(verdict)));
