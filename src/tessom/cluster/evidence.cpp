@@ -6,7 +6,8 @@
 namespace tessom {
 namespace {
 
-// These were fitted to labelled tables, as docs/clusters.md describes.
+// These were fitted to labelled tables, as docs/clusters.md describes. The first three are the
+// scores that the three tests must reach.
 constexpr double deep_valley = 4.87;  // High, since the deepest of many windows is taken.
 constexpr double thin_gap = 3.61;
 constexpr double far_apart = 1.33;

@@ -7,7 +7,7 @@
 
 namespace tessom {
 
-// What is assumed of a unit's two halves, which are never measured.
+// What is assumed of the two halves of a group that was too small to test.
 inline constexpr double usual_separation = 3.24;
 
 // Both are scaled so that 1 is enough.

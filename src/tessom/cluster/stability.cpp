@@ -60,8 +60,9 @@ void judge_borders(const Map& map, const std::vector<Draw>& draws, std::size_t t
   for (auto& [clusters, cast] : votes) {
     std::ranges::sort(cast);
     const Verdict verdict = cast[cast.size() / 2];
-    for (const Cluster side : clusters)
+    for (const Cluster side : clusters) {
       weakest[side] = std::min(weakest[side].value_or(verdict), verdict);
+    }
     if (verdict == Verdict::slice) {
       std::ranges::replace(group_of, Cluster{group_of[clusters[0]]},
                            Cluster{group_of[clusters[1]]});

@@ -29,7 +29,7 @@ Columns as_columns(const Matrix<Number>& points) {
       .template cast<float>();
 }
 
-// The `count` points that are nearest to the one at `own`, which comes first.
+// The `count` points that are nearest to the one at `own`, in order. It comes first.
 std::vector<Unit> nearest_points(const Columns& points, std::size_t own, std::size_t count) {
   const auto at = static_cast<Eigen::Index>(own);
   Eigen::ArrayXf squares = Eigen::ArrayXf::Zero(points.rows());
