@@ -6,6 +6,7 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "tessom/core/matrix.h"
@@ -18,7 +19,6 @@
 namespace tessom {
 
 using Cluster = std::uint32_t;
-inline constexpr Cluster no_cluster = std::numeric_limits<Cluster>::max();
 
 // How the training rows fit. A row's misfit is its distance to the nearest of `units`, divided by
 // `distance`, plus that unit's remoteness.
@@ -40,6 +40,9 @@ struct Map {
   std::optional<Categories> categories = {};
 
   PointsView points() const { return {prototypes, exact_prototypes}; }
+  Points points_of(std::span<const Unit> units) const;
+  // The same prototypes, as rows that can be placed.
+  Prepared rows_of(std::span<const Unit> units) const;
   void adopt(Points points);
 };
 

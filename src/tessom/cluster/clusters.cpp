@@ -29,12 +29,9 @@ std::vector<Unit> nodes_of_units(const Map& map, const UnitGraph& graph, std::si
     if (node_of[unit] == no_unit) others.push_back(unit);
   }
   if (others.empty()) return node_of;
-  const Points nodes = {rows_at(map.prototypes, graph.units),
-                        rows_at(map.exact_prototypes, graph.units)};
-  const Prepared places = {
-      rows_at(map.prototypes, others), {}, {}, {}, rows_at(map.exact_prototypes, others)};
+  const Points nodes = map.points_of(graph.units);
   const std::vector<Unit> nearest =
-      map.geometry->place({nodes.values, nodes.exact}, places, false, threads).winners;
+      map.geometry->place({nodes.values, nodes.exact}, map.rows_of(others), false, threads).winners;
   for (std::size_t i = 0; i < others.size(); ++i) {
     node_of[others[i]] = nearest[i] == no_unit ? 0 : nearest[i];
   }

@@ -29,8 +29,8 @@ double random_factor(std::uint64_t seed, std::size_t a, std::size_t b) {
 Hierarchy::Hierarchy(const Draw& draw, Limits limits)
     : draw_(&draw), least_size_(limits.least_size), left_(draw.graph.units.size()) {
   const auto& [cloud, graph, seed] = draw;
-  limits.sizes.resize(left_);
   limits.parts.resize(left_);
+  groups_.reserve(2 * left_);
   for (Unit node = 0; node < left_; ++node) {
     const auto mean = graph.means.row(node);
     groups_.push_back({graph.rows[node],
@@ -43,7 +43,6 @@ Hierarchy::Hierarchy(const Draw& draw, Limits limits)
       squares_ += cloud.weights[row] * squared_distance(cloud.points.row(row), mean);
     }
   }
-  groups_.reserve(2 * left_);
   for (const Contact& contact : graph.contacts) {
     const auto [a, b] = contact.nodes;
     groups_[a].contacts[b] = groups_[b].contacts[a] = contact;
@@ -63,17 +62,17 @@ void Hierarchy::offer(std::size_t a, std::size_t b) {
   const Group& other = groups_[b];
   const Contact& contact = one.contacts.at(b);
   if (contact.strength == 0) return;
+  if (one.part != other.part) {
+    queue_.push({Stage::across_parts, -1, a, b});  // It is tested before any such merge is made.
+    return;
+  }
   const double weight = one.weight + other.weight;
   const double cost = std::pow(added_squares(a, b), power_of_squares) *
                       std::pow(one.weight * other.weight / weight, power_of_pairs) *
                       std::pow(weight, power_of_weight) / contact.strength *
                       random_factor(draw_->seed, a, b);
-  if (one.part != other.part) {
-    queue_.push({Stage::across_parts, -1, a, b});  // It is tested before any such merge is made.
-  } else {
-    const bool is_small = std::min(one.size, other.size) < least_size_;
-    queue_.push({is_small ? Stage::too_small : Stage::free, cost, a, b});
-  }
+  const bool is_small = std::min(one.size, other.size) < least_size_;
+  queue_.push({is_small ? Stage::too_small : Stage::free, cost, a, b});
 }
 
 // A group that borders none of its own part is given a token contact with the nearest, or with the

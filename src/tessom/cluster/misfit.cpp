@@ -44,7 +44,7 @@ Points prototypes_by_hits(const Map& map, const std::vector<double>& hits, std::
     passed += hits[unit];
     while ((static_cast<double>(drawn.size()) + 0.5) * step < passed) drawn.push_back(unit);
   }
-  return {rows_at(map.prototypes, drawn), rows_at(map.exact_prototypes, drawn)};
+  return map.points_of(drawn);
 }
 
 // The root mean square distance from each unit to the nearest tenth of the rows: the distance to a
@@ -58,9 +58,8 @@ std::vector<double> distances_to_rows(const Map& map, const std::vector<Unit>& u
   while (found.size() < units.size()) {
     const auto some =
         std::span(units).subspan(found.size(), std::min(block, units.size() - found.size()));
-    const Prepared places = {
-        rows_at(map.prototypes, some), {}, {}, {}, rows_at(map.exact_prototypes, some)};
-    Matrix<double> all = map.geometry->distances({rows.values, rows.exact}, places, threads);
+    Matrix<double> all =
+        map.geometry->distances({rows.values, rows.exact}, map.rows_of(some), threads);
     for (std::size_t i = 0; i < all.rows(); ++i) {
       const std::span<double> squares = all.row(i);
       for (double& each : squares) each = std::isnan(each) ? HUGE_VAL : each * each;

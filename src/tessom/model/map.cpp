@@ -10,6 +10,15 @@ std::size_t cluster_count(const std::vector<Cluster>& clusters) {
   return clusters.empty() ? 0 : std::size_t{std::ranges::max(clusters)} + 1;
 }
 
+Points Map::points_of(std::span<const Unit> units) const {
+  return {rows_at(prototypes, units), rows_at(exact_prototypes, units)};
+}
+
+Prepared Map::rows_of(std::span<const Unit> units) const {
+  Points own = points_of(units);
+  return {std::move(own.values), {}, {}, {}, std::move(own.exact)};
+}
+
 void Map::adopt(Points points) {
   prototypes = std::move(points.values);
   exact_prototypes = std::move(points.exact);

@@ -26,8 +26,7 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
   for (std::size_t i = 0; i < usual.units.size(); ++i) {
     remoteness[usual.units[i]] = usual.remoteness.empty() ? 0 : usual.remoteness[i];
   }
-  const Points points = {rows_at(map.prototypes, usual.units),
-                         rows_at(map.exact_prototypes, usual.units)};
+  const Points points = map.points_of(usual.units);
   std::vector<double> misfits = placement.distances;
   for (std::size_t next = 0; next < misfits.size();) {
     std::vector<std::size_t> rows;
