@@ -52,13 +52,6 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
   return misfits;
 }
 
-void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
-  for (const Imputation::Cell& cell : cells) {
-    const auto* const number = std::get_if<double>(&cell);
-    number ? csv.number(*number) : csv.text(std::get<std::string_view>(cell));
-  }
-}
-
 }  // namespace
 
 Prepared prepare(const Map& map, const Table& table, std::size_t threads) {
@@ -124,44 +117,6 @@ std::vector<const Column*> carried_columns(const Preparation& preparation, const
     }
   }
   return columns;
-}
-
-void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
-                         Output& output, bool impute, bool header) {
-  std::vector<std::string> names = unit_columns(map.lattice);
-  names.insert(names.end(), {"distance", "cluster", "misfit"});
-  const auto own = static_cast<std::ptrdiff_t>(names.size());
-  std::vector<Texts> labels;
-  for (const Column* column : carried_columns(map.preparation, table)) {
-    names.push_back(column->name);
-    labels.push_back(text_of(table, *column));
-  }
-  const auto before_features = static_cast<std::ptrdiff_t>(names.size());
-  std::optional<Imputation> imputation;
-  if (impute) {
-    for (const auto& column : imputation.emplace(map, table).columns()) {
-      names.push_back(column.name);
-    }
-  }
-  // A column that is itself named "unit" gives way.
-  names = made_unique(std::move(names));
-  std::rotate(names.begin(), names.begin() + own, names.begin() + before_features);
-
-  CsvWriter csv(output);
-  if (header) {
-    for (const std::string& name : names) csv.text(name);
-    csv.end_row();
-  }
-  for (std::size_t row = 0; row < table.rows; ++row) {
-    const Unit unit = placement.winners[row];
-    for (const Texts& label : labels) csv.text(label[row]);
-    write_unit(map.lattice, unit, csv);
-    csv.number(placement.distances[row]);
-    csv.number(unit == no_unit || map.clusters.empty() ? missing_value : map.clusters[unit]);
-    csv.number(placement.misfits.empty() ? missing_value : placement.misfits[row]);
-    if (imputation) write_cells(imputation->filled(row, unit), csv);
-    csv.end_row();
-  }
 }
 
 }  // namespace tessom
