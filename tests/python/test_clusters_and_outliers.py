@@ -37,3 +37,11 @@ def test_unusual_rows_score_lower():
     som = tessom.SOM().fit(ROWS)
     assert som.score_samples([[40, 40, 40]])[0] < som.score_samples(ROWS).min()
     assert np.median(som.score_samples(ROWS)) == pytest.approx(-1, abs=0.1)
+
+
+def test_a_few_wide_rows_in_partial_fit_leave_the_misfits_of_the_many():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(3000, 4))
+    som = tessom.SOM(size=(10, 10)).fit(rows)
+    som.partial_fit(5 * random.normal(size=(10, 4)))
+    assert np.median(som.place(rows)["misfit"]) == pytest.approx(1, abs=0.1)

@@ -156,14 +156,20 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
                                        {}});
   // A mean lies nearer to its winner than its rows did.
   if (map.usual) std::fill_n(placement.distances.begin(), units, map.usual->distance);
+  const double earlier_weight = std::reduce(earlier.weights.begin(), earlier.weights.end());
   fit.hits = placement.hits(units);
+  const double weight = std::reduce(fit.hits.begin(), fit.hits.end());
   // Each mean stands for many rows.
-  const ClusterOptions clusters = options.clustering().for_sample(
-      placement.counted_rows(),
-      static_cast<std::size_t>(std::reduce(fit.hits.begin(), fit.hits.end())));
+  const ClusterOptions clusters =
+      options.clustering().for_sample(placement.counted_rows(), static_cast<std::size_t>(weight));
   for (const auto& notes :
        {placement.notes, finish_map(fit.map, all, placement, fit.hits, clusters)}) {
     fit.notes.insert(fit.notes.end(), notes.begin(), notes.end());
+  }
+  if (map.usual) {
+    // That distance counts the earlier rows only once, so they get their weight here.
+    double& typical = fit.map.usual.value().distance;
+    typical *= std::pow(map.usual->distance / typical, earlier_weight / weight);
   }
   Digest digest = digest_of_placed(fit.map, all, placement, threads);
   placement.winners.resize(units);
