@@ -69,8 +69,9 @@ std::vector<std::size_t> places_in(const Map& map, const Table& table) {
 }
 
 nb::object winners_of(const Map& map, const Table& table, std::size_t threads) {
-  const Placement placement =
-      without_gil([&] { return place(map, table, {.runners_up = false, .threads = threads}); });
+  const Placement placement = without_gil([&] {
+    return place(map, table, {.runners_up = false, .threads = threads, .distances = false});
+  });
   warn(placement.notes);
   return to_indices(placement.winners);
 }

@@ -29,8 +29,10 @@ Separation between_halves(const Matrix<float>& points, float border) {
   std::array<std::vector<std::size_t>, 2> sides;
   for (std::size_t i = 0; i < points.rows(); ++i) sides[points(i, 0) < border ? 0 : 1].push_back(i);
   const std::vector<double> contact(points.columns(), border);
-  return separation_of({points, std::vector<double>(points.rows(), 1), {}}, sides[0], sides[1],
-                       contact);
+  const RowCloud cloud = {points, std::vector<double>(points.rows(), 1), {}};
+  Separation found = separation_of(cloud, sides[0], sides[1]);
+  found.valley = std::max(found.valley, valley_near(cloud, sides[0], sides[1], contact));
+  return found;
 }
 
 Map map_of(const Prepared& rows, std::size_t units) {
@@ -67,10 +69,8 @@ TEST(Separation, RandomSidesInManyDimensionsAreNotParted) {
   const RowCloud cloud = {random_rows(30, 32, 4), std::vector<double>(30, 1), {}};
   std::vector<std::size_t> rows(30);
   std::iota(rows.begin(), rows.end(), 0);
-  const std::vector<double> contact(32, 0.5);
-  EXPECT_LT(
-      separation_of(cloud, std::span(rows).first(15), std::span(rows).last(15), contact).distance,
-      1.5);
+  EXPECT_LT(separation_of(cloud, std::span(rows).first(15), std::span(rows).last(15)).distance,
+            1.5);
 }
 
 TEST(UnitGraph, ItsLinksAreThoseOfABruteForceSearch) {

@@ -38,8 +38,8 @@ struct ClusterProfile {
 // Of the first `count` clusters. Sizes are from all rows, and the rest from those of `sample`.
 std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
                                              const PlacedRows& placed,
-                                             std::span<const std::size_t> sample,
-                                             std::size_t count);
+                                             std::span<const std::size_t> sample, std::size_t count,
+                                             std::size_t threads = 0);
 
 struct UnusualRow {
   std::size_t row = 0;

@@ -6,14 +6,24 @@
 #include <span>
 #include <vector>
 
+#include "tessom/core/allocator.h"
+
 namespace tessom {
 
 template <class Number>
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t columns, Number fill = 0)
+  Matrix(std::size_t rows, std::size_t columns, Number fill = {})
       : rows_(rows), columns_(columns), values_(rows * columns, fill) {}
+
+  // For numbers that are about to be written, perhaps by several threads.
+  static Matrix unfilled(std::size_t rows, std::size_t columns) {
+    Matrix matrix(0, columns);
+    matrix.rows_ = rows;
+    matrix.values_.resize(rows * columns);
+    return matrix;
+  }
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
@@ -38,7 +48,7 @@ class Matrix {
  private:
   std::size_t rows_ = 0;
   std::size_t columns_ = 0;
-  std::vector<Number> values_;
+  std::vector<Number, NumberAllocator<Number>> values_;
 };
 
 // One row for each unit, in prepared numbers.

@@ -29,6 +29,14 @@ class Samples {
   static Samples checked(std::span<const float> values, std::size_t columns,
                          std::span<const double> weights, bool has_missing);
 
+  // The same values with these weights, which are checked.
+  Samples weighted(std::span<const double> weights) const;
+  // The rows from `first` up to `last`, without their weights.
+  Samples run(std::size_t first, std::size_t last) const {
+    return checked(values_.first(last * columns_).subspan(first * columns_), columns_, {},
+                   has_missing_);
+  }
+
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }
   bool has_missing() const { return has_missing_; }

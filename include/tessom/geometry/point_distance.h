@@ -8,7 +8,7 @@
 
 #include "tessom/core/matrix.h"
 #include "tessom/geo/regions.h"
-#include "tessom/search/metric.h"
+#include "tessom/search/nearest.h"
 
 namespace tessom {
 
@@ -29,19 +29,19 @@ std::shared_ptr<const Geometry> vector_geometry(Metric metric);
 // A zero vector stays as it is.
 void scale_to_length_one(std::span<double> values);
 
-// From any one of some points to all of them.
+// From any of some points to all of them.
 class PairDistances {
  public:
   // Borrows the points.
   PairDistances(const PointDistance& point_distance, const Matrix<float>& points);
 
-  void from(std::size_t point, std::span<double> distances) const;
+  // A row for each of these points. It is fastest for a few dozen.
+  Matrix<double> from(std::span<const std::size_t> some) const;
 
  private:
   PointDistance point_distance_;
   const Matrix<float>* points_;
-  Matrix<double>
-      by_column_;  // For Euclidean points with no missing values, whose loop then vectorises.
+  std::optional<DistanceTable> table_;  // For points under a metric that have no missing values.
 };
 
 }  // namespace tessom

@@ -52,9 +52,15 @@ RowSample sample_rows(const Mapped& mapped, std::size_t most, std::uint64_t seed
 // Adds rows of no weight, which trustworthiness and continuity take as neighbours only.
 RowSample with_bystanders(const RowSample& sample, const RowSample& others);
 
-// The weighted mean of `value_of(row, its distances to all the sample's rows)`, which may change
-// those distances. Rows of no weight are passed over.
-double mean_over_sample(const Mapped& mapped, const RowSample& sample,
-                        const std::function<double(std::size_t, std::span<double>)>& value_of);
+// A measure that is made from a weighted mean over a sample's rows.
+struct PairMeasure {
+  // From a row's distances to all the sample's rows. It is empty where the measure needs none.
+  std::function<double(std::size_t row, std::span<const double> distances)> of_row;
+  std::function<double(double mean)> of_mean;
+};
+
+// The measures share each row's distances. Rows of no weight are passed over.
+std::vector<double> values_of(const Mapped& mapped, const RowSample& sample,
+                              const std::vector<PairMeasure>& measures);
 
 }  // namespace tessom

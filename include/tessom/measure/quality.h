@@ -19,16 +19,17 @@ double explained_variance(const Mapped& mapped);
 // `labels` has each row's class, or is empty for a row that has none.
 double purity(const Mapped& mapped, const Texts& labels);
 
-double silhouette(const Mapped& mapped, const RowSample& sample);
-double c_measure(const Mapped& mapped, const RowSample& sample);
+// A PairMeasure borrows what it is made from. values_of() takes it.
+PairMeasure silhouette(const RowSample& sample);
+PairMeasure c_measure(const Mapped& mapped, const RowSample& sample);
 
 // The most neighbours for which trustworthiness and continuity are defined on this many rows.
 inline std::size_t most_neighbours(std::size_t rows) {
   return rows == 0 ? 0 : (rows - 1) / 2;
 }
 
-double trustworthiness(const Mapped& mapped, const RowSample& sample, std::size_t neighbours);
-double continuity(const Mapped& mapped, const RowSample& sample, std::size_t neighbours);
+PairMeasure trustworthiness(const Mapped& mapped, const RowSample& sample, std::size_t neighbours);
+PairMeasure continuity(const Mapped& mapped, const RowSample& sample, std::size_t neighbours);
 
 // The mean is taken over a seeded sample of the units, if there are more than `most`.
 double topographic_product(const Mapped& mapped, std::size_t most, std::uint64_t seed);

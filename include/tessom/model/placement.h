@@ -16,6 +16,7 @@ struct PlaceOptions {
   bool runners_up = true;   // The topographic error needs them. Winners alone are found faster.
   std::size_t threads = 0;  // 0: all usable cores.
   bool misfits = false;
+  bool distances = true;  // Otherwise they may be left out.
 };
 
 // The table's rows, as the map's preparation and geometry need them.

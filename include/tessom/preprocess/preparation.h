@@ -53,6 +53,7 @@ struct Feature {
   double value(double measure) const;
   double softened(double value) const;
   double within_limits(double measure) const;
+  double prepared(double measure) const { return (measure - centre) / divisor * weight; }
   // How much of a measure is lost in preparing it: what is beyond a limit, or a constant's change.
   double excess(double measure) const;
   bool is_curved() const { return log_shift || cofactor || soft_width; }
@@ -113,7 +114,10 @@ struct Prepared {
   std::vector<float> excess = {};
   Matrix<double> exact = {};  // Empty, unless the map's geometry needs every digit.
 
-  Samples samples() const& { return Samples(values, weights); }
+  // Whether prepare() found no missing value, so that samples() need not look at the values.
+  bool is_known_whole = false;
+
+  Samples samples() const&;
   Samples samples() && = delete;
 };
 

@@ -37,4 +37,18 @@ NearestTwo nearest_two(const Samples& samples, const Prototypes& prototypes,
 std::vector<double> distances_to(const Samples& samples, const Prototypes& prototypes,
                                  std::span<const Unit> winners, const Search& search = {});
 
+// Prototypes laid out for measuring the distance from rows to every one of them.
+class DistanceTable {
+ public:
+  DistanceTable(const Prototypes& prototypes, Metric metric);
+
+  // A row for each of the samples.
+  Matrix<double> from(const Samples& samples, std::size_t threads) const;
+
+ private:
+  Metric metric_;
+  std::size_t units_;
+  Matrix<double> strips_;
+};
+
 }  // namespace tessom

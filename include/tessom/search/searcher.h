@@ -2,18 +2,17 @@
 // it skips most units, exactly, starting from each row's last winner. See docs/search.md.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "tessom/search/nearest.h"
-#include "tessom/search/sketch.h"
 
 namespace tessom {
 
+class SearchIndex;
 struct PrototypeTree;
 
 class Searcher {
@@ -23,24 +22,25 @@ class Searcher {
     std::vector<Unit> winners;  // One for each row.
     std::size_t units = 0;      // On the map that they are from. 0 before any search.
     std::size_t dense_turns = 0;
-    std::optional<Sketcher> sketcher = {};  // It serves any rows like those that it was made for.
   };
 
   Searcher(const Samples& samples, const Search& search);
   Searcher(const Samples& samples, const Search& search, Hints hints);
 
-  Hints hints() && { return {std::move(winners_), units_, dense_turns_, std::move(sketcher_)}; }
+  Hints hints() && { return {std::move(winners_), units_, dense_turns_}; }
 
   // Finds the winners, and the runners-up too if there is room for one to each row. Returns the
   // arithmetic that it counted, as a share of a dense search's.
   double search(const Prototypes& prototypes, std::span<Unit> runners_up = {});
+  // The same with prototypes that are ready, and so many rows to a thread at a time. Returns the
+  // work that it counted for each row.
+  double search(const SearchIndex& index, std::size_t run_rows, std::span<Unit> runners_up);
+  static constexpr std::size_t longest_run = 2048;
 
   const std::vector<Unit>& winners() const& { return winners_; }
   std::vector<Unit> winners() && { return std::move(winners_); }
 
  private:
-  double search_pruned(const Prototypes& prototypes, std::span<Unit> runners_up);
-  PrototypeTree tree_of(const Prototypes& prototypes);
   void order_rows(const PrototypeTree& tree, std::size_t chunk_rows);
 
   Samples samples_;
@@ -49,8 +49,7 @@ class Searcher {
   std::size_t units_ = 0;             // On the map that the winners are from.
   std::vector<std::uint32_t> order_;  // Within each chunk of rows, counting from its first.
   std::size_t dense_turns_ = 0;
-  std::optional<Sketcher> sketcher_;
-  std::unique_ptr<float[]> sketches_;
+  double tree_work_ = HUGE_VAL;
 };
 
 }  // namespace tessom

@@ -45,6 +45,9 @@ class StoredNumbers final : public Numbers {
 // How many rows of this width make a block that stays in cache.
 std::size_t rows_in_block(std::size_t width);
 
+// How many of a table's rows a thread sums at a time, where each such run has totals of its own.
+std::size_t rows_in_share(std::size_t rows, std::size_t width);
+
 // Calls `visit(row, values)` for each row from `first` up to `last`, in order.
 void for_each_row(const Numbers& numbers, std::size_t first, std::size_t last,
                   const std::function<void(std::size_t, std::span<const double>)>& visit);

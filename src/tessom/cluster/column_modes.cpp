@@ -47,8 +47,10 @@ bool has_valley_at(std::span<const float> sorted, std::size_t cut) {
   std::vector<std::size_t> rows(sorted.size());
   std::iota(rows.begin(), rows.end(), 0);
   const std::array<double, 1> border = {std::midpoint(sorted[cut - 1], sorted[cut])};
-  return separation_of(cloud, std::span(rows).first(cut), std::span(rows).subspan(cut), border)
-             .valley > valley_between_modes;
+  const auto low = std::span(rows).first(cut);
+  const auto high = std::span(rows).subspan(cut);
+  return separation_of(cloud, low, high).valley > valley_between_modes ||
+         valley_near(cloud, low, high, border) > valley_between_modes;
 }
 
 // The median of each run of values that valleys part, in rising order.

@@ -5,6 +5,8 @@
 #include <functional>
 
 #include "tessom/cluster/row_sample.h"
+#include "tessom/core/parallel.h"
+#include "tessom/core/sorting.h"
 #include "tessom/model/imputation.h"
 #include "tessom/search/metric.h"
 
@@ -49,7 +51,8 @@ std::vector<double> dominances(const std::vector<ClusterValue>& values, std::siz
   std::vector<double> leads(count);
   double below = 0;
   for (auto first = values.begin(); first != values.end();) {
-    const auto last = std::ranges::upper_bound(values, first->value, {}, &ClusterValue::value);
+    const auto last = std::find_if(
+        first, values.end(), [&](const ClusterValue& each) { return each.value > first->value; });
     double tied = 0;
     for (auto each = first; each != last; ++each) tied += each->weight / total;
     for (; first != last; ++first) {
@@ -87,17 +90,30 @@ class ClusterSample {
                 std::span<const std::size_t> rows)
       : map_(&map), placed_(&placed), rows_(rows), values_(rows_in_data_units(map, table, rows)) {}
 
-  void add_traits(std::vector<ClusterProfile>& profiles) const {
-    std::vector<std::vector<std::pair<double, Trait>>> candidates(profiles.size());
-    const std::vector<double> sizes = known_rows(std::nullopt, profiles.size());
+  void add_traits(std::vector<ClusterProfile>& profiles, std::size_t threads) const {
+    const std::size_t count = profiles.size();
+    std::vector<double> sizes(count);
+    for (const std::size_t row : rows_) {
+      if (cluster_of(row) < count) ++sizes[cluster_of(row)];
+    }
+    Matrix<double> found(values_.columns(), count);
+    Matrix<double> known(values_.columns(), count);
+    parallel_for(values_.columns(), 16, threads, [&](std::size_t first, std::size_t last) {
+      for (std::size_t k = first; k < last; ++k) {
+        if (map_->preparation.features[k].is_constant) continue;
+        const std::vector<ClusterValue> values = sorted(k);
+        std::ranges::copy(dominances(values, count), found.row(k).begin());
+        for (const ClusterValue& each : values) {
+          if (each.cluster < count) ++known(k, each.cluster);
+        }
+      }
+    });
+    std::vector<std::vector<std::pair<double, Trait>>> candidates(count);
     for (std::size_t k = 0; k < values_.columns(); ++k) {
-      if (map_->preparation.features[k].is_constant) continue;
-      const std::vector<double> found = dominances(sorted(k), profiles.size());
-      const std::vector<double> known = known_rows(k, profiles.size());
-      for (std::size_t i = 0; i < profiles.size(); ++i) {
+      for (std::size_t i = 0; i < count; ++i) {
         // A feature that most of the cluster lacks says less about it.
-        const double strength = std::abs(found[i]) * std::sqrt(known[i] / sizes[i]);
-        if (strength >= least_dominance) candidates[i].push_back({-strength, {k, found[i]}});
+        const double strength = std::abs(found(k, i)) * std::sqrt(known(k, i) / sizes[i]);
+        if (strength >= least_dominance) candidates[i].push_back({-strength, {k, found(k, i)}});
       }
     }
     for (Cluster cluster = 0; cluster < profiles.size(); ++cluster) {
@@ -139,23 +155,14 @@ class ClusterSample {
   }
   double weight(std::size_t row) const { return placed_->placement.weight(row); }
 
-  // For each cluster, how many of its rows have the feature, or all of them.
-  std::vector<double> known_rows(std::optional<std::size_t> feature, std::size_t count) const {
-    std::vector<double> known(count);
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      const Cluster cluster = cluster_of(rows_[i]);
-      if (cluster < count && !(feature && std::isnan(values_(i, *feature)))) ++known[cluster];
-    }
-    return known;
-  }
-
   std::vector<ClusterValue> sorted(std::size_t feature) const {
     std::vector<ClusterValue> values;
+    values.reserve(rows_.size());
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       if (std::isnan(values_(i, feature))) continue;
       values.push_back({values_(i, feature), weight(rows_[i]), cluster_of(rows_[i])});
     }
-    std::ranges::stable_sort(values, {}, &ClusterValue::value);
+    sort_by_value(values);
     return values;
   }
 
@@ -220,8 +227,8 @@ UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows
 
 std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
                                              const PlacedRows& placed,
-                                             std::span<const std::size_t> sample,
-                                             std::size_t count) {
+                                             std::span<const std::size_t> sample, std::size_t count,
+                                             std::size_t threads) {
   std::vector<ClusterProfile> profiles(count);
   if (count == 0) return profiles;
   double total = 0;
@@ -234,11 +241,11 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
     profiles[map.clusters[unit]].share += placed.placement.weight(row);
   }
   const ClusterSample rows(map, table, placed, sample);
-  rows.add_traits(profiles);
-  for (Cluster cluster = 0; cluster < count; ++cluster) {
+  rows.add_traits(profiles, threads);
+  parallel_for(count, 1, threads, [&](std::size_t cluster, std::size_t /*last*/) {
     profiles[cluster].share /= total;
-    profiles[cluster].typical_rows = rows.typical_rows(cluster);
-  }
+    profiles[cluster].typical_rows = rows.typical_rows(static_cast<Cluster>(cluster));
+  });
   return profiles;
 }
 

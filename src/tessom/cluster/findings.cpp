@@ -66,7 +66,7 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
       if (findings.stability.is_continuum()) findings.trend = trend_of(map, table, placed);
     }
     const std::size_t described = std::min(cluster_count(map.clusters), most_described_clusters);
-    findings.clusters = cluster_profiles(map, table, placed, sample, described);
+    findings.clusters = cluster_profiles(map, table, placed, sample, described, threads);
     for (const Classes& classes : findings.labels.classes()) {
       findings.matches.push_back(match_of(classes, map, placed.placement));
     }

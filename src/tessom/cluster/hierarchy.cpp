@@ -16,12 +16,29 @@ constexpr double power_of_squares = 0.75;
 constexpr double power_of_pairs = 1.31;
 constexpr double power_of_weight = 0.57;
 
+// A large group may meet hundreds of small ones. Where such a test is costly, a sample of the large
+// side is tried first, since that shows most of the small ones to be far from it.
+constexpr std::size_t costly_test = 500'000;  // Rows times the square of the dimensions.
+constexpr std::size_t least_sampled_side = 128;
+
 constexpr double shaking = 2.15;  // The range of the logarithm of the factor below.
 
 double random_factor(std::uint64_t seed, std::size_t a, std::size_t b) {
   if (seed == 0) return 1;
   const std::uint64_t bits = scrambled(scrambled(scrambled(seed) + a) + b);
   return std::exp(shaking * static_cast<double>(bits >> 11U) * 0x1p-53);
+}
+
+// Nothing where a sample would save little.
+std::optional<Separation> on_sample(const RowCloud& cloud, std::span<const std::size_t> smaller,
+                                    std::span<const std::size_t> larger) {
+  if (smaller.size() > larger.size()) std::swap(smaller, larger);
+  const std::size_t wanted = std::max(least_sampled_side, 4 * smaller.size());
+  const std::size_t columns = cloud.points.columns();
+  if (larger.size() < 3 * wanted || larger.size() * columns * columns < costly_test) return {};
+  std::vector<std::size_t> sample(wanted);
+  for (std::size_t i = 0; i < wanted; ++i) sample[i] = larger[i * larger.size() / wanted];
+  return separation_of(cloud, smaller, sample);
 }
 
 }  // namespace
@@ -99,7 +116,7 @@ void Hierarchy::reach_out(std::size_t from) {
   offer(from, to);
 }
 
-Evidence Hierarchy::test(Candidate& candidate) const {
+Evidence Hierarchy::test(Candidate& candidate, Wanted wanted) const {
   const Group& one = groups_[candidate.a];
   const Group& other = groups_[candidate.b];
   candidate.is_tested = true;
@@ -108,15 +125,39 @@ Evidence Hierarchy::test(Candidate& candidate) const {
   if (std::min(one.rows.size(), other.rows.size()) < least_tested_side) return {};
 
   const Contact& contact = one.contacts.at(candidate.b);
+  const double gain = added_squares(candidate.a, candidate.b) / std::max(squares_, 1e-300);
+  if (const auto sampled = wanted == Wanted::verdict ? on_sample(draw_->cloud, one.rows, other.rows)
+                                                     : std::nullopt) {
+    const Evidence of_distance = {
+        0, evidence_of(*sampled, contact, candidate.inner, gain).of_distance};
+    if (of_distance.is_enough()) return of_distance;
+  }
+  Separation found = separation_of(draw_->cloud, one.rows, other.rows);
+  const double inner = std::exchange(candidate.inner, inner_separation(found, candidate.inner));
+  const Evidence so_far = evidence_of(found, contact, inner, gain);
+  if (wanted == Wanted::inner || (wanted == Wanted::verdict && so_far.is_enough())) return so_far;
+
   std::vector<double> between(one.mean.size());
   std::ranges::transform(draw_->graph.means.row(contact.nodes[0]),
                          draw_->graph.means.row(contact.nodes[1]), between.begin(),
                          [](double a, double b) { return (a + b) / 2; });
-  const Separation found = separation_of(draw_->cloud, one.rows, other.rows, between);
-  const double gain = added_squares(candidate.a, candidate.b) / std::max(squares_, 1e-300);
-  const Evidence evidence = evidence_of(found, contact, candidate.inner, gain);
-  candidate.inner = inner_separation(found, candidate.inner);
-  return evidence;
+  found.valley = std::max(found.valley, valley_near(draw_->cloud, one.rows, other.rows, between));
+  return evidence_of(found, contact, inner, gain);
+}
+
+// Tests a merge, and moves it to a later stage if it must wait.
+bool Hierarchy::must_wait(Candidate& candidate, Stage last) {
+  if (candidate.stage == Stage::too_small) {
+    test(candidate, Wanted::inner);
+    return false;
+  }
+  const bool needs_order = last > Stage::free;
+  const Evidence evidence = test(candidate, needs_order ? Wanted::strength : Wanted::verdict);
+  if (candidate.stage == Stage::free && !evidence.is_enough()) return false;
+  candidate.stage = std::max(candidate.stage, Stage::held_back);
+  candidate.is_tested = needs_order;
+  candidate.order = needs_order ? evidence.strength() : -1;
+  return true;
 }
 
 void Hierarchy::join(const Candidate& candidate) {
@@ -155,18 +196,7 @@ void Hierarchy::merge(std::size_t count, Stage last) {
     Candidate next = queue_.top();
     queue_.pop();
     if (groups_[next.a].parent != unmerged || groups_[next.b].parent != unmerged) continue;
-    if (!next.is_tested) {
-      const Evidence evidence = test(next);
-      const bool waits =
-          next.stage == Stage::across_parts || (next.stage == Stage::free && evidence.is_enough());
-      if (waits) {
-        next.stage = std::max(next.stage, Stage::held_back);
-        next.order = evidence.strength();
-        queue_.push(next);
-        continue;
-      }
-    }
-    join(next);
+    !next.is_tested&& must_wait(next, last) ? queue_.push(next) : join(next);
   }
 }
 
@@ -188,7 +218,7 @@ std::vector<Border> Hierarchy::borders() const {
       if (b < a || contact.strength == 0 || rows < least_tested_side) continue;
       Candidate pair = {.a = a, .b = b};
       const auto [low, high] = std::minmax(groups_[a].part, groups_[b].part);
-      found.push_back({{low, high}, test(pair)});
+      found.push_back({{low, high}, test(pair, Wanted::strength)});
     }
   }
   return found;

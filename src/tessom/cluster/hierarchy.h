@@ -81,7 +81,10 @@ class Hierarchy {
   double added_squares(std::size_t a, std::size_t b) const;
   void offer(std::size_t a, std::size_t b);
   void reach_out(std::size_t from);
-  Evidence test(Candidate& candidate) const;
+  // What a test is for: only `inner`, whether the evidence is enough, or its strength.
+  enum class Wanted : std::uint8_t { inner, verdict, strength };
+  Evidence test(Candidate& candidate, Wanted wanted) const;
+  bool must_wait(Candidate& candidate, Stage last);
   void join(const Candidate& candidate);
 
   const Draw* draw_;

@@ -1,4 +1,5 @@
 #include "tessom/cluster/jitter.h"
+#include "tessom/core/sorting.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,21 +19,10 @@ double normal_deviate(Random& random) {
   return radius * std::cos(2 * std::numbers::pi * random.uniform());
 }
 
-using SortedValues = std::vector<std::pair<float, std::size_t>>;  // Each with its row.
-
-SortedValues known_values(const std::vector<float>& column) {
-  SortedValues sorted;
-  for (std::size_t row = 0; row < column.size(); ++row) {
-    if (!std::isnan(column[row])) sorted.emplace_back(column[row], row);
-  }
-  std::ranges::sort(sorted);
-  return sorted;
-}
-
 }  // namespace
 
 void jitter_ties(std::vector<float>& column, Random& random) {
-  const SortedValues sorted = known_values(column);
+  const SortedValues sorted = sorted_values(column);
   std::vector<std::size_t> starts;
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     if (i == 0 || sorted[i].first != sorted[i - 1].first) starts.push_back(i);
@@ -60,7 +50,7 @@ void jitter_ties(std::vector<float>& column, Random& random) {
 }
 
 void blur_category(std::vector<float>& column, Random& random) {
-  const SortedValues sorted = known_values(column);
+  const SortedValues sorted = sorted_values(column);
   float step = 0;
   for (std::size_t i = 1; i < sorted.size(); ++i) {
     step = std::max(step, sorted[i].first - sorted[i - 1].first);

@@ -13,11 +13,13 @@
 #include "tessom/core/principal_axes.h"
 #include "tessom/core/random.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/search/matrix_product.h"
 
 namespace tessom {
 namespace {
 
 constexpr std::size_t most_cloud_dimensions = 32;
+constexpr std::size_t most_dimensions_for_axes = 96;
 constexpr double likely_excess = 4;  // Of copies, over those that independent columns would make.
 
 std::size_t cloud_rows(std::size_t units, std::size_t columns) {
@@ -33,6 +35,8 @@ std::vector<double> chances_of_repeat(const Matrix<float>& rows,
   std::vector<std::uint32_t> sorted(rows.rows());
   for (std::size_t k = 0; k < rows.columns(); ++k) {
     if (is_category[k]) continue;
+    // From here on, chance explains no copy.
+    if (likely_excess * static_cast<double>(rows.rows()) * std::ranges::max(chances) <= 1) break;
     const auto bits = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(rows(i, k)); };
     for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = bits(i);
     std::ranges::sort(sorted);
@@ -95,32 +99,66 @@ void make_continuous(const Map& map, const std::vector<bool>& is_category, RowCl
     std::vector<float> of_winners(rows);
     for (std::size_t k = first; k < last; ++k) {
       Random random(scrambled(seed) + k);
-      for (std::size_t i = 0; i < rows; ++i) {
-        column[i] = cloud.points(i, k);
-        of_winners[i] = map.prototypes(cloud.winners[i], k);
-      }
+      for (std::size_t i = 0; i < rows; ++i) column[i] = cloud.points(i, k);
       if (is_category[k]) {
         blur_category(column, random);
       } else {
         jitter_ties(column, random);
       }
-      fill_missing(column, of_winners, random);
+      if (known_columns(column) < rows) {
+        for (std::size_t i = 0; i < rows; ++i) of_winners[i] = map.prototypes(cloud.winners[i], k);
+        fill_missing(column, of_winners, random);
+      }
       for (std::size_t i = 0; i < rows; ++i) cloud.points(i, k) = column[i];
     }
   };
-  parallel_for(cloud.points.columns(), grain_for(100 * rows), threads, treat);
+  // Threads keep to their own cache lines, where there are enough columns for that.
+  const std::size_t least = std::clamp<std::size_t>(cloud.points.columns() / 4, 1, 32);
+  parallel_for(cloud.points.columns(), std::max(grain_for(100 * rows), least), threads, treat);
 }
 
-Matrix<float> made_euclidean(const Geometry& geometry, const Matrix<float>& rows) {
-  Matrix<float> points(rows.rows(), geometry.euclidean_dimensions(rows.columns()));
-  std::vector<double> point(points.columns());
-  for (std::size_t i = 0; i < rows.rows(); ++i) {
-    std::ranges::copy(rows.row(i), point.begin());
-    geometry.make_euclidean(point);
-    std::ranges::transform(point, points.row(i).begin(),
-                           [](double value) { return static_cast<float>(value); });
-  }
+Matrix<float> made_euclidean(const Geometry& geometry, const Matrix<float>& rows,
+                             std::size_t threads) {
+  auto points = Matrix<float>::unfilled(rows.rows(), geometry.euclidean_dimensions(rows.columns()));
+  const auto convert = [&](std::size_t first, std::size_t last) {
+    std::vector<double> point(points.columns());
+    for (std::size_t i = first; i < last; ++i) {
+      std::ranges::copy(rows.row(i), point.begin());
+      geometry.make_euclidean(point);
+      std::ranges::transform(point, points.row(i).begin(),
+                             [](double value) { return static_cast<float>(value); });
+    }
+  };
+  parallel_for(rows.rows(), grain_for(rows.columns()), threads, convert);
   return points;
+}
+
+// The points in a subspace that nearly holds their leading axes, by subspace iteration.
+Matrix<float> in_leading_subspace(Matrix<float> points, std::size_t threads) {
+  constexpr std::size_t dimensions = most_cloud_dimensions + 16;
+  const Samples all = Samples::checked(points.values(), points.columns(), {}, false);
+  const std::vector<double> mean = mean_of(all, spread_rows(all, 1000));
+  const std::vector<float> centre(mean.begin(), mean.end());
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    std::ranges::transform(points.row(i), centre, points.row(i).begin(), std::minus());
+  }
+  const auto orthonormal = [](const Matrix<float>& columns) {
+    Matrix<float> rows = transposed(columns);
+    make_rows_orthonormal(rows, 0);
+    return transposed(rows);
+  };
+  Random random(0);
+  Matrix<float> scores(points.rows(), dimensions);
+  for (float& score : scores.values()) score = static_cast<float>(random.uniform() - 0.5);
+  for (int pass = 0; pass < 4; ++pass) {
+    // Another product would square the size of the numbers.
+    float largest = 1e-30F;
+    for (const float score : scores.values()) largest = std::max(largest, std::abs(score));
+    for (float& score : scores.values()) score /= largest;
+    const Matrix<float> axes = orthonormal(product(points, Transposed::yes, scores, threads));
+    scores = product(points, Transposed::no, axes, threads);
+  }
+  return scores;
 }
 
 Matrix<float> principal_components(const Matrix<float>& points, std::size_t threads) {
@@ -161,7 +199,10 @@ RowCloud cloud_of(const Map& map, const Prepared& rows, const Placement& placeme
                              static_cast<double>(cloud.weights.size());
   for (double& weight : cloud.weights) weight = std::max(weight / mean_weight, 1e-30);
   make_continuous(map, is_category, cloud, seed, threads);
-  cloud.points = made_euclidean(*map.geometry, cloud.points);
+  cloud.points = made_euclidean(*map.geometry, cloud.points, threads);
+  if (cloud.points.columns() > most_dimensions_for_axes) {
+    cloud.points = in_leading_subspace(std::move(cloud.points), threads);
+  }
   if (cloud.points.columns() > most_cloud_dimensions) {
     cloud.points = principal_components(cloud.points, threads);
   }

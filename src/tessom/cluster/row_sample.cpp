@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "tessom/core/random.h"
+#include "tessom/core/sorting.h"
 
 namespace tessom {
 
@@ -25,7 +26,7 @@ std::vector<std::size_t> sampled_rows(const Placement& placement, std::size_t mo
 std::vector<double> weighted_quantiles(std::vector<Weighed> values,
                                        const std::vector<double>& shares) {
   std::erase_if(values, [](const Weighed& each) { return std::isnan(each.value); });
-  std::ranges::stable_sort(values, {}, &Weighed::value);
+  sort_by_value(values);
   for (std::size_t i = 1; i < values.size(); ++i) values[i].weight += values[i - 1].weight;
   std::vector<double> quantiles(shares.size(), missing_value);
   for (std::size_t i = 0; i < shares.size() && !values.empty(); ++i) {

@@ -8,6 +8,9 @@
 #include <numeric>
 #include <vector>
 
+#include "tessom/core/parallel.h"
+#include "tessom/search/matrix_product.h"
+
 namespace tessom {
 namespace {
 
@@ -28,44 +31,73 @@ struct Projection {
   double dimensions = 1;
 };
 
+auto as_eigen(Matrix<float>& matrix) {
+  return Eigen::Map<Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>>(
+      matrix.values().data(), static_cast<Index>(matrix.rows()),
+      static_cast<Index>(matrix.columns()));
+}
+
 using TwoSides = std::array<std::span<const std::size_t>, 2>;
+
+// A side's rows less their mean, padded with zeros for product().
+Matrix<float> offsets_of(const RowCloud& cloud, std::span<const std::size_t> rows,
+                         const ArrayXd& weights, VectorXd& mean) {
+  const std::size_t columns = cloud.points.columns();
+  const auto point = [&](Index i) {
+    return Eigen::Map<const Eigen::VectorXf>(
+               cloud.points.row(rows[static_cast<std::size_t>(i)]).data(),
+               static_cast<Index>(columns))
+        .cast<double>();
+  };
+  mean = VectorXd::Zero(static_cast<Index>(columns));
+  for (Index i = 0; i < weights.size(); ++i) mean += weights[i] * point(i);
+  mean /= weights.sum();
+  Matrix<float> offsets(rows.size(), divide_up(columns, product_width) * product_width);
+  for (Index i = 0; i < weights.size(); ++i) {
+    as_eigen(offsets).row(i).head(mean.size()) = (point(i) - mean).cast<float>();
+  }
+  return offsets;
+}
 
 // In many dimensions some line parts any two sets. So each row is put on the line that the other
 // rows give, by the formula of Sherman and Morrison.
 Projection projected(const RowCloud& cloud, const TwoSides& sides) {
   const auto columns = static_cast<Index>(cloud.points.columns());
   Projection line;
-  std::array<MatrixXd, 2> offsets;
-  std::array<VectorXd, 2> means;
   for (const std::size_t side : {0U, 1U}) {
-    offsets[side].resize(std::ssize(sides[side]), columns);
     line.weights[side].resize(std::ssize(sides[side]));
-    for (Index i = 0; const std::size_t row : sides[side]) {
-      line.weights[side][i] = cloud.weights[row];
-      std::ranges::copy(cloud.points.row(row), offsets[side].row(i++).begin());
-    }
+    for (Index i = 0; const std::size_t row : sides[side])
+      line.weights[side][i++] = cloud.weights[row];
   }
   const double total = line.weights[0].sum() + line.weights[1].sum();
   const double factor = total / (line.weights[0].square().sum() + line.weights[1].square().sum());
+  std::array<Matrix<float>, 2> offsets;
+  std::array<VectorXd, 2> means;
   MatrixXd scatter = MatrixXd::Zero(columns, columns);
   for (const std::size_t side : {0U, 1U}) {
     const ArrayXd& weights = line.weights[side] *= factor;
-    means[side] = offsets[side].transpose() * weights.matrix() / weights.sum();
-    offsets[side].rowwise() -= means[side].transpose();
-    scatter += offsets[side].transpose() * (weights.matrix().asDiagonal() * offsets[side]);
+    offsets[side] = offsets_of(cloud, sides[side], weights, means[side]);
+    Matrix<float> weighted = offsets[side];
+    as_eigen(weighted).array().colwise() *= weights.cast<float>();
+    Matrix<float> own = product(weighted, Transposed::yes, offsets[side], 1);
+    scatter += as_eigen(own).topLeftCorner(columns, columns).cast<double>();
   }
   line.dimensions = std::fmax(std::pow(scatter.trace(), 2) / scatter.squaredNorm(), 1);
   const VectorXd difference = means[1] - means[0];
   scatter.diagonal().array() +=
-      ridge_rows * scatter.trace() / (total * factor) + 1e-12 * difference.squaredNorm() + 1e-200;
+      ridge_rows * scatter.trace() / (total * factor) + 1e-12 * difference.squaredNorm() + 1e-60;
 
   const Eigen::LLT<MatrixXd> whitening(scatter);
   const VectorXd between = whitening.matrixL().solve(difference);
+  Matrix<float> inverse(offsets[0].columns(), offsets[0].columns());
+  as_eigen(inverse).topLeftCorner(columns, columns) =
+      whitening.matrixU().solve(MatrixXd::Identity(columns, columns)).cast<float>();
   for (const std::size_t side : {0U, 1U}) {
-    whitening.matrixU().solveInPlace<Eigen::OnTheRight>(offsets[side]);
+    Matrix<float> white = tessom::product(offsets[side], Transposed::no, inverse, 1);
     const ArrayXd& weights = line.weights[side];
-    const ArrayXd squares = offsets[side].rowwise().squaredNorm();
-    const ArrayXd along = offsets[side] * between;
+    const ArrayXd squares = as_eigen(white).rowwise().squaredNorm().cast<double>();
+    const ArrayXd along =
+        (as_eigen(white).leftCols(columns) * between.cast<float>()).cast<double>();
     // Without a row, its side's mean moves away from it by this share of its offset.
     const ArrayXd recoil = weights / (weights.sum() - weights).max(1e-9 * weights.sum());
     const ArrayXd shift = side == 0 ? recoil : ArrayXd(-recoil);
@@ -150,7 +182,11 @@ Separation separation_along(const Projection& line) {
           line.dimensions, rows[0] * rows[1] / (rows[0] + rows[1])};
 }
 
-double valley_near(const RowCloud& cloud, const TwoSides& sides, std::span<const double> contact) {
+}  // namespace
+
+double valley_near(const RowCloud& cloud, std::span<const std::size_t> one_side,
+                   std::span<const std::size_t> other_side, std::span<const double> contact) {
+  const TwoSides sides = {one_side, other_side};
   std::vector<std::tuple<double, std::size_t, std::size_t>> ball;  // With each side and row.
   for (const std::size_t side : {0U, 1U}) {
     for (const std::size_t row : sides[side]) {
@@ -169,14 +205,9 @@ double valley_near(const RowCloud& cloud, const TwoSides& sides, std::span<const
   return deepest;
 }
 
-}  // namespace
-
 Separation separation_of(const RowCloud& cloud, std::span<const std::size_t> one_side,
-                         std::span<const std::size_t> other_side, std::span<const double> contact) {
-  const TwoSides sides = {one_side, other_side};
-  Separation found = separation_along(projected(cloud, sides));
-  found.valley = std::max(found.valley, valley_near(cloud, sides, contact));
-  return found;
+                         std::span<const std::size_t> other_side) {
+  return separation_along(projected(cloud, {one_side, other_side}));
 }
 
 double shortfall(double count, double expected) {

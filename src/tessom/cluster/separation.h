@@ -23,10 +23,13 @@ struct Separation {
   double rows = 0;        // n₁n₂ / (n₁ + n₂), on which the precision of `distance` depends.
 };
 
-// A line cannot part curved groups, so the valley is also sought in ever smaller balls about
-// `contact`, where the sides meet.
 Separation separation_of(const RowCloud& cloud, std::span<const std::size_t> one_side,
-                         std::span<const std::size_t> other_side, std::span<const double> contact);
+                         std::span<const std::size_t> other_side);
+
+// A line cannot part curved groups, so this seeks a valley in ever smaller balls about `contact`,
+// where the sides meet.
+double valley_near(const RowCloud& cloud, std::span<const std::size_t> one_side,
+                   std::span<const std::size_t> other_side, std::span<const double> contact);
 
 // How far one count is below another that chance alone would let it equal, in standard errors. The
 // root of a Poisson count has a deviation of 1/2.

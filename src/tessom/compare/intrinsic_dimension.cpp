@@ -47,10 +47,12 @@ double intrinsic_dimension(const Samples& samples, std::uint64_t seed, std::size
   const PairDistances pairs({}, rows);
   std::vector<double> inverses(rows.rows());
   parallel_for(rows.rows(), 64, threads, [&](std::size_t first, std::size_t last) {
-    std::vector<double> distances(rows.rows());
-    for (std::size_t row = first; row < last; ++row) {
-      pairs.from(row, distances);
-      inverses[row] = inverse_dimension_at(distances);
+    std::vector<std::size_t> some(last - first);
+    std::iota(some.begin(), some.end(), first);
+    const Matrix<double> distances = pairs.from(some);
+    for (const std::size_t row : some) {
+      const std::span<const double> own = distances.row(row - first);
+      inverses[row] = inverse_dimension_at({own.begin(), own.end()});
     }
   });
   std::erase_if(inverses, [](double inverse) { return std::isnan(inverse); });

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/core/parallel.h"
 #include "tessom/core/random.h"
 
 namespace tessom {
@@ -80,9 +81,19 @@ std::size_t rows_for_axes(std::size_t columns) {
 
 Matrix<double> covariance_times(const Samples& samples, std::span<const std::size_t> rows,
                                 const std::vector<double>& mean, double weight,
-                                const Matrix<double>& vectors) {
-  if (rows.empty()) return {vectors.rows(), vectors.columns()};
-  return scatter_times(centred(samples, rows, mean, weight), vectors);
+                                const Matrix<double>& vectors, std::size_t threads) {
+  const std::size_t run_rows =
+      std::max(divide_up(rows.size(), 8), grain_for(mean.size() * vectors.rows()));
+  std::vector<Matrix<double>> parts(divide_up(rows.size(), run_rows));
+  parallel_for(rows.size(), run_rows, threads, [&](std::size_t first, std::size_t last) {
+    const auto some = rows.first(last).subspan(first);
+    parts[first / run_rows] = scatter_times(centred(samples, some, mean, weight), vectors);
+  });
+  Matrix<double> sum(vectors.rows(), vectors.columns());
+  for (const Matrix<double>& part : parts) {
+    std::ranges::transform(sum.values(), part.values(), sum.values().begin(), std::plus());
+  }
+  return sum;
 }
 
 PrincipalAxes principal_axes(const Samples& samples, std::size_t count) {
@@ -126,14 +137,6 @@ PrincipalAxes principal_axes(const std::vector<double>& mean, std::size_t count,
                            [&](double entry) { return largest < 0 ? -entry : entry; });
   }
   return axes;
-}
-
-Matrix<float> orthonormal_columns(Matrix<float> vectors) {
-  Eigen::Map<Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>> view(
-      vectors.values().data(), static_cast<Index>(vectors.rows()),
-      static_cast<Index>(vectors.columns()));
-  view = orthonormal(view.cast<double>()).cast<float>();
-  return vectors;
 }
 
 Matrix<float> points_with_products(Matrix<double> products) {

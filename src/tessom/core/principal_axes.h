@@ -28,14 +28,11 @@ std::size_t rows_for_axes(std::size_t columns);
 // this `weight` in all. The parts add.
 Matrix<double> covariance_times(const Samples& samples, std::span<const std::size_t> rows,
                                 const std::vector<double>& mean, double weight,
-                                const Matrix<double>& vectors);
+                                const Matrix<double>& vectors, std::size_t threads);
 
 using CovarianceTimes = std::function<Matrix<double>(const Matrix<double>& vectors)>;
 PrincipalAxes principal_axes(const std::vector<double>& mean, std::size_t count,
                              const CovarianceTimes& times);
-
-// Unit vectors at right angles that span these columns, of which there are no more than rows.
-Matrix<float> orthonormal_columns(Matrix<float> vectors);
 
 // A point in each row, such that the points have these dot products, to a billionth of the largest.
 // Only the lower triangle is read.

@@ -10,21 +10,11 @@ namespace tessom {
 
 Samples::Samples(std::span<const float> values, std::size_t columns,
                  std::span<const double> weights)
-    : values_(values),
-      weights_(weights),
-      columns_(columns),
-      rows_(columns == 0 ? 0 : values.size() / columns) {
+    : values_(values), columns_(columns), rows_(columns == 0 ? 0 : values.size() / columns) {
   if (columns == 0 || values.size() % columns != 0) {
     fail("{} values do not make whole rows of {} columns", values.size(), columns);
   }
-  if (!weights.empty() && weights.size() != rows_) {
-    fail("there are {} weights for {} rows", weights.size(), rows_);
-  }
-  for (std::size_t row = 0; row < weights.size(); ++row) {
-    if (!std::isfinite(weights[row]) || weights[row] < 0) {
-      fail("row {} has the weight {}; a weight must be 0 or more", row + 1, weights[row]);
-    }
-  }
+  *this = weighted(weights);
 
   const auto is_too_large = [](float value) {
     return std::abs(value) > static_cast<float>(largest_sample_value);
@@ -44,6 +34,20 @@ Samples::Samples(std::span<const float> values, std::size_t columns,
   }
 }
 
+Samples Samples::weighted(std::span<const double> weights) const {
+  if (!weights.empty() && weights.size() != rows_) {
+    fail("there are {} weights for {} rows", weights.size(), rows_);
+  }
+  for (std::size_t row = 0; row < weights.size(); ++row) {
+    if (!std::isfinite(weights[row]) || weights[row] < 0) {
+      fail("row {} has the weight {}; a weight must be 0 or more", row + 1, weights[row]);
+    }
+  }
+  Samples samples = *this;
+  samples.weights_ = weights;
+  return samples;
+}
+
 Samples Samples::checked(std::span<const float> values, std::size_t columns,
                          std::span<const double> weights, bool has_missing) {
   Samples samples(values.first(0), columns);
@@ -55,7 +59,8 @@ Samples Samples::checked(std::span<const float> values, std::size_t columns,
 }
 
 bool Samples::counts(std::size_t index) const {
-  return weight(index) > 0 && (!has_missing_ || known_columns(row(index)) > 0);
+  return weight(index) > 0 &&
+         (!has_missing_ || std::ranges::any_of(row(index), [](float x) { return !std::isnan(x); }));
 }
 
 std::size_t known_columns(std::span<const float> row) {

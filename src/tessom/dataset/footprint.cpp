@@ -4,7 +4,6 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
-#include "tessom/search/sketch.h"
 
 namespace tessom {
 namespace {
@@ -19,7 +18,7 @@ constexpr double largest_chunk_bytes = 0x1p25;
 }  // namespace
 
 double bytes_per_row(std::size_t dimensions) {
-  return 4 * static_cast<double>(dimensions + sketch_width(dimensions)) + 64;
+  return 4 * static_cast<double>(dimensions) + 64;
 }
 
 double bytes_per_row(const Table& table, std::size_t dimensions) {

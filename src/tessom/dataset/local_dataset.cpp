@@ -84,7 +84,8 @@ struct LocalDataset::Replies {
   std::vector<Moments> operator()(const MomentsRequest& ask) const {
     std::vector<Moments> moments = ask.origins;
     slices(ask.preparation, [&](const Table& some, std::size_t /*first*/) {
-      add_rows(RawFeatures(some, ask.preparation), row_weights(some, ask.preparation), moments);
+      add_rows(RawFeatures(some, ask.preparation), row_weights(some, ask.preparation),
+               options_.threads, moments);
     });
     return moments;
   }
@@ -150,7 +151,7 @@ struct LocalDataset::Replies {
   std::vector<double> operator()(const CovarianceRequest& ask) const {
     const Samples samples = spread(ask.spread).samples();
     return as_totals(covariance_times(samples, spread_rows(samples, samples.rows()), ask.mean,
-                                      ask.weight, ask.vectors));
+                                      ask.weight, ask.vectors, options_.threads));
   }
 
   std::vector<double> operator()(const MarkedRowsRequest& ask) const {

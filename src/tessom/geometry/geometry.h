@@ -13,6 +13,7 @@
 #include "tessom/geo/barriers.h"
 #include "tessom/geo/region_file.h"
 #include "tessom/geometry/point_distance.h"
+#include "tessom/search/placer.h"
 #include "tessom/train/observer.h"
 #include "tessom/train/training.h"
 
@@ -82,6 +83,11 @@ class Geometry {
   // The notes are those on the rows that it moved or could not place.
   virtual Placement place(PointsView prototypes, const Prepared& rows, bool with_runners_up,
                           std::size_t threads) const = 0;
+  // Nothing if the geometry must have all the rows at once.
+  virtual std::optional<Placer> placer(PointsView /*prototypes*/, const Workload& /*workload*/,
+                                       bool /*with_distances*/, std::size_t /*threads*/) const {
+    return {};
+  }
   // From every row to every prototype.
   virtual Matrix<double> distances(PointsView prototypes, const Prepared& rows,
                                    std::size_t threads) const = 0;

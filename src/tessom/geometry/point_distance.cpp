@@ -35,31 +35,21 @@ PairDistances::PairDistances(const PointDistance& point_distance, const Matrix<f
     : point_distance_(point_distance), points_(&points) {
   const bool has_missing =
       std::ranges::any_of(points.values(), [](float x) { return std::isnan(x); });
-  if (point_distance.metric != Metric::euclidean || point_distance.lonlat_origin || has_missing) {
-    return;
-  }
-  by_column_ = Matrix<double>(points.columns(), points.rows());
-  for (std::size_t i = 0; i < points.rows(); ++i) {
-    for (std::size_t k = 0; k < points.columns(); ++k) by_column_(k, i) = points(i, k);
-  }
+  if (!point_distance.lonlat_origin && !has_missing) table_.emplace(points, point_distance.metric);
 }
 
-void PairDistances::from(std::size_t point, std::span<double> distances) const {
-  if (by_column_.rows() == 0) {
-    for (std::size_t i = 0; i < distances.size(); ++i) {
-      distances[i] = point_distance_(points_->row(point), points_->row(i));
-    }
-    return;
+Matrix<double> PairDistances::from(std::span<const std::size_t> some) const {
+  if (table_) {
+    const Matrix<float> rows = rows_at(*points_, some);
+    return table_->from(Samples::checked(rows.values(), rows.columns(), {}, false), 1);
   }
-  std::ranges::fill(distances, 0.0);
-  for (std::size_t k = 0; k < by_column_.rows(); ++k) {
-    const std::span<const double> column = by_column_.row(k);
-    const double x = column[point];
-    for (std::size_t i = 0; i < distances.size(); ++i) {
-      distances[i] += (column[i] - x) * (column[i] - x);
+  auto distances = Matrix<double>::unfilled(some.size(), points_->rows());
+  for (std::size_t other = 0; other < points_->rows(); ++other) {
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      distances(i, other) = point_distance_(points_->row(some[i]), points_->row(other));
     }
   }
-  for (double& square : distances) square = std::sqrt(square);
+  return distances;
 }
 
 }  // namespace tessom

@@ -36,19 +36,14 @@ class Vectors final : public Geometry {
     return tessom::place(rows.samples(), prototypes.values, {metric_, threads}, with_runners_up);
   }
 
+  std::optional<Placer> placer(PointsView prototypes, const Workload& workload, bool with_distances,
+                               std::size_t threads) const override {
+    return placer_for(prototypes.values, {metric_, threads}, workload, with_distances);
+  }
+
   Matrix<double> distances(PointsView prototypes, const Prepared& rows,
                            std::size_t threads) const override {
-    Matrix<double> all(rows.values.rows(), prototypes.values.rows());
-    parallel_for(all.rows(), grain_for(2 * prototypes.values.values().size()), threads,
-                 [&](std::size_t first, std::size_t last) {
-                   for (std::size_t row = first; row < last; ++row) {
-                     for (std::size_t unit = 0; unit < all.columns(); ++unit) {
-                       all(row, unit) =
-                           distance(metric_, rows.values.row(row), prototypes.values.row(unit));
-                     }
-                   }
-                 });
-    return all;
+    return DistanceTable(prototypes.values, metric_).from(rows.samples(), threads);
   }
 
   std::vector<double> between(PointsView prototypes,

@@ -79,20 +79,32 @@ RowSample with_bystanders(const RowSample& sample, const RowSample& others) {
   return all;
 }
 
-double mean_over_sample(const Mapped& mapped, const RowSample& sample,
-                        const std::function<double(std::size_t, std::span<double>)>& value_of) {
+std::vector<double> values_of(const Mapped& mapped, const RowSample& sample,
+                              const std::vector<PairMeasure>& measures) {
+  if (measures.empty()) return {};
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < sample.size(); ++row) {
+    if (sample.weights[row] > 0) rows.push_back(row);
+  }
   const PairDistances pairs(mapped.point_distance, sample.rows);
-  std::vector<double> values(sample.size());
-  parallel_for(sample.size(), 32, mapped.threads, [&](std::size_t first, std::size_t last) {
-    std::vector<double> distances(sample.size());
-    for (std::size_t row = first; row < last; ++row) {
-      if (sample.weights[row] == 0) continue;
-      pairs.from(row, distances);
-      values[row] = sample.weights[row] * value_of(row, distances);
+  Matrix<double> terms(measures.size(), rows.size());
+  parallel_for(rows.size(), 32, mapped.threads, [&](std::size_t first, std::size_t last) {
+    const Matrix<double> distances = pairs.from(std::span(rows).first(last).subspan(first));
+    for (std::size_t i = first; i < last; ++i) {
+      for (std::size_t m = 0; m < measures.size(); ++m) {
+        if (!measures[m].of_row) continue;
+        terms(m, i) =
+            sample.weights[rows[i]] * measures[m].of_row(rows[i], distances.row(i - first));
+      }
     }
   });
-  return std::accumulate(values.begin(), values.end(), 0.0) /
-         std::accumulate(sample.weights.begin(), sample.weights.end(), 0.0);
+  const double weight = std::accumulate(sample.weights.begin(), sample.weights.end(), 0.0);
+  std::vector<double> values(measures.size());
+  for (std::size_t m = 0; m < measures.size(); ++m) {
+    values[m] = measures[m].of_mean(std::accumulate(terms.row(m).begin(), terms.row(m).end(), 0.0) /
+                                    weight);
+  }
+  return values;
 }
 
 }  // namespace tessom

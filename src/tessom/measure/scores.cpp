@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
@@ -46,20 +47,36 @@ void add_pair_scores(const Mapped& mapped, const ScoreOptions& options, const Ro
         fmt::format("{}: from a seeded sample of {} of the {} rows; see ⟦sample⟧", joined(taken),
                     sample.size(), sample.population));
   }
-  if (wanted(Measure::silhouette)) scores.values[Measure::silhouette] = silhouette(mapped, sample);
-  if (wanted(Measure::c_measure)) scores.values[Measure::c_measure] = c_measure(mapped, sample);
-  if (!wanted(Measure::trustworthiness) && !wanted(Measure::continuity)) return;
+  std::vector<Measure> names;
+  std::vector<PairMeasure> waiting;
+  const auto add = [&](Measure name, PairMeasure measure) {
+    if (!wanted(name)) return;
+    names.push_back(name);
+    waiting.push_back(std::move(measure));
+  };
+  const auto take_on = [&](const RowSample& rows) {
+    const std::vector<double> values = values_of(mapped, rows, std::exchange(waiting, {}));
+    for (std::size_t i = 0; i < values.size(); ++i) scores.values[names[i]] = values[i];
+    names.clear();
+  };
+  add(Measure::silhouette, silhouette(sample));
+  add(Measure::c_measure, c_measure(mapped, sample));
+  if (!wanted(Measure::trustworthiness) && !wanted(Measure::continuity)) return take_on(sample);
 
-  const RowSample all = with_bystanders(sample, bystanders);
+  RowSample enlarged;
+  if (bystanders.size() > 0) {
+    take_on(sample);
+    enlarged = with_bystanders(sample, bystanders);
+  }
+  const RowSample& all = bystanders.size() > 0 ? enlarged : sample;
   const std::size_t k = std::min(options.neighbours, most_neighbours(all.size()));
   if (k > 0 && k < options.neighbours) {
     scores.notes.push_back(fmt::format("with so few rows, trustworthiness and continuity take {}",
                                        counted(k, "neighbour")));
   }
-  if (wanted(Measure::trustworthiness)) {
-    scores.values[Measure::trustworthiness] = trustworthiness(mapped, all, k);
-  }
-  if (wanted(Measure::continuity)) scores.values[Measure::continuity] = continuity(mapped, all, k);
+  add(Measure::trustworthiness, trustworthiness(mapped, all, k));
+  add(Measure::continuity, continuity(mapped, all, k));
+  take_on(all);
 }
 
 }  // namespace

@@ -7,11 +7,11 @@
 
 namespace tessom {
 
-double silhouette(const Mapped& mapped, const RowSample& sample) {
+PairMeasure silhouette(const RowSample& sample) {
   std::vector<Unit> used = sample.winners;
   std::ranges::sort(used);
   used.erase(std::unique(used.begin(), used.end()), used.end());
-  if (used.size() < 2) return missing_value;
+  if (used.size() < 2) return {{}, [](double /*mean*/) { return missing_value; }};
   std::vector<std::size_t> clusters;
   clusters.reserve(sample.size());
   for (const Unit winner : sample.winners) {
@@ -19,7 +19,8 @@ double silhouette(const Mapped& mapped, const RowSample& sample) {
         static_cast<std::size_t>(std::ranges::lower_bound(used, winner) - used.begin()));
   }
 
-  return mean_over_sample(mapped, sample, [&](std::size_t row, std::span<double> distances) {
+  const auto of_row = [&sample, used, clusters](std::size_t row,
+                                                std::span<const double> distances) {
     std::vector<double> sums(used.size());
     std::vector<double> weights(used.size());
     for (std::size_t other = 0; other < distances.size(); ++other) {
@@ -35,7 +36,8 @@ double silhouette(const Mapped& mapped, const RowSample& sample) {
     }
     const double value = (nearest - within) / std::max(within, nearest);
     return std::isnan(value) ? 0 : value;  // As for a row that is alone in its unit.
-  });
+  };
+  return {of_row, [](double mean) { return mean; }};
 }
 
 }  // namespace tessom

@@ -42,10 +42,10 @@ double topographic_product(const Mapped& mapped, std::size_t most, std::uint64_t
   const PairDistances pairs(mapped.point_distance, map.prototypes);
   std::vector<double> products(units.size());
   parallel_for(units.size(), 16, mapped.threads, [&](std::size_t first, std::size_t last) {
-    std::vector<double> in_data(map.lattice.units());
+    const Matrix<double> in_data = pairs.from(std::span(units).first(last).subspan(first));
     for (std::size_t i = first; i < last; ++i) {
-      pairs.from(units[i], in_data);
-      products[i] = product_at_unit(lattice_distances(map.lattice, units[i]), in_data);
+      products[i] =
+          product_at_unit(lattice_distances(map.lattice, units[i]), in_data.row(i - first));
     }
   });
   std::erase_if(products, [](double product) { return std::isnan(product); });

@@ -48,36 +48,37 @@ double intruders_charge(std::span<const double> chosen_by, std::span<const doubl
   return charge;
 }
 
-double neighbours_kept(const Mapped& mapped, const RowSample& sample, std::size_t k,
-                       bool chosen_on_map) {
-  if (k == 0 || k > most_neighbours(sample.size())) return missing_value;
-  const double charge =
-      mean_over_sample(mapped, sample, [&](std::size_t row, std::span<double> in_data) {
-        const std::vector<double> units =
-            lattice_distances(mapped.map.lattice, sample.winners[row]);
-        std::vector<double> on_map(sample.size());
-        for (std::size_t i = 0; i < on_map.size(); ++i) {
-          on_map[i] = units[sample.winners[i]];
-          if (std::isnan(in_data[i])) in_data[i] = HUGE_VAL;  // No column is known in both.
-        }
-        // The last row takes the place of the row itself.
-        on_map[row] = on_map.back();
-        on_map.pop_back();
-        in_data[row] = in_data.back();
-        in_data = in_data.first(on_map.size());
-        return chosen_on_map ? intruders_charge(on_map, in_data, k)
-                             : intruders_charge(in_data, on_map, k);
-      });
-  return 1 - 2 * charge / static_cast<double>(k * (2 * sample.size() - 3 * k - 1));
+PairMeasure neighbours_kept(const Mapped& mapped, const RowSample& sample, std::size_t k,
+                            bool chosen_on_map) {
+  if (k == 0 || k > most_neighbours(sample.size()))
+    return {{}, [](double /*mean*/) { return missing_value; }};
+  const auto of_row = [&, k, chosen_on_map](std::size_t row, std::span<const double> distances) {
+    std::vector<double> in_data(distances.begin(), distances.end());
+    const std::vector<double> units = lattice_distances(mapped.map.lattice, sample.winners[row]);
+    std::vector<double> on_map(sample.size());
+    for (std::size_t i = 0; i < on_map.size(); ++i) {
+      on_map[i] = units[sample.winners[i]];
+      if (std::isnan(in_data[i])) in_data[i] = HUGE_VAL;  // No column is known in both.
+    }
+    // The last row takes the place of the row itself.
+    on_map[row] = on_map.back();
+    on_map.pop_back();
+    in_data[row] = in_data.back();
+    in_data.pop_back();
+    return chosen_on_map ? intruders_charge(on_map, in_data, k)
+                         : intruders_charge(in_data, on_map, k);
+  };
+  const auto worst = static_cast<double>(k * (2 * sample.size() - 3 * k - 1)) / 2;
+  return {of_row, [worst](double charge) { return 1 - charge / worst; }};
 }
 
 }  // namespace
 
-double trustworthiness(const Mapped& mapped, const RowSample& sample, std::size_t neighbours) {
+PairMeasure trustworthiness(const Mapped& mapped, const RowSample& sample, std::size_t neighbours) {
   return neighbours_kept(mapped, sample, neighbours, true);
 }
 
-double continuity(const Mapped& mapped, const RowSample& sample, std::size_t neighbours) {
+PairMeasure continuity(const Mapped& mapped, const RowSample& sample, std::size_t neighbours) {
   return neighbours_kept(mapped, sample, neighbours, false);
 }
 

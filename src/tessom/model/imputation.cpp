@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/search/column_math.h"
 #include "tessom/table/names.h"
 
 namespace tessom {

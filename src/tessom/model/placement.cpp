@@ -7,10 +7,12 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
+#include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
 #include "tessom/model/prototype_table.h"
+#include "tessom/preprocess/preparer.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -26,7 +28,6 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
   for (std::size_t i = 0; i < usual.units.size(); ++i) {
     remoteness[usual.units[i]] = usual.remoteness.empty() ? 0 : usual.remoteness[i];
   }
-  const Points points = map.points_of(usual.units);
   std::vector<double> misfits = placement.distances;
   for (std::size_t next = 0; next < misfits.size();) {
     std::vector<std::size_t> rows;
@@ -38,6 +39,7 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
       misfits[next] = misfits[next] / usual.distance + std::fmax(remoteness[unit], 0);
     }
     if (rows.empty()) break;
+    const Points points = map.points_of(usual.units);
     const Placement found =
         map.geometry->place({points.values, points.exact}, rows_at(all, rows), false, threads);
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -50,6 +52,41 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
     misfits[row] += all.excess[row] / usual.distance;
   }
   return misfits;
+}
+
+void add_notes(const Map& map, const std::vector<std::string>& on_rows, Placement& placement) {
+  if (placement.notes.empty() && placement.unplaced_rows() > 0) {
+    placement.notes.push_back(fmt::format("no unit for {} with {}",
+                                          counted(placement.unplaced_rows(), "row"),
+                                          map.preparation.why_no_unit()));
+  }
+  placement.notes.insert(placement.notes.begin(), on_rows.begin(), on_rows.end());
+}
+
+// Each thread prepares and places a run of rows at a time, so the rows are never all copied.
+std::optional<Placement> placed_in_runs(const Map& map, const Table& table,
+                                        const PlaceOptions& options) {
+  constexpr std::size_t first_rows = 256;
+  if (table.rows <= first_rows) return std::nullopt;
+  const PoolScope helpers;
+  const Preparer preparer(table, map.preparation);
+  std::vector<double> weights = row_weights(table, map.preparation);
+  const bool has_misfits = options.misfits && map.usual;
+  const Prepared like = preparer.run(0, first_rows);
+  const std::optional<Placer> placer =
+      map.geometry->placer(map.points(), {like.samples(), table.rows, options.runners_up ? 2U : 1U},
+                           options.distances || has_misfits, options.threads);
+  if (!placer) return std::nullopt;
+  const auto place_run = [&](std::size_t first, std::size_t last) {
+    const Prepared rows = preparer.run(first, last);
+    Placement some = placer->place(rows.samples());
+    if (has_misfits) some.misfits = misfits_of(map, rows, some, 1);
+    return some;
+  };
+  Placement placement = place_runs(table.rows, placer->run_rows, options.threads, place_run);
+  placement.weights = std::move(weights);
+  add_notes(map, preparer.notes(), placement);
+  return placement;
 }
 
 }  // namespace
@@ -66,16 +103,14 @@ Placement place(const Map& map, const Prepared& rows, const PlaceOptions& option
   if (options.misfits && map.usual) {
     placement.misfits = misfits_of(map, rows, placement, options.threads);
   }
-  if (placement.notes.empty() && placement.unplaced_rows() > 0) {
-    placement.notes.push_back(fmt::format("no unit for {} with {}",
-                                          counted(placement.unplaced_rows(), "row"),
-                                          map.preparation.why_no_unit()));
-  }
-  placement.notes.insert(placement.notes.begin(), rows.notes.begin(), rows.notes.end());
+  add_notes(map, rows.notes, placement);
   return placement;
 }
 
 Placement place(const Map& map, const Table& table, const PlaceOptions& options) {
+  if (std::optional<Placement> placement = placed_in_runs(map, table, options)) {
+    return std::move(*placement);
+  }
   return place(map, prepare(map, table, options.threads), options);
 }
 

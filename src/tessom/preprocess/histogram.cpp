@@ -5,36 +5,67 @@
 #include <iterator>
 
 #include "tessom/core/parallel.h"
-#include "tessom/preprocess/moments.h"
 
 namespace tessom {
-
-Bin& Histogram::bin_at(std::size_t side, std::size_t key) {
+void Histogram::widen(std::size_t side, std::size_t key) {
   std::vector<Bin>& bins = sides_[side];
   std::size_t& first = firsts_[side];
-  if (key - first < bins.size()) return bins[key - first];
   if (bins.empty()) first = key;
   if (key < first) {
     bins.insert(bins.begin(), first - key, {});
     first = key;
   }
   bins.resize(std::max(bins.size(), key - first + 1));
-  return bins[key - first];
 }
 
-void Histogram::add(double value, double weight) {
-  if (std::isnan(value)) return;
-  const double offset = value - origin_;
-  // A double's exponent, and the first four bits of its fraction.
-  const std::size_t key = std::bit_cast<std::uint64_t>(std::abs(offset)) >> 48U;
-  (offset == 0 ? at_origin_ : bin_at(offset > 0 ? 1 : 0, key)) += {weight, value, value};
+// Which side a value is on is hard to predict, so each side's values are first gathered with no
+// branch.
+void Histogram::add(const Matrix<double>& block, std::size_t column,
+                    std::span<const double> weights) {
+  constexpr std::size_t batch = 256;
+  const double origin = origin_;
+  const std::size_t step = block.columns();
+  for (std::size_t first = 0; first < block.rows(); first += batch) {
+    const double* const values = &block.row(first)[column];
+    const std::size_t count = std::min(batch, block.rows() - first);
+    std::uint8_t rows[3][batch];  // Below the origin, above it, and at it.
+    std::size_t counts[3] = {};
+    for (std::size_t i = 0; i < count; ++i) {
+      const double value = values[i * step];
+      rows[0][counts[0]] = rows[1][counts[1]] = rows[2][counts[2]] = static_cast<std::uint8_t>(i);
+      counts[0] += value < origin ? 1 : 0;
+      counts[1] += value > origin ? 1 : 0;
+      counts[2] += value == origin ? 1 : 0;
+    }
+    const auto weight = [&](std::size_t i) { return weights.empty() ? 1 : weights[first + i]; };
+    double at_origin = weights.empty() ? static_cast<double>(counts[2]) : 0;
+    for (std::size_t j = 0; !weights.empty() && j < counts[2]; ++j) at_origin += weight(rows[2][j]);
+    if (at_origin > 0) at_origin_ += {at_origin, origin, origin};
+    for (const std::size_t side : {0U, 1U}) {
+      std::span<Bin> bins = sides_[side];
+      std::size_t first_key = firsts_[side];
+      for (const std::size_t i : std::span(rows[side], counts[side])) {
+        const double value = values[i * step];
+        // A double's exponent, and the first four bits of its fraction.
+        const std::size_t key = std::bit_cast<std::uint64_t>(std::abs(value - origin)) >> 48U;
+        if (weight(i) == 0) continue;
+        if (key - first_key >= bins.size()) {
+          widen(side, key);
+          bins = sides_[side];
+          first_key = firsts_[side];
+        }
+        bins[key - first_key] += {weight(i), value, value};
+      }
+    }
+  }
 }
 
 Histogram& Histogram::operator+=(const Histogram& other) {
   at_origin_ += other.at_origin_;
-  for (const std::size_t side : {0U, 1U}) {
+  for (std::size_t side = 0; side < sides_.size(); ++side) {
     for (std::size_t key = other.firsts_[side]; const Bin& bin : other.sides_[side]) {
-      bin_at(side, key++) += bin;
+      widen(side, key);
+      sides_[side][key++ - firsts_[side]] += bin;
     }
   }
   return *this;
@@ -56,9 +87,14 @@ void add_rows(const RawFeatures& measures, const std::vector<double>& weights, s
                    std::vector<Histogram>(origins.begin(), origins.end()));
   parallel_for(measures.rows(), run_rows, threads, [&](std::size_t first, std::size_t last) {
     std::vector<Histogram>& own = runs[first / run_rows];
-    for_each_weighted(measures, weights, first, last, [&](auto row, double weight) {
-      for (std::size_t k = 0; k < row.size(); ++k) own[k].add(row[k], weight);
-    });
+    // Many histograms do not fit in the cache together, so each takes many rows at a time.
+    const std::size_t step =
+        std::clamp<std::size_t>(256, measures.block_rows(), 16 * measures.block_rows());
+    for (; first < last; first += step) {
+      const Matrix<double> block = measures.block(first, std::min(step, last - first));
+      const auto some = std::span(weights).subspan(weights.empty() ? 0 : first);
+      for (std::size_t k = 0; k < own.size(); ++k) own[k].add(block, k, some);
+    }
   });
   for (const std::vector<Histogram>& own : runs) {
     for (std::size_t k = 0; k < own.size(); ++k) histograms[k] += own[k];

@@ -33,7 +33,8 @@ class Histogram {
  public:
   explicit Histogram(double origin = 0) : origin_(origin) {}
 
-  void add(double value, double weight);
+  // Adds one column of a block. `weights` is empty, or has one for each row.
+  void add(const Matrix<double>& block, std::size_t column, std::span<const double> weights);
   // The other must have the same origin.
   Histogram& operator+=(const Histogram& other);
   // Those that are not empty, from the least up. Each doubling of the distance has sixteen.
@@ -42,7 +43,7 @@ class Histogram {
   auto fields() { return std::tie(origin_, at_origin_, firsts_, sides_[0], sides_[1]); }
 
  private:
-  Bin& bin_at(std::size_t side, std::size_t key);
+  void widen(std::size_t side, std::size_t key);
 
   double origin_;
   Bin at_origin_;

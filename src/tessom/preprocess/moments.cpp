@@ -1,4 +1,6 @@
 #include "tessom/preprocess/moments.h"
+#include "tessom/core/parallel.h"
+#include "tessom/search/column_math.h"
 
 #include <limits>
 
@@ -83,11 +85,42 @@ std::vector<Moments> moments_about_medians(ValuesByFeature values) {
   return moments;
 }
 
-void add_rows(const RawFeatures& measures, const std::vector<double>& weights,
+namespace {
+
+// A feature with no origin yet takes its first known value.
+void find_origins(const Matrix<double>& block, std::span<const double> weights,
+                  std::vector<double>& origins) {
+  for (std::size_t k = 0; k < origins.size(); ++k) {
+    for (std::size_t i = 0; std::isnan(origins[k]) && i < block.rows(); ++i) {
+      if (weights.empty() || weights[i] > 0) origins[k] = block(i, k);
+    }
+  }
+}
+
+}  // namespace
+
+void add_rows(const RawFeatures& measures, const std::vector<double>& weights, std::size_t threads,
               std::vector<Moments>& moments) {
-  for_each_weighted(measures, weights, 0, measures.rows(), [&](auto row, double weight) {
-    for (std::size_t k = 0; k < row.size(); ++k) moments[k].add(row[k], weight);
+  std::vector<double> origins(moments.size());
+  std::ranges::transform(moments, origins.begin(), &Moments::origin);
+  const std::size_t run_rows = rows_in_share(measures.rows(), measures.width());
+  std::vector runs(divide_up(measures.rows(), run_rows), ColumnMoments(origins));
+  parallel_for(measures.rows(), run_rows, threads, [&](std::size_t first, std::size_t last) {
+    ColumnMoments& own = runs[first / run_rows];
+    for (; first < last; first += measures.block_rows()) {
+      const auto block = measures.block(first, std::min(measures.block_rows(), last - first));
+      const auto some = std::span(weights).subspan(weights.empty() ? 0 : first);
+      find_origins(block, some, own.origin);
+      add_moments(block, some, own);
+    }
   });
+  for (const ColumnMoments& own : runs) {
+    for (std::size_t k = 0; k < moments.size(); ++k) {
+      moments[k] += {own.origin[k],    own.powers[0][k],   own.powers[1][k], own.powers[2][k],
+                     own.powers[3][k], own.powers[4][k],   own.least[k],     own.greatest[k],
+                     own.at_least[k],  own.at_greatest[k], own.one_row[k]};
+    }
+  }
 }
 
 }  // namespace tessom

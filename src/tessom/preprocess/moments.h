@@ -81,7 +81,7 @@ void add_known_values(const RawFeatures& measures, const std::vector<double>& we
 // Of no rows yet.
 std::vector<Moments> moments_about_medians(ValuesByFeature values);
 
-void add_rows(const RawFeatures& measures, const std::vector<double>& weights,
+void add_rows(const RawFeatures& measures, const std::vector<double>& weights, std::size_t threads,
               std::vector<Moments>& moments);
 
 }  // namespace tessom

@@ -2,48 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 
 #include "tessom/core/fail.h"
-#include "tessom/core/machine.h"
-#include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
-#include "tessom/preprocess/raw_features.h"
 
 namespace tessom {
-namespace {
-
-double prepared(double measure, const Feature& feature) {
-  return (measure - feature.centre) / feature.divisor * feature.weight;
-}
-
-// Returns the length of what the limits cut off, and of the changes in constant features.
-double prepare_row(std::span<const double> row, const std::vector<Feature>& features,
-                   bool has_limits, std::span<float> values, const auto& refuse) {
-  double squares = 0;
-  float* next = values.data();
-  for (std::size_t k = 0; k < row.size(); ++k) {
-    const Feature& feature = features[k];
-    if (feature.is_constant) {
-      squares += std::pow(feature.excess(row[k]), 2);
-      continue;
-    }
-    double value = prepared(row[k], feature);
-    if (has_limits) {
-      squares += std::pow(feature.excess(row[k]), 2);
-      value = prepared(feature.within_limits(row[k]), feature);
-    }
-    if (std::abs(value) > largest_sample_value) refuse(k, value);
-    *next++ = static_cast<float>(value);
-  }
-  return std::sqrt(squares);
-}
-
-}  // namespace
-
 double Feature::softened(double value) const {
   return soft_width ? std::asinh((value - soft_centre.value_or(0)) / *soft_width) : value;
 }
@@ -126,39 +92,11 @@ Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
   return part;
 }
 
-Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads) {
-  const RawFeatures measures(table, preparation);
-  const std::vector<Feature>& features = preparation.features;
-  const std::size_t dimensions = preparation.dimensions();
-  require_memory(4.0 * static_cast<double>(table.rows) * static_cast<double>(dimensions),
-                 fmt::format("a table of {} rows and {} features", table.rows, dimensions));
-  Prepared result = {Matrix<float>(table.rows, dimensions), row_weights(table, preparation),
-                     measures.notes()};
-  const bool has_limits = std::ranges::any_of(
-      features, [](auto& each) { return each.low_limit || each.high_limit || each.is_constant; });
-  if (has_limits) result.excess.resize(table.rows);
-  const auto prepare_block = [&](std::size_t first, std::size_t last) {
-    const Matrix<double> block = measures.block(first, last - first);
-    for (std::size_t row = first; row < last; ++row) {
-      const auto refuse = [&](std::size_t k, double value) {
-        fail("{}: once scaled the value is {:g}, beyond the limit of {:g}; see ⟦scale⟧ and ⟦log⟧",
-             measures.place(row, k), value, largest_sample_value);
-      };
-      const std::span<float> values = result.values.row(row);
-      const double excess =
-          prepare_row(block.row(row - first), features, has_limits, values, refuse);
-      if (has_limits) {
-        result.excess[row] =
-            static_cast<float>(std::min<double>(excess, std::numeric_limits<float>::max()));
-      }
-      if (preparation.for_cosine &&
-          std::ranges::none_of(values, [](float x) { return std::abs(x) > 0; })) {
-        std::ranges::fill(values, static_cast<float>(missing_value));
-      }
-    }
-  };
-  parallel_for(table.rows, measures.block_rows(), threads, prepare_block);
-  return result;
+Samples Prepared::samples() const& {
+  const Samples checked(is_known_whole ? values.values().first(0) : values.values(),
+                        values.columns());
+  return Samples::checked(values.values(), values.columns(), {}, checked.has_missing())
+      .weighted(weights);
 }
 
 Matrix<double> in_data_units(const Prototypes& prototypes, const Preparation& preparation) {
@@ -191,7 +129,7 @@ Prototypes from_data_units(const Matrix<double>& values, const Preparation& prep
       double measure = feature.within_limits(feature.measure(row[k]));
       if (preparation.is_of_counts()) measure /= total;
       if (preparation.scaling == Scaling::hellinger) measure = std::sqrt(measure);
-      const double value = prepared(measure, feature);
+      const double value = feature.prepared(measure);
       if (!(std::abs(value) <= largest_sample_value)) {
         fail("unit {} has {} for {}, which a prototype cannot have", unit,
              std::isnan(row[k]) ? "a missing value" : format_number(row[k]), quote(feature.name()));

@@ -8,6 +8,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
+#include "tessom/search/column_math.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -95,14 +96,6 @@ class CategoryFinder {
   std::map<double, std::int32_t> by_value_;
 };
 
-// A row of zeros has no direction, and becomes a row of missing values.
-void take_directions(Matrix<double>& block) {
-  for (std::size_t i = 0; i < block.rows(); ++i) {
-    const double length = length_of_row(block.row(i));
-    for (double& value : block.row(i)) value = length > 0 ? value / length : missing_value;
-  }
-}
-
 }  // namespace
 
 std::vector<FeatureColumn> feature_columns_of(const Preparation& preparation) {
@@ -129,6 +122,11 @@ RawFeatures::RawFeatures(const Table& table, const Preparation& preparation)
       if (column->kind == ColumnKind::boolean && !column->slot) add_truths(sources_[feature]);
       ++feature;
     }
+  }
+  are_in_order_ = width() == table.numbers->width();
+  for (std::size_t k = 0; k < width(); ++k) {
+    are_in_order_ = are_in_order_ && !sources_[k].codes && sources_[k].column->slot == k;
+    if (preparation.features[k].is_curved()) curved_.push_back(k);
   }
 }
 
@@ -176,21 +174,32 @@ std::string RawFeatures::place(std::size_t row, std::size_t feature) const {
   return place_of(*table_, row, *sources_[feature].column);
 }
 
-Matrix<double> RawFeatures::block(std::size_t first_row, std::size_t count) const {
-  Matrix<double> numbers(count, table_->numbers->width());
-  table_->numbers->read(first_row, numbers.values());
-  Matrix<double> result(count, width(), missing_value);
+Matrix<double> RawFeatures::columns_of(Matrix<double> numbers, std::size_t first_row) const {
+  if (are_in_order_) return numbers;
+  const std::size_t count = numbers.rows();
+  auto result = Matrix<double>::unfilled(count, width());
   for (std::size_t k = 0; k < width(); ++k) {
     const Source& source = sources_[k];
+    const std::optional<std::size_t> slot = source.column->slot;
+    double* const to = result.values().data() + k;
+    const std::size_t step = width();
     if (source.codes) {
+      const std::int32_t* const codes = codes_[*source.codes].data() + first_row;
       for (std::size_t i = 0; i < count; ++i) {
-        const std::int32_t code = codes_[*source.codes][first_row + i];
-        if (code >= 0) result(i, k) = code == source.code ? 1 : 0;
+        to[i * step] = codes[i] < 0 ? missing_value : static_cast<double>(codes[i] == source.code);
       }
-    } else if (const std::optional<std::size_t> slot = source.column->slot) {
-      for (std::size_t i = 0; i < count; ++i) result(i, k) = numbers(i, *slot);
+    } else {
+      for (std::size_t i = 0; i < count; ++i)
+        to[i * step] = slot ? numbers(i, *slot) : missing_value;
     }
   }
+  return result;
+}
+
+Matrix<double> RawFeatures::block(std::size_t first_row, std::size_t count) const {
+  auto numbers = Matrix<double>::unfilled(count, table_->numbers->width());
+  table_->numbers->read(first_row, numbers.values());
+  Matrix<double> result = columns_of(std::move(numbers), first_row);
   take_curves(result, first_row);
   if (preparation_->is_of_directions()) take_directions(result);
   if (preparation_->is_of_counts()) take_shares(result, first_row);
@@ -199,9 +208,9 @@ Matrix<double> RawFeatures::block(std::size_t first_row, std::size_t count) cons
 }
 
 void RawFeatures::take_curves(Matrix<double>& block, std::size_t first_row) const {
-  for (std::size_t k = 0; k < width(); ++k) {
+  for (const std::size_t k : curved_) {
     const Feature& feature = preparation_->features[k];
-    for (std::size_t i = 0; feature.is_curved() && i < block.rows(); ++i) {
+    for (std::size_t i = 0; i < block.rows(); ++i) {
       if (feature.log_shift && (block(i, k) < 0 || block(i, k) + *feature.log_shift == 0)) {
         fail("{}: {} has no logarithm, and this column is on a log scale; ⟦asinh⟧ takes any number",
              place(first_row + i, k), block(i, k));
@@ -231,19 +240,6 @@ void RawFeatures::take_shares(Matrix<double>& block, std::size_t first_row) cons
 
 void refuse_negative_count(const std::string& place, double value) {
   fail("{}: {} is negative, and a count cannot be; ⟦ignore⟧ leaves out a column", place, value);
-}
-
-double length_of_row(std::span<const double> values) {
-  // The values are below 4e38, so scaled by this their squares neither overflow nor vanish.
-  constexpr double factor = 0x1p300;
-  double squares = 0;
-  double known = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    squares += (value * factor) * (value * factor);
-    ++known;
-  }
-  return std::sqrt(squares * static_cast<double>(values.size()) / known) / factor;
 }
 
 Texts categories_of(const Table& table, const Column& column) {

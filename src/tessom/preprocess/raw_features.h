@@ -49,12 +49,15 @@ class RawFeatures {
 
   std::size_t add_categories(std::size_t first_feature);
   void add_truths(Source& source);
+  Matrix<double> columns_of(Matrix<double> numbers, std::size_t first_row) const;
   void take_curves(Matrix<double>& block, std::size_t first_row) const;
   void take_shares(Matrix<double>& block, std::size_t first_row) const;
 
   const Table* table_;
   const Preparation* preparation_;
   std::vector<Source> sources_;
+  bool are_in_order_ = false;  // Whether the features' columns are just the table's numbers.
+  std::vector<std::size_t> curved_;
   std::vector<std::vector<std::int32_t>> codes_;  // For each row, its category or -1.
   std::vector<std::string> notes_;
 };
@@ -71,9 +74,6 @@ void for_each_row(const RawFeatures& measures, std::size_t first, std::size_t la
 }
 
 [[noreturn]] void refuse_negative_count(const std::string& place, double value);
-
-// The length of a row's known values, scaled up for those that are missing.
-double length_of_row(std::span<const double> values);
 
 // Each row's category, empty for a missing value. It is as spelled, but in a column of numbers 4.0
 // is 4.

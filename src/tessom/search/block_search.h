@@ -16,6 +16,9 @@ namespace tessom {
 
 using RowList = std::vector<std::size_t>;
 
+// Kernels count their *work* in about the time of one lane of a multiply-add, so that the choice
+// between them needs no clock.
+
 // Every target's block divides this.
 inline constexpr std::size_t most_block_rows = 64;
 
@@ -25,6 +28,9 @@ struct ProductForm {
   Matrix<float> vectors;
   std::vector<float> biases;
 };
+
+// Each scaled to length 1, unless it is 0.
+Prototypes directions_of(Prototypes prototypes);
 
 // Nothing for a metric that is not a product, or for rows so short that differences are as fast.
 std::optional<ProductForm> product_form(const Prototypes& prototypes, Metric metric);

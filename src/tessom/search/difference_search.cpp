@@ -40,14 +40,10 @@ void mask_missing(RowBlock& values, RowBlock& known) {
 // A zero row has no direction. With nothing known, it ties with every unit.
 void make_unit_length(RowBlock& values, RowBlock& known) {
   for (std::size_t v = 0; v < block_vectors; ++v) {
-    Floats square = hn::Zero(floats);
-    for (std::size_t k = 0; k < values.columns(); ++k) {
-      square = hn::MulAdd(values.load(k, v), values.load(k, v), square);
-    }
-    const Floats inverse = inverse_length(square);
+    const Floats inverse = inverse_length(values.squared_lengths(v));
     const auto is_zero = hn::Eq(inverse, hn::Zero(floats));
+    values.scale(v, inverse);
     for (std::size_t k = 0; k < values.columns(); ++k) {
-      hn::Store(hn::Mul(values.load(k, v), inverse), floats, values.column(k) + v * lanes);
       hn::Store(hn::IfThenZeroElse(is_zero, known.load(k, v)), floats, known.column(k) + v * lanes);
     }
   }

@@ -10,6 +10,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <span>
 #include <type_traits>
@@ -26,6 +27,10 @@ using Floats = hn::Vec<FloatTag>;
 inline constexpr FloatTag floats;
 inline constexpr std::size_t lanes = hn::MaxLanes(floats);
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
+
+using DoubleTag = hn::CappedTag<double, 8>;
+inline constexpr DoubleTag doubles;
+inline constexpr std::size_t double_lanes = hn::MaxLanes(doubles);
 
 // Below this, a sum of squares may have lost digits to underflow.
 inline constexpr float least_square = 1e-30F;
@@ -47,6 +52,13 @@ HWY_INLINE Floats cosine_start(Floats inverse) {
 
 HWY_INLINE float sum_of(Floats vector) {
   return hn::GetLane(hn::SumOfLanes(floats, vector));
+}
+
+// A bit for each lane.
+HWY_INLINE std::uint64_t bits_of(hn::Mask<FloatTag> mask) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(floats, mask, bytes);
+  return lanes > 8 ? bytes[0] | std::uint64_t{bytes[1]} << 8U : bytes[0];
 }
 
 inline float inverse_length(std::span<const float> row) {

@@ -1,7 +1,9 @@
 // Each metric as one struct, compiled once for each instruction set. A metric that has no struct
 // here does not compile.
 //
-//   distance()  is the definition, in double.
+//   measure()   adds one column to the totals of the definition, in double, from the row's value x
+//               and the prototype's w. Both are 0 where the value is missing.
+//   distance()  is the definition, from those totals.
 //   add()       adds one column to the sums of the SIMD kernels, from the row's value x and the
 //               difference x - w. Both are 0 where the value is missing.
 //   score()     is any number that rises with the distance.
@@ -19,20 +21,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 
-// A row and a prototype, over the columns that the row has.
-struct KnownPairs {
-  std::span<const float> row;
-  std::span<const float> prototype;
-  double all_over_known;
-
-  template <class Add>
-  double fold(Add add) const {
-    double total = 0;
-    for (std::size_t k = 0; k < row.size(); ++k) {
-      if (!std::isnan(row[k])) total = add(total, double{row[k]}, double{prototype[k]});
-    }
-    return total;
-  }
+template <class Tag>
+struct Totals {
+  hn::Vec<Tag> first;
+  hn::Vec<Tag> second;
+  hn::Vec<Tag> third;
 };
 
 struct Sums {
@@ -44,6 +37,7 @@ struct Sums {
 struct GrowingScore {
   static constexpr MetricFacts facts = {};
   static constexpr bool only_grows = true;
+  static constexpr bool takes_greatest = false;  // Otherwise the totals of columns add.
   static HWY_INLINE Floats score(const Sums& sums) { return sums.first; }
 };
 
@@ -52,9 +46,13 @@ struct Traits;
 
 template <>
 struct Traits<Metric::euclidean> : GrowingScore {
-  static double distance(const KnownPairs& pairs) {
-    const auto add = [](double sum, double x, double w) { return sum + (x - w) * (x - w); };
-    return std::sqrt(pairs.all_over_known * pairs.fold(add));
+  template <class Tag>
+  static HWY_INLINE void measure(Totals<Tag>& totals, hn::Vec<Tag> x, hn::Vec<Tag> w) {
+    totals.first = hn::MulAdd(hn::Sub(x, w), hn::Sub(x, w), totals.first);
+  }
+  template <class Tag>
+  static HWY_INLINE auto distance(const Totals<Tag>& totals, hn::Vec<Tag> all_over_known) {
+    return hn::Sqrt(hn::Mul(all_over_known, totals.first));
   }
   static HWY_INLINE void add(Sums& sums, Floats /*x*/, Floats difference) {
     sums.first = hn::MulAdd(difference, difference, sums.first);
@@ -63,9 +61,13 @@ struct Traits<Metric::euclidean> : GrowingScore {
 
 template <>
 struct Traits<Metric::manhattan> : GrowingScore {
-  static double distance(const KnownPairs& pairs) {
-    return pairs.all_over_known *
-           pairs.fold([](double sum, double x, double w) { return sum + std::abs(x - w); });
+  template <class Tag>
+  static HWY_INLINE void measure(Totals<Tag>& totals, hn::Vec<Tag> x, hn::Vec<Tag> w) {
+    totals.first = hn::Add(totals.first, hn::Abs(hn::Sub(x, w)));
+  }
+  template <class Tag>
+  static HWY_INLINE auto distance(const Totals<Tag>& totals, hn::Vec<Tag> all_over_known) {
+    return hn::Mul(all_over_known, totals.first);
   }
   static HWY_INLINE void add(Sums& sums, Floats /*x*/, Floats difference) {
     sums.first = hn::Add(sums.first, hn::Abs(difference));
@@ -74,9 +76,14 @@ struct Traits<Metric::manhattan> : GrowingScore {
 
 template <>
 struct Traits<Metric::chebyshev> : GrowingScore {
-  static double distance(const KnownPairs& pairs) {
-    return pairs.fold(
-        [](double most, double x, double w) { return std::max(most, std::abs(x - w)); });
+  static constexpr bool takes_greatest = true;
+  template <class Tag>
+  static HWY_INLINE void measure(Totals<Tag>& totals, hn::Vec<Tag> x, hn::Vec<Tag> w) {
+    totals.first = hn::Max(totals.first, hn::Abs(hn::Sub(x, w)));
+  }
+  template <class Tag>
+  static HWY_INLINE auto distance(const Totals<Tag>& totals, hn::Vec<Tag> /*all_over_known*/) {
+    return totals.first;
   }
   static HWY_INLINE void add(Sums& sums, Floats /*x*/, Floats difference) {
     sums.first = hn::Max(sums.first, hn::Abs(difference));
@@ -88,12 +95,18 @@ struct Traits<Metric::chebyshev> : GrowingScore {
 template <>
 struct Traits<Metric::cosine> : Traits<Metric::euclidean> {
   static constexpr MetricFacts facts = {.has_origin = true, .is_angle = true};
-  static double distance(const KnownPairs& pairs) {
-    const double product = pairs.fold([](double sum, double x, double w) { return sum + x * w; });
-    const double lengths = std::sqrt(pairs.fold([](double sum, double x, double) {
-      return sum + x * x;
-    }) * pairs.fold([](double sum, double, double w) { return sum + w * w; }));
-    return lengths > 0 ? std::clamp(1 - product / lengths, 0.0, 2.0) : 1;
+  template <class Tag>
+  static HWY_INLINE void measure(Totals<Tag>& totals, hn::Vec<Tag> x, hn::Vec<Tag> w) {
+    totals = {hn::MulAdd(x, w, totals.first), hn::MulAdd(x, x, totals.second),
+              hn::MulAdd(w, w, totals.third)};
+  }
+  template <class Tag>
+  static HWY_INLINE auto distance(const Totals<Tag>& totals, hn::Vec<Tag> /*all_over_known*/) {
+    const Tag tag;
+    const auto lengths = hn::Sqrt(hn::Mul(totals.second, totals.third));
+    const auto cosine =
+        hn::IfThenElseZero(hn::Gt(lengths, hn::Zero(tag)), hn::Div(totals.first, lengths));
+    return hn::Clamp(hn::Sub(hn::Set(tag, 1), cosine), hn::Zero(tag), hn::Set(tag, 2));
   }
 };
 
@@ -103,12 +116,17 @@ struct Traits<Metric::bray_curtis> {
   static constexpr MetricFacts facts = {.has_origin = true};
   static constexpr bool only_grows = false;
   static constexpr float least_share = 1e-12F;  // Of Σ|x - w|, for opposite rows whose sum is 0.
-  static double distance(const KnownPairs& pairs) {
-    const double apart =
-        pairs.fold([](double sum, double x, double w) { return sum + std::abs(x - w); });
-    const double size =
-        pairs.fold([](double sum, double x, double w) { return sum + std::abs(x + w); });
-    return apart > 0 ? apart / std::max(size, least_share * apart) : 0;
+  static constexpr bool takes_greatest = false;
+  template <class Tag>
+  static HWY_INLINE void measure(Totals<Tag>& totals, hn::Vec<Tag> x, hn::Vec<Tag> w) {
+    totals.first = hn::Add(totals.first, hn::Abs(hn::Sub(x, w)));
+    totals.second = hn::Add(totals.second, hn::Abs(hn::Add(x, w)));
+  }
+  template <class Tag>
+  static HWY_INLINE auto distance(const Totals<Tag>& totals, hn::Vec<Tag> /*all_over_known*/) {
+    const Tag tag;
+    const auto size = hn::Max(totals.second, hn::Mul(hn::Set(tag, least_share), totals.first));
+    return hn::IfThenElseZero(hn::Gt(totals.first, hn::Zero(tag)), hn::Div(totals.first, size));
   }
   static HWY_INLINE void add(Sums& sums, Floats x, Floats difference) {
     sums.first = hn::Add(sums.first, hn::Abs(difference));

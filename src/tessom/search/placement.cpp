@@ -1,7 +1,6 @@
 #include "tessom/search/placement.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace tessom {
 
@@ -21,18 +20,6 @@ std::vector<double> Placement::hits(std::size_t units) const {
     if (counts(row)) totals[winners[row]] += weight(row);
   }
   return totals;
-}
-
-Placement place(const Samples& samples, const Prototypes& prototypes, const Search& search,
-                bool with_runners_up) {
-  NearestTwo units = with_runners_up ? nearest_two(samples, prototypes, search)
-                                     : NearestTwo{nearest(samples, prototypes, search), {}};
-  std::vector<double> distances = distances_to(samples, prototypes, units.winners, search);
-  return {std::move(units.winners),
-          std::move(units.runners_up),
-          std::move(distances),
-          {samples.weights().begin(), samples.weights().end()},
-          {}};
 }
 
 }  // namespace tessom

@@ -1,5 +1,7 @@
 // The fused product-and-minimum kernel. |x - w|²/2 = |x|²/2 + (|w|²/2 - x·w), and the first term
 // is the same for every unit.
+#include <numeric>
+
 #include "tessom/search/block_search.h"
 #include "tessom/search/simd_config.h"
 
@@ -46,10 +48,7 @@ void doubtful_leads(const RowBlock& block, Metric metric, const Leaders& leaders
   const Floats rounding = hn::Set(floats, (2 + std::sqrt(static_cast<float>(block.columns()))) *
                                               std::numeric_limits<float>::epsilon());
   for (std::size_t v = 0; v < block_vectors; ++v) {
-    Floats square = hn::Zero(floats);
-    for (std::size_t k = 0; k < block.columns(); ++k) {
-      square = hn::MulAdd(block.load(k, v), block.load(k, v), square);
-    }
+    const Floats square = block.squared_lengths(v);
     const Floats best = hn::Load(floats, leaders.best + v * lanes);
     const Floats size = metric == Metric::cosine
                             ? hn::Mul(hn::Set(floats, 2), hn::Sqrt(square))
@@ -101,23 +100,33 @@ RowList search_by_products(const Samples& samples, const RowList& rows, const Pr
   return HWY_DYNAMIC_DISPATCH(search_by_products)(samples, rows, form, winners);
 }
 
+namespace {
+
+double squared_length(std::span<const float> vector) {
+  return std::transform_reduce(vector.begin(), vector.end(), 0.0, std::plus(),
+                               [](double w) { return w * w; });
+}
+
+}  // namespace
+
+Prototypes directions_of(Prototypes prototypes) {
+  for (std::size_t unit = 0; unit < prototypes.rows(); ++unit) {
+    const double square = squared_length(prototypes.row(unit));
+    const double scale = square > 0 ? 1 / std::sqrt(square) : 0;
+    for (float& w : prototypes.row(unit)) w = static_cast<float>(w * scale);
+  }
+  return prototypes;
+}
+
 std::optional<ProductForm> product_form(const Prototypes& prototypes, Metric metric) {
   constexpr std::size_t fewest_columns = 5;
-  const bool pays = metric == Metric::euclidean && prototypes.columns() >= fewest_columns;
-  if (!pays && metric != Metric::cosine) return std::nullopt;
-
-  ProductForm form = {metric, prototypes, std::vector<float>(prototypes.rows())};
+  std::vector<float> biases(prototypes.rows());
+  if (metric == Metric::cosine) return ProductForm{metric, directions_of(prototypes), biases};
+  if (metric != Metric::euclidean || prototypes.columns() < fewest_columns) return std::nullopt;
   for (std::size_t unit = 0; unit < prototypes.rows(); ++unit) {
-    double square = 0;
-    for (const float w : prototypes.row(unit)) square += double{w} * w;
-    if (metric == Metric::euclidean) {
-      form.biases[unit] = static_cast<float>(square / 2);
-    } else if (square > 0) {
-      const double length = std::sqrt(square);
-      for (float& w : form.vectors.row(unit)) w = static_cast<float>(w / length);
-    }
+    biases[unit] = static_cast<float>(squared_length(prototypes.row(unit)) / 2);
   }
-  return form;
+  return ProductForm{metric, prototypes, std::move(biases)};
 }
 
 }  // namespace tessom

@@ -32,7 +32,7 @@ class Surveyor {
         sample_(sampled_units, width_) {}
 
   // Sorts a group roughly along its longest axis, and returns the size of the first part at the cut
-  // that leaves the least variance. That cut falls in a missing value, if there is one.
+  // that leaves the least variance. That cut falls in a gap, if there is one.
   std::size_t cut(std::span<Unit> group) {
     find_frame(group, 1);
     along_.resize(group.size());
@@ -255,7 +255,7 @@ void grow_tree(const Prototypes& prototypes, std::size_t threads, PrototypeTree&
       for (std::size_t index = done + first; index < done + last; ++index) {
         TreeNode& node = tree.nodes[index];
         children[index - done] = children_of(node, tree.units, surveyor);
-        if (index == 0) continue;
+        if (index == 0 || tree.metric != Metric::euclidean) continue;
         node.slab = surveyor.enclose(std::span(tree.units).first(node.last).subspan(node.first),
                                      std::span(frames).subspan(index * tile_size, tile_size));
       }
@@ -303,10 +303,38 @@ Matrix<float> tiles_of(const Prototypes& prototypes, std::span<const Unit> units
   return tiles;
 }
 
+// Children come after their parent, so going backwards finds each one's box before it is needed.
+void set_boxes(const Prototypes& prototypes, PrototypeTree& tree) {
+  const std::size_t columns = prototypes.columns();
+  tree.lows = Matrix<float>(tree.nodes.size(), columns, HUGE_VALF);
+  tree.highs = Matrix<float>(tree.nodes.size(), columns, -HUGE_VALF);
+  tree.squared_reaches = Matrix<float>(tree.nodes.size(), columns);
+  const auto widen = [&](std::size_t node, const float* low, const float* high) {
+    float* const lows = tree.lows.row(node).data();
+    float* const highs = tree.highs.row(node).data();
+    for (std::size_t k = 0; k < columns; ++k) lows[k] = std::min(lows[k], low[k]);
+    for (std::size_t k = 0; k < columns; ++k) highs[k] = std::max(highs[k], high[k]);
+  };
+  for (std::size_t index = tree.nodes.size() - 1; index > 0; --index) {
+    const TreeNode& node = tree.nodes[index];
+    for (std::uint32_t place = node.first; node.children == 0 && place < node.last; ++place) {
+      const float* const point = prototypes.row(tree.units[place]).data();
+      widen(index, point, point);
+    }
+    widen(node.parent, tree.lows.row(index).data(), tree.highs.row(index).data());
+    for (std::size_t k = 0; k < columns; ++k) {
+      const float origin = tree.frames(index, k * tile_width);
+      const float reach = std::max(tree.highs(index, k) - origin, origin - tree.lows(index, k));
+      tree.squared_reaches(index, k) = reach * reach * (1 + slab_rounding(columns));
+    }
+  }
+}
+
 }  // namespace
 
-PrototypeTree prototype_tree(const Prototypes& prototypes, std::size_t threads) {
+PrototypeTree prototype_tree(const Prototypes& prototypes, Metric metric, std::size_t threads) {
   PrototypeTree tree;
+  tree.metric = metric;
   tree.units.resize(prototypes.rows());
   std::iota(tree.units.begin(), tree.units.end(), 0);
   HWY_DYNAMIC_DISPATCH(grow_tree)(prototypes, threads, tree);
@@ -321,6 +349,7 @@ PrototypeTree prototype_tree(const Prototypes& prototypes, std::size_t threads) 
     }
     landmarks.push_back(tree.units[(node.first + node.last) / 2]);
   }
+  set_boxes(prototypes, tree);
   tree.tiles = tiles_of(prototypes, tree.units);
   tree.landmarks = tiles_of(prototypes, landmarks);
   return tree;

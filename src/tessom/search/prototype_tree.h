@@ -10,6 +10,7 @@
 
 #include "tessom/core/matrix.h"
 #include "tessom/core/unit.h"
+#include "tessom/search/metric.h"
 
 namespace tessom {
 
@@ -35,15 +36,19 @@ struct TreeNode {
 // A tile is a row of a matrix that holds `tile_width` points, column by column. A tile of
 // prototypes starts with their units' numbers, in rising order.
 struct PrototypeTree {
-  std::vector<TreeNode> nodes;         // The root is first. It is its own parent, and has no slab.
-  Matrix<float> frames;                // A tile for each node: its slab's origin, then its axes.
+  Metric metric = Metric::euclidean;  // The others bound a node by its box, and not by its slab.
+  std::vector<TreeNode> nodes;        // The root is first. It is its own parent, and has no slab.
+  Matrix<float> frames;               // A tile for each node: its slab's origin, then its axes.
+  Matrix<float> lows;  // For each node, the least and the greatest value in each column,
+  Matrix<float> highs;
+  Matrix<float> squared_reaches;       // and the furthest that either is from the slab's origin.
   std::vector<Unit> units;             // Leaf by leaf.
   Matrix<float> tiles;                 // Their prototypes. Each leaf starts a tile.
   Matrix<float> landmarks;             // Tiles with a prototype from the middle of each leaf.
   std::vector<std::uint32_t> leaf_of;  // By unit.
 };
 
-PrototypeTree prototype_tree(const Prototypes& prototypes, std::size_t threads);
+PrototypeTree prototype_tree(const Prototypes& prototypes, Metric metric, std::size_t threads);
 
 // Twice the most that rounding can change a squared distance to a slab, or a part of it, as a
 // share of the squared distance to the slab's origin. docs/search.md adds it up.

@@ -36,6 +36,18 @@ class RowsInLanes {
     return hn::Load(floats, numbers_.get() + k * height + vector * lanes);
   }
 
+  // Of the rows in one vector.
+  Floats squared_lengths(std::size_t vector) const {
+    Floats square = hn::Zero(floats);
+    for (std::size_t k = 0; k < columns_; ++k) square = add_square(square, load(k, vector));
+    return square;
+  }
+  void scale(std::size_t vector, Floats factors) {
+    for (std::size_t k = 0; k < columns_; ++k) {
+      hn::Store(hn::Mul(load(k, vector), factors), floats, column(k) + vector * lanes);
+    }
+  }
+
   // Lanes beyond the last row repeat it.
   void fill(const float* values, std::span<const std::size_t> rows) {
     const float* sources[height];

@@ -19,8 +19,6 @@ namespace tessom::HWY_NAMESPACE {
 inline constexpr std::size_t walk_vectors = lanes == 4 && HWY_ARCH_ARM_A64 ? 4 : 2;
 inline constexpr std::size_t walk_rows = walk_vectors * lanes;
 
-using Block = RowsInLanes<walk_rows>;
-
 // A number for each row of a block.
 struct PerRow {
   HWY_ALIGN float of_row[walk_rows];
@@ -38,10 +36,7 @@ struct PerRow {
 HWY_INLINE std::uint64_t rows_within(const PerRow& values, const PerRow& limits) {
   std::uint64_t rows = 0;
   TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-    std::uint8_t bits[8] = {};
-    hn::StoreMaskBits(floats, hn::Le(values.load(v), limits.load(v)), bits);
-    rows |= std::uint64_t{bits[0]} << (v * lanes);
-    if constexpr (lanes > 8) rows |= std::uint64_t{bits[1]} << (v * lanes + 8);
+    rows |= bits_of(hn::Le(values.load(v), limits.load(v))) << (v * lanes);
   }
   return rows;
 }
@@ -100,17 +95,6 @@ struct TopTwo {
         score = hn::Min(score, found[u][v]);
       }
       meet<false>(v, unit, score);
-    }
-  }
-
-  void meet(std::size_t lane, float unit, float score) {
-    for (std::size_t rank = 0; rank < ranks; ++rank) {
-      float& held_score = scores[rank].of_row[lane];
-      float& held_unit = units[rank].of_row[lane];
-      if (score < held_score || (score == held_score && unit < held_unit)) {
-        std::swap(score, held_score);
-        std::swap(unit, held_unit);
-      }
     }
   }
 };

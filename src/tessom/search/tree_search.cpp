@@ -1,6 +1,5 @@
 #include "tessom/search/tree_search.h"
 
-#include <bit>
 #include <memory>
 #include <utility>
 
@@ -11,93 +10,11 @@
 #define HWY_TARGET_INCLUDE "tessom/search/tree_search.cpp"
 #include <hwy/foreach_target.h>
 
-#include "tessom/search/top_two-inl.h"
+#include "tessom/search/node_bounds-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 namespace {
-
-// Lower bounds on the squared distances from a block of rows to the points in a slab.
-//
-// A row's distance to a slab has a part along each axis, by which the row overshoots the box, and
-// one across them all. This sets `bounds` to the squares of the first, less what rounding could
-// have added, and `across` to the square of the second as if the slab had no thickness.
-HWY_INLINE void start_bounds(const Block& block, const float* frame, const Slab& slab,
-                             float rounding, PerRow& bounds, PerRow& across) {
-  Floats squares[walk_vectors];
-  Floats along[walk_vectors][slab_axes];
-  TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-    squares[v] = hn::Zero(floats);
-    TESSOM_UNROLL for (Floats& sum : along[v]) sum = hn::Zero(floats);
-  }
-  for (std::size_t k = 0; k < block.columns(); ++k) {
-    const float* const column = frame + k * tile_width;
-    Floats y[walk_vectors];
-    TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-      y[v] = hn::Sub(block.load(k, v), hn::Set(floats, column[0]));
-      squares[v] = hn::MulAdd(y[v], y[v], squares[v]);
-    }
-    TESSOM_UNROLL for (std::size_t a = 0; a < slab_axes; ++a) {
-      TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-        along[v][a] = hn::MulAdd(y[v], hn::Set(floats, column[a + 1]), along[v][a]);
-      }
-    }
-  }
-  TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-    Floats bound =
-        hn::NegMulAdd(hn::Set(floats, rounding), squares[v], hn::Set(floats, -least_square));
-    Floats rest = hn::Add(squares[v], bound);
-    TESSOM_UNROLL for (std::size_t a = 0; a < slab_axes; ++a) {
-      const Floats t = along[v][a];
-      const Floats over = hn::Sub(
-          t, hn::Min(hn::Max(t, hn::Set(floats, slab.low[a])), hn::Set(floats, slab.high[a])));
-      bound = hn::MulAdd(over, over, bound);
-      rest = hn::NegMulAdd(t, t, rest);
-    }
-    bounds.store(v, bound);
-    across.store(v, rest);
-  }
-}
-
-// After this no point in the slab has a score below its bound.
-HWY_INLINE void finish_bounds(const Slab& slab, const PerRow& across, PerRow& bounds) {
-  const Floats zero = hn::Zero(floats);
-  TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-    const Floats length = hn::Sqrt(hn::Max(zero, across.load(v)));
-    const Floats over = hn::Max(zero, hn::Sub(length, hn::Set(floats, slab.thickness)));
-    bounds.store(v, hn::MulAdd(over, over, bounds.load(v)));
-  }
-}
-
-HWY_INLINE void score_tile(const Block& block, const float* tile,
-                           Floats (&scores)[tile_width][walk_vectors]) {
-  TESSOM_UNROLL for (auto& of_unit : scores) {
-    TESSOM_UNROLL for (Floats& score : of_unit) score = hn::Zero(floats);
-  }
-  for (std::size_t k = 0; k < block.columns(); ++k) {
-    TESSOM_UNROLL for (std::size_t u = 0; u < tile_width; ++u) {
-      const Floats w = hn::Set(floats, tile[k * tile_width + u]);
-      TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-        scores[u][v] = add_square(scores[u][v], hn::Sub(block.load(k, v), w));
-      }
-    }
-  }
-}
-
-float squared_distance(std::span<const float> row, const float* prototype) {
-  Floats sums[4] = {hn::Zero(floats), hn::Zero(floats), hn::Zero(floats), hn::Zero(floats)};
-  const auto add = [&](Floats& sum, std::size_t k) HWY_ATTR {
-    sum = add_square(sum, hn::Sub(hn::LoadU(floats, &row[k]), hn::LoadU(floats, prototype + k)));
-  };
-  std::size_t k = 0;
-  for (; k + 4 * lanes <= row.size(); k += 4 * lanes) {
-    TESSOM_UNROLL for (std::size_t v = 0; v < 4; ++v) add(sums[v], k + v * lanes);
-  }
-  for (; k + lanes <= row.size(); k += lanes) add(sums[0], k);
-  float sum = sum_of(hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3])));
-  for (; k < row.size(); ++k) sum += (row[k] - prototype[k]) * (row[k] - prototype[k]);
-  return sum;
-}
 
 // Fetches rows into the cache a piece at a time, between other work. A core that is asked for many
 // lines at once drops most of the requests.
@@ -127,53 +44,35 @@ class Fetcher {
   std::size_t fetched_ = 0;
 };
 
-// Work is counted for each row, in about the time of one lane of a multiply-add.
-constexpr std::size_t dense_work(std::size_t columns) {
-  return columns + 4;
-}
-constexpr std::size_t tile_work(std::size_t columns) {
-  return 5 * columns + 16;
-}
-constexpr std::size_t pair_work(std::size_t columns) {
-  return 3 * columns;
-}
-
+template <class Traits, bool masked>
 class Walk {
  public:
-  Walk(const TreeSearch& search, std::size_t ranks)
-      : podium_(ranks),
+  explicit Walk(const TreeSearch& search)
+      : podium_(search.runners_up.empty() ? 1 : 2),
         search_(search),
         tree_(search.tree),
-        sketched_(!search.sketches.empty()),
-        values_((sketched_ ? search.sketches : search.samples.values()).data()),
-        block_(tree_.frames.columns() / tile_width),
-        rounding_(slab_rounding(block_.columns())),
+        block_(search.samples.columns()),
         taken_by_(tree_.nodes.size()),
         queue_(tree_.nodes.size()),
-        bounded_(new Bounded[tree_.nodes.size()]),
-        seen_(new Seen[sketched_ ? tree_.tiles.rows() : 0]) {}
+        bounded_(new Bounded[tree_.nodes.size()]) {}
 
-  std::size_t work() const {
-    return tiles_ * walk_rows * tile_work(block_.columns()) +
-           pairs_ * pair_work(search_.samples.columns());
+  double work() const {
+    const std::size_t for_column = is_euclidean<Traits> && !masked ? 5 : 7;
+    return static_cast<double>(tiles_ * walk_rows * (for_column * block_.columns() + 16));
   }
 
   void guess(std::span<const std::size_t> rows) {
-    block_.fill(values_, rows);
-    podium_.clear();
+    start(rows);
     meet_tiles(tree_.landmarks, 0, tree_.landmarks.rows());
-    seen_count_ = 0;
-    announce(podium_, rows);
+    announce(rows);
   }
 
   void search(std::span<const std::size_t> rows, std::span<const std::size_t> next_rows) {
     // Short rows arrive in time without help.
-    if (block_.columns() > 16) next_block_.start(values_, block_.columns(), next_rows);
-    if (sketched_) {
-      whole_rows_.start(search_.samples.values().data(), search_.samples.columns(), rows);
+    if (block_.columns() > 16) {
+      next_block_.start(search_.samples.values().data(), block_.columns(), next_rows);
     }
-    block_.fill(values_, rows);
-    podium_.clear();
+    start(rows);
     ++blocks_;
     // The last block's rows were much like these, so the branches that it needed go untested.
     std::swap(entered_, expected_);
@@ -190,46 +89,29 @@ class Walk {
     for (const std::uint32_t leaf : entered_) open_above(leaf);
     for (const std::uint32_t node : opened_) queue_children(node);
     bounded_count_ = 0;
-    descend(podium_.limits());
-    if (sketched_) {
-      announce(settle(rows), rows);
-    } else {
-      announce(podium_, rows);
-    }
+    descend();
+    announce(rows);
   }
 
  private:
   struct Bounded {
-    PerRow bounds;
-    PerRow across;
+    NodeBounds bounds;
     std::uint32_t node;
   };
-  struct Seen {
-    PerRow scores[tile_width];
-    const float* units;
-  };
 
-  HWY_INLINE void fetch() {
-    next_block_.step();
-    whole_rows_.step();
+  void start(std::span<const std::size_t> rows) {
+    block_.fill(search_.samples.values().data(), rows);
+    if (search_.is_angle) block_.make_unit_length();
+    podium_.clear();
   }
 
   void meet_tiles(const Matrix<float>& tiles, std::size_t first, std::size_t last) {
     for (std::size_t index = first; index < last; ++index) {
       const float* const tile = tiles.row(index).data();
       Floats scores[tile_width][walk_vectors];
-      score_tile(block_, tile + tile_width, scores);
+      score_tile<Traits>(block_, tile + tile_width, scores);
       podium_.meet(tile, scores);
-      fetch();
-      if (sketched_) {
-        Seen& seen = seen_[seen_count_++];
-        seen.units = tile;
-        TESSOM_UNROLL for (std::size_t u = 0; u < tile_width; ++u) {
-          TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
-            seen.scores[u].store(v, scores[u][v]);
-          }
-        }
-      }
+      next_block_.step();
     }
     tiles_ += last - first;
   }
@@ -268,25 +150,30 @@ class Walk {
     for (std::size_t i = 0; i < count; ++i) {
       const std::uint32_t node = queue_[i];
       fresh[i].node = node;
-      start_bounds(block_, tree_.frames.row(node).data(), tree_.nodes[node].slab, rounding_,
-                   fresh[i].bounds, fresh[i].across);
-      fetch();
+      if constexpr (is_euclidean<Traits>) {
+        start_slab_bounds(block_, tree_, node, fresh[i].bounds);
+      } else {
+        set_box_bounds<Traits>(block_, tree_, node, fresh[i].bounds.least);
+      }
+      next_block_.step();
     }
-    for (std::size_t i = 0; i < count; ++i) {
-      finish_bounds(tree_.nodes[fresh[i].node].slab, fresh[i].across, fresh[i].bounds);
+    for (std::size_t i = 0; is_euclidean<Traits> && i < count; ++i) {
+      finish_slab_bounds(tree_.nodes[fresh[i].node].slab, fresh[i].bounds);
     }
     tiles_ += count;
     bounded_count_ += count;
   }
 
   // Takes each node that could hold a unit within some row's limit, a level at a time.
-  void descend(const PerRow& limits) {
+  void descend() {
+    const PerRow& limits = podium_.limits();
     std::size_t first = 0;
     while (queued_ > 0 || first < bounded_count_) {
       bound_queue();
       for (; first < bounded_count_; ++first) {
         const Bounded& next = bounded_[first];
-        if (rows_within(next.bounds, limits) == 0 || taken_by_[next.node] == blocks_) continue;
+        if (rows_within(next.bounds.least, limits) == 0 || taken_by_[next.node] == blocks_)
+          continue;
         if (tree_.nodes[next.node].children == 0) {
           enter_leaf(next.node);
         } else {
@@ -297,63 +184,11 @@ class Walk {
     }
   }
 
-  // Sketches are never further apart than their points. So the true distance to the nearest sketch
-  // is a limit, and only the units whose sketches are within it need their true distances.
-  TopTwo settle(std::span<const std::size_t> rows) {
-    const TopTwo by_sketch = podium_;
-    TopTwo truly(podium_.ranks);
-    PerRow limits;
-    limits.fill(-infinity);
-    const PerRow slack = rounding_of_rows();
-    const auto measure = [&](std::size_t lane, Unit unit) {
-      truly.meet(
-          lane, static_cast<float>(unit),
-          squared_distance(search_.samples.row(rows[lane]), search_.prototypes.row(unit).data()));
-      limits.of_row[lane] =
-          truly.limits().of_row[lane] * (1 + search_.sketch_rounding) + slack.of_row[lane];
-      ++pairs_;
-    };
+  void announce(std::span<const std::size_t> rows) const {
     for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-      for (const PerRow& units : std::span(by_sketch.units, podium_.ranks)) {
-        measure(lane, static_cast<Unit>(units.of_row[lane]));
-      }
-    }
-
-    descend(limits);
-    for (const Seen& seen : std::span(seen_.get(), std::exchange(seen_count_, 0))) {
-      for (std::size_t u = 0; u < tile_width; ++u) {
-        const float unit = seen.units[u];
-        if (unit == most_units) continue;
-        std::uint64_t left = rows_within(seen.scores[u], limits);
-        for (; left != 0; left &= left - 1) {
-          const auto lane = static_cast<std::size_t>(std::countr_zero(left));
-          const bool measured = by_sketch.units[0].of_row[lane] == unit ||
-                                by_sketch.units[podium_.ranks - 1].of_row[lane] == unit;
-          if (!measured) measure(lane, static_cast<Unit>(unit));
-        }
-      }
-    }
-    return truly;
-  }
-
-  PerRow rounding_of_rows() const {
-    PerRow slack;
-    for (std::size_t v = 0; v < walk_vectors; ++v) {
-      Floats square = hn::Zero(floats);
-      for (std::size_t k = 0; k < block_.columns(); ++k) {
-        square = hn::MulAdd(block_.load(k, v), block_.load(k, v), square);
-      }
-      slack.store(v, hn::MulAdd(square, hn::Set(floats, search_.sketch_rounding),
-                                hn::Set(floats, least_square)));
-    }
-    return slack;
-  }
-
-  void announce(const TopTwo& top_two, std::span<const std::size_t> rows) const {
-    for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-      search_.winners[rows[lane]] = static_cast<Unit>(top_two.units[0].of_row[lane]);
-      if (top_two.ranks == 2) {
-        search_.runners_up[rows[lane]] = static_cast<Unit>(top_two.units[1].of_row[lane]);
+      search_.winners[rows[lane]] = static_cast<Unit>(podium_.units[0].of_row[lane]);
+      if (podium_.ranks == 2) {
+        search_.runners_up[rows[lane]] = static_cast<Unit>(podium_.units[1].of_row[lane]);
       }
     }
   }
@@ -361,12 +196,8 @@ class Walk {
   TopTwo podium_;
   const TreeSearch& search_;
   const PrototypeTree& tree_;
-  bool sketched_;
-  const float* values_;
-  Block block_;
-  float rounding_;
+  Block<masked> block_;
   Fetcher next_block_;
-  Fetcher whole_rows_;
   std::uint32_t blocks_ = 0;
   std::vector<std::uint32_t> taken_by_;  // The last block that needed no more bounds on each node.
   std::vector<std::uint32_t> entered_;   // This block's leaves,
@@ -376,32 +207,46 @@ class Walk {
   std::size_t queued_ = 0;
   std::unique_ptr<Bounded[]> bounded_;
   std::size_t bounded_count_ = 0;
-  std::unique_ptr<Seen[]> seen_;  // The scores of sketches.
-  std::size_t seen_count_ = 0;
   std::size_t tiles_ = 0;
-  std::size_t pairs_ = 0;
 };
+
+// Calls `job(walk)`.
+template <class Job>
+void with_walk(const TreeSearch& search, const Job& job) {
+  with_traits(search.tree.metric, [&]<class Traits>(Traits /*tag*/) HWY_ATTR {
+    if constexpr (has_node_bounds<Traits>) {
+      search.has_missing ? job(Walk<Traits, true>(search)) : job(Walk<Traits, false>(search));
+    }
+  });
+}
 
 }  // namespace
 
-void guess_winners(const TreeSearch& search, const RowList& rows) {
-  Walk walk(search, 1);
-  for (std::size_t first = 0; first < rows.size(); first += walk_rows) {
-    walk.guess(block_at(rows, first, walk_rows));
-  }
+bool can_walk(Metric metric) {
+  return with_traits(metric, []<class Traits>(Traits /*tag*/) { return has_node_bounds<Traits>; });
 }
 
-double search_by_tree(const TreeSearch& search, RowList& rows) {
-  Walk walk(search, search.runners_up.empty() ? 1 : 2);
-  const std::size_t dense_row = search.prototypes.rows() * dense_work(search.samples.columns());
+void guess_winners(const TreeSearch& search, const RowList& rows) {
+  with_walk(search, [&](auto walk) HWY_ATTR {
+    for (std::size_t first = 0; first < rows.size(); first += walk_rows) {
+      walk.guess(block_at(rows, first, walk_rows));
+    }
+  });
+}
+
+double search_by_tree(const TreeSearch& search, double budget, RowList& rows) {
   std::size_t done = 0;
-  while (done < rows.size() && walk.work() <= (done + walk_rows) * dense_row) {
-    const auto members = block_at(rows, done, walk_rows);
-    done += members.size();
-    walk.search(members, block_at(rows, done, walk_rows));
-  }
+  double work = 0;
+  with_walk(search, [&](auto walk) HWY_ATTR {
+    while (done < rows.size() && work <= static_cast<double>(done + walk_rows) * budget) {
+      const auto members = block_at(rows, done, walk_rows);
+      done += members.size();
+      walk.search(members, block_at(rows, done, walk_rows));
+      work = walk.work();
+    }
+  });
   rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(done));
-  return static_cast<double>(walk.work()) / static_cast<double>(dense_row);
+  return work;
 }
 
 }  // namespace tessom::HWY_NAMESPACE
@@ -410,15 +255,20 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tessom {
 
+HWY_EXPORT(can_walk);
 HWY_EXPORT(guess_winners);
 HWY_EXPORT(search_by_tree);
 
-void guess_winners(const TreeSearch& search, const RowList& rows) {
-  HWY_DYNAMIC_DISPATCH(guess_winners)(search, rows);
+bool can_walk(Metric metric) {
+  return HWY_DYNAMIC_DISPATCH(can_walk)(metric);
 }
 
-double search_by_tree(const TreeSearch& search, RowList& rows) {
-  return rows.empty() ? 0 : HWY_DYNAMIC_DISPATCH(search_by_tree)(search, rows);
+void guess_winners(const TreeSearch& search, const RowList& rows) {
+  if (!rows.empty()) HWY_DYNAMIC_DISPATCH(guess_winners)(search, rows);
+}
+
+double search_by_tree(const TreeSearch& search, double budget, RowList& rows) {
+  return rows.empty() ? 0 : HWY_DYNAMIC_DISPATCH(search_by_tree)(search, budget, rows);
 }
 
 }  // namespace tessom

@@ -14,10 +14,21 @@ template <class Item>
 void widen_rows(const Item* first, const NumberArray& array, std::ptrdiff_t rows, double* values,
                 std::ptrdiff_t width) {
   const auto columns = static_cast<std::ptrdiff_t>(array.columns);
-  for (std::ptrdiff_t row = 0; row < rows; ++row) {
-    const Item* const items = first + row * array.row_step;
-    for (std::ptrdiff_t k = 0; k < columns; ++k) {
-      values[row * width + k] = static_cast<double>(items[k * array.column_step]);
+  // Each layout is read in its own order, so that the loop vectorises.
+  if (array.column_step == 1 && array.row_step == columns && width == columns) {
+    std::transform(first, first + rows * columns, values,
+                   [](Item item) { return static_cast<double>(item); });
+    return;
+  }
+  const bool by_row = std::abs(array.column_step) < std::abs(array.row_step) && columns > 1;
+  const auto [outer, inner] = by_row ? std::pair(rows, columns) : std::pair(columns, rows);
+  for (std::ptrdiff_t i = 0; i < outer; ++i) {
+    const Item* const items = first + i * (by_row ? array.row_step : array.column_step);
+    double* const to = values + i * (by_row ? width : 1);
+    const std::ptrdiff_t from_step = by_row ? array.column_step : array.row_step;
+    const std::ptrdiff_t to_step = by_row ? 1 : width;
+    for (std::ptrdiff_t j = 0; j < inner; ++j) {
+      to[j * to_step] = static_cast<double>(items[j * from_step]);
     }
   }
 }

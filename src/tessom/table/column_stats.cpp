@@ -8,6 +8,7 @@
 
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
+#include "tessom/search/column_math.h"
 #include "tessom/table/roles.h"
 
 namespace tessom {
@@ -17,7 +18,6 @@ constexpr double largest = std::numeric_limits<float>::max();
 
 struct ColumnStats {
   double sum = 0;
-  std::size_t rows = 0;
   std::size_t known = 0;
   double first = missing_value;
   double last = missing_value;
@@ -27,8 +27,11 @@ struct ColumnStats {
   std::optional<std::size_t> too_large_at = {};
   double too_large = 0;
 
+  // While `is_whole`, it keeps `known` up to date.
   void add_whole(double value) {
-    is_whole = value == std::floor(value);
+    if (!(std::abs(value) <= largest)) return;
+    is_whole =
+        std::abs(value) >= 0x1p52 || value == static_cast<double>(static_cast<std::int64_t>(value));
     are_dates = are_dates && read_cell(format_number(value)).spelling == Spelling::compact_date;
     if (known == 0) whole = {value, value - 1, true, true, true, value, value, 0};
     whole.rises &= value > whole.last;
@@ -41,26 +44,13 @@ struct ColumnStats {
     whole.last = value;
     whole.least = std::min(whole.least, value);
     whole.greatest = std::max(whole.greatest, value);
-  }
-
-  void add(std::size_t row, double value) {
-    if (rows++ == 0) first = value;
-    last = value;
-    if (std::abs(value) <= largest) {
-      if (is_whole) add_whole(value);
-      sum += value;
-      ++known;
-    } else if (!std::isnan(value) && !too_large_at) {
-      too_large_at = row;
-      too_large = value;
-    }
+    ++known;
   }
 
   void append(const ColumnStats& later) {
     if (known == 0) whole = later.whole;
     if (known > 0 && later.known > 0) whole.append(later.whole);
     sum += later.sum;
-    rows += later.rows;
     known += later.known;
     is_whole = is_whole && later.is_whole;
     are_dates = are_dates && later.are_dates;
@@ -72,18 +62,48 @@ struct ColumnStats {
   }
 };
 
+// What sums cannot tell, and only some columns need.
+void look_closer(const Matrix<double>& block, std::size_t first_row, const ColumnSums& totals,
+                 std::vector<ColumnStats>& all_stats) {
+  for (std::size_t k = 0; k < all_stats.size(); ++k) {
+    ColumnStats& stats = all_stats[k];
+    for (std::size_t i = 0; stats.is_whole && i < block.rows(); ++i) stats.add_whole(block(i, k));
+    for (std::size_t i = 0; totals.too_large[k] > 0 && !stats.too_large_at; ++i) {
+      if (!(std::abs(block(i, k)) > largest)) continue;
+      stats.too_large_at = first_row + i;
+      stats.too_large = block(i, k);
+    }
+  }
+}
+
+void add_rows(const Numbers& numbers, std::size_t first, std::size_t last,
+              std::vector<ColumnStats>& all_stats) {
+  const std::size_t width = numbers.width();
+  ColumnSums totals(width);
+  for (std::size_t row = first; row < last;) {
+    auto block = Matrix<double>::unfilled(std::min(rows_in_block(width), last - row), width);
+    numbers.read(row, block.values());
+    add_sums(block, totals);
+    look_closer(block, row, totals, all_stats);
+    for (std::size_t k = 0; row == first && k < width; ++k) all_stats[k].first = block(0, k);
+    row += block.rows();
+    for (std::size_t k = 0; row == last && k < width; ++k) {
+      all_stats[k].last = block(block.rows() - 1, k);
+      all_stats[k].sum = totals.sums[k];
+      all_stats[k].known = static_cast<std::size_t>(totals.known[k]);
+    }
+  }
+}
+
 std::vector<ColumnStats> stats_of(const Numbers& numbers, std::size_t rows, bool find_ids,
                                   std::size_t threads) {
   const std::size_t width = numbers.width();
-  const std::size_t run_rows = std::max({divide_up(rows, 16), rows_in_block(width), 1024UL});
+  const std::size_t run_rows = rows_in_share(rows, width);
   std::vector<std::vector<ColumnStats>> runs(
       std::max(divide_up(rows, run_rows), 1UL),
       std::vector<ColumnStats>(width, {.is_whole = find_ids}));
   parallel_for(rows, run_rows, threads, [&](std::size_t first, std::size_t last) {
-    std::vector<ColumnStats>& all_stats = runs[first / run_rows];
-    for_each_row(numbers, first, last, [&](std::size_t row, std::span<const double> values) {
-      for (std::size_t k = 0; k < width; ++k) all_stats[k].add(row, values[k]);
-    });
+    add_rows(numbers, first, last, runs[first / run_rows]);
   });
   for (std::size_t run = 1; run < runs.size(); ++run) {
     for (std::size_t k = 0; k < width; ++k) runs[0][k].append(runs[run][k]);

@@ -26,8 +26,12 @@ void StoredNumbers::read(std::size_t first_row, std::span<double> values) const 
 }
 
 std::size_t rows_in_block(std::size_t width) {
-  constexpr std::size_t numbers_in_block = std::size_t{1} << 16U;
+  constexpr std::size_t numbers_in_block = std::size_t{1} << 13U;
   return std::max<std::size_t>(numbers_in_block / std::max<std::size_t>(width, 1), 16);
+}
+
+std::size_t rows_in_share(std::size_t rows, std::size_t width) {
+  return std::max({rows / 16 + 1, 4 * rows_in_block(width), std::size_t{512}});
 }
 
 void for_each_row(const Numbers& numbers, std::size_t first, std::size_t last,

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/matrix.h"
 #include "tessom/core/text.h"
 #include "tessom/table/column_stats.h"
 #include "tessom/table/names.h"
@@ -154,7 +155,8 @@ class NpyNumbers final : public Numbers {
  private:
   void read_run(std::size_t first, std::size_t count, double* values, std::size_t step) const {
     const std::size_t size = header_.type.size;
-    std::vector<std::byte> bytes(count * size);
+    auto buffer = Matrix<std::byte>::unfilled(count, size);
+    const std::span<std::byte> bytes = buffer.values();
     file_.read(header_.data_offset + first * size, bytes);
     for (std::size_t i = 0; header_.swapped && i < count; ++i) {
       std::ranges::reverse(std::span(bytes).subspan(i * size, size));

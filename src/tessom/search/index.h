@@ -1,0 +1,69 @@
+// Prototypes made ready for the rows that will search them. It picks the kernels, and threads may
+// share it. See docs/search.md.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <mutex>
+#include <optional>
+#include <span>
+
+#include "tessom/search/block_search.h"
+#include "tessom/search/nearest.h"
+#include "tessom/search/prototype_tree.h"
+#include "tessom/search/screen.h"
+
+namespace tessom {
+
+// What an index is built for. It changes how fast the answers come, and not what they are.
+struct Workload {
+  const Samples& like;  // A few rows will do.
+  std::size_t rows = like.rows();
+  std::size_t ranks = 1;  // 2 with runners-up.
+  bool has_guesses = false;
+  double tree_work = HUGE_VAL;  // For a row in the last search, if it walked a tree.
+  bool may_walk = true;         // False where the tree has just failed to pay.
+};
+
+class SearchIndex {
+ public:
+  // It borrows the prototypes.
+  SearchIndex(const Prototypes& prototypes, const Search& search, const Workload& workload);
+
+  const Prototypes& prototypes() const { return prototypes_; }
+  Metric metric() const { return metric_; }
+  // If there is one, each row needs a guess at its winner, and the rows are best given in the order
+  // of their guesses in it.
+  const std::optional<PrototypeTree>& tree() const { return tree_; }
+
+  void guess(const Samples& samples, RowList rows, std::span<Unit> winners) const;
+  // Returns the work that it counted. `runners_up` may be empty.
+  double search(const Samples& samples, RowList rows, std::span<Unit> winners,
+                std::span<Unit> runners_up) const;
+
+  // The work for one row by brute force, and by the best way that needs no tree.
+  double dense_work(bool has_missing) const;
+  double work_without_tree(bool has_missing) const;
+
+ private:
+  struct Kinds;
+  Kinds kinds_of(const Samples& samples, RowList rows) const;
+  double scan(const Samples& samples, RowList rows, bool has_missing, std::span<Unit> winners,
+              std::span<Unit> runners_up) const;
+  bool screens(bool has_missing) const { return screen_ && (screen_->masked || !has_missing); }
+  // What the tree and the screen hold.
+  const Prototypes& points() const { return is_angle_ ? directions_ : prototypes_; }
+
+  const Prototypes& prototypes_;
+  Metric metric_;
+  bool is_angle_;
+  std::size_t rows_;
+  std::size_t ranks_;
+  Prototypes directions_;
+  std::optional<Screen> screen_;
+  std::optional<PrototypeTree> tree_;
+  mutable std::once_flag formed_;
+  mutable std::optional<ProductForm> form_;
+};
+
+}  // namespace tessom

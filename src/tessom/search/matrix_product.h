@@ -1,0 +1,32 @@
+// Products of float matrices, on the widest vectors that the CPU has.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "tessom/core/matrix.h"
+
+namespace tessom {
+
+float dot(std::span<const float> a, std::span<const float> b);
+
+enum class Transposed : bool { no, yes };
+
+inline constexpr std::size_t product_width = 16;
+
+// Adds left·right to `sum`. The width of `right` must be a multiple of `product_width`.
+void add_product(const Matrix<float>& left, Transposed transposed, const Matrix<float>& right,
+                 Matrix<float>& sum, std::size_t threads);
+
+Matrix<float> product(const Matrix<float>& left, Transposed transposed, const Matrix<float>& right,
+                      std::size_t threads);
+
+Matrix<float> transposed(const Matrix<float>& matrix);
+
+// Long sums are added up in parts of this length, which bounds their rounding.
+inline constexpr std::size_t product_part = 128;
+
+// Makes each row from `first` on a unit vector at right angles to those before it, or else 0.
+void make_rows_orthonormal(Matrix<float>& rows, std::size_t first);
+
+}  // namespace tessom
