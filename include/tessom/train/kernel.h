@@ -25,6 +25,9 @@ class Neighbourhood {
   // θ is 0 beyond this distance.
   double reach() const { return reach_; }
 
+  // The Gaussian is exp(-falloff·D²).
+  double falloff() const { return 1 / (2 * sigma_ * sigma_); }
+
   // Replaces each D² by θ.
   void weigh(std::span<double> squares) const;
 

@@ -1,6 +1,7 @@
 #include "tessom/search/moving_prototypes.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tessom/core/parallel.h"
 #include "tessom/search/simd_config.h"
@@ -15,6 +16,8 @@ HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 namespace {
 
+using Blocks = MovingPrototypes::Blocks;
+using Move = MovingPrototypes::Move;
 using Strip = MovingPrototypes::Strip;
 constexpr std::size_t block_units = MovingPrototypes::block_units;
 
@@ -70,82 +73,169 @@ HWY_INLINE void score_group(const Strip* block, std::size_t first, std::span<con
   }
 }
 
-template <class Traits>
-Unit least_score(const Strip* strips, std::size_t units, std::span<const float> row) {
-  const float row_scale = Traits::facts.is_angle ? inverse_length(row) : 1;
-  if (row_scale == 0) return 0;
-  const Floats end = hn::Set(floats, static_cast<float>(units));
-  Floats unit = hn::Iota(floats, 0);
-  Floats best = hn::Set(floats, infinity);
-  Floats best_unit = hn::Zero(floats);
-  for (std::size_t first = 0; first < units; first += group_units) {
-    Floats scores[group_vectors];
-    score_group<Traits>(strips + first / block_units * row.size(), first % block_units, row,
-                        row_scale, hn::MinOfLanes(floats, best), scores);
-    TESSOM_UNROLL for (const Floats& score : scores) {
-      const Floats real = hn::IfThenElse(hn::Lt(unit, end), score, hn::Set(floats, infinity));
-      best_unit = hn::IfThenElse(hn::Lt(real, best), unit, best_unit);
-      best = hn::Min(best, real);
-      unit = hn::Add(unit, hn::Set(floats, lanes));
+// A number that decays towards 0 would become denormal, which is very slow on some CPUs.
+constexpr float tiny = 1e-30F;
+
+// The fractions of a group's units.
+struct Pulls {
+  Floats of_vector[group_vectors];
+
+  explicit HWY_INLINE Pulls(const float* fractions) {
+    TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
+      of_vector[v] = hn::LoadU(floats, fractions + v * lanes);
     }
   }
-  const Floats tied = hn::IfThenElse(hn::Eq(best, hn::MinOfLanes(floats, best)), best_unit, end);
-  return static_cast<Unit>(hn::GetLane(hn::MinOfLanes(floats, tied)));
+
+  HWY_INLINE bool any() const {
+    Floats bits = of_vector[0];
+    TESSOM_UNROLL for (const Floats& fraction : of_vector) bits = hn::Or(bits, fraction);
+    return !hn::AllTrue(floats, hn::Eq(bits, hn::Zero(floats)));
+  }
+};
+
+// Moves one column of a group, and stores what `then(vector, w)` makes of each result.
+template <class Then>
+HWY_INLINE void move_column(float* column, float value, const Pulls& pulls, const Then& then) {
+  const Floats x = hn::Set(floats, value);
+  TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
+    // Given x - w, GCC would load w twice.
+    const Floats w = hn::Load(floats, column + v * lanes);
+    const Floats moved = hn::NegMulAdd(pulls.of_vector[v], hn::Sub(w, x), w);
+    hn::Store(then(v, moved), floats, column + v * lanes);
+  }
 }
 
-constexpr std::size_t move_vectors = 4;
-
-HWY_INLINE void move_group(Strip* block, std::size_t first, std::span<const float> row,
-                           const Strip& fractions) {
-  Floats fraction[move_vectors];
-  Floats most = hn::Zero(floats);
-  TESSOM_UNROLL for (std::size_t v = 0; v < move_vectors; ++v) {
-    fraction[v] = load(fractions, first, v);
-    most = hn::Max(most, fraction[v]);
-  }
-  if (hn::AllTrue(floats, hn::Eq(most, hn::Zero(floats)))) return;
-  constexpr float tiny = 1e-30F;
+void move_group(Strip* block, std::size_t first, std::span<const float> row,
+                const float* fractions) {
+  const Pulls pulls(fractions);
   for (std::size_t k = 0; k < row.size(); ++k) {
-    if (std::isnan(row[k])) continue;
-    const Floats x = hn::Set(floats, row[k]);
-    Floats moved[move_vectors];
-    TESSOM_UNROLL for (std::size_t v = 0; v < move_vectors; ++v) {
-      const Floats w = load(block[k], first, v);
-      moved[v] = hn::MulAdd(fraction[v], hn::Sub(x, w), w);
+    float* const column = block[k].of_unit.data() + first;
+    if (std::abs(row[k]) >= tiny) {
+      move_column(column, row[k], pulls, [](std::size_t, Floats w) HWY_ATTR { return w; });
+    } else if (!std::isnan(row[k])) {
+      move_column(column, row[k], pulls, [](std::size_t, Floats w) HWY_ATTR {
+        return hn::IfThenZeroElse(hn::Lt(hn::Abs(w), hn::Set(floats, tiny)), w);
+      });
     }
-    // A number that decays towards 0 would become denormal, which is very slow on some CPUs.
-    if (std::abs(row[k]) < tiny) {
-      TESSOM_UNROLL for (Floats& w : moved) {
-        w = hn::IfThenZeroElse(hn::Lt(hn::Abs(w), hn::Set(floats, tiny)), w);
+  }
+}
+
+// Whether move_and_score() can take these rows: it makes no test of their values.
+HWY_INLINE bool can_fuse(std::span<const float> row, std::span<const float> next_row) {
+  unsigned unusual = 0;
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    unusual |= (std::abs(row[k]) >= tiny ? 0U : 1U) | (std::isnan(next_row[k]) ? 1U : 0U);
+  }
+  return unusual == 0;
+}
+
+// Gives the same bits as move_group() and then score_group().
+template <class Traits>
+HWY_INLINE void move_and_score(Strip* block, std::size_t first, std::span<const float> row,
+                               const float* fractions, std::span<const float> next_row,
+                               Floats (&scores)[group_vectors]) {
+  const Pulls pulls(fractions);
+  Sums sums[group_vectors];
+  TESSOM_UNROLL for (Sums& sum : sums) sum = {hn::Zero(floats), hn::Zero(floats)};
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    const Floats x = hn::Set(floats, next_row[k]);
+    move_column(block[k].of_unit.data() + first, row[k], pulls,
+                [&](std::size_t v, Floats w) HWY_ATTR {
+                  Traits::add(sums[v], x, hn::Sub(x, w));
+                  return w;
+                });
+  }
+  TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) scores[v] = Traits::score(sums[v]);
+}
+
+// Keeps the scores of the best group so far. Which of its units is best can wait for the end.
+class BestGroup {
+ public:
+  explicit HWY_INLINE BestGroup(std::size_t units) : units_(units) {}
+
+  HWY_INLINE Floats score() const { return score_; }
+
+  HWY_INLINE void offer(std::size_t first, Floats (&scores)[group_vectors]) {
+    if (first + group_units > units_) {
+      const Floats end = hn::Set(floats, static_cast<float>(units_ - first));
+      TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
+        scores[v] = hn::IfThenElse(hn::Lt(places(v), end), scores[v], hn::Set(floats, infinity));
       }
     }
-    TESSOM_UNROLL for (std::size_t v = 0; v < move_vectors; ++v) {
-      hn::Store(moved[v], floats, block[k].of_unit.data() + first + v * lanes);
+    Floats least = scores[0];
+    TESSOM_UNROLL for (std::size_t v = 1; v < group_vectors; ++v) {
+      least = hn::Min(least, scores[v]);
+    }
+    const auto wins = first < first_ ? hn::Le(least, score_) : hn::Lt(least, score_);
+    if (hn::AllFalse(floats, wins)) return;
+    score_ = hn::MinOfLanes(floats, least);
+    first_ = first;
+    TESSOM_UNROLL for (std::size_t v = 0; v < group_vectors; ++v) {
+      hn::StoreU(scores[v], floats, &scores_[v * lanes]);
     }
   }
+
+  HWY_INLINE BestUnit unit() const {
+    if (first_ == no_unit) return {infinity, 0};
+    Floats place = hn::Zero(floats);
+    TESSOM_UNROLL for (std::size_t v = group_vectors; v-- > 0;) {
+      const Floats others = v + 1 == group_vectors ? hn::Set(floats, group_units) : place;
+      const auto is_best = hn::Eq(hn::LoadU(floats, &scores_[v * lanes]), score_);
+      place = hn::IfThenElse(is_best, places(v), others);
+    }
+    const auto best = static_cast<std::size_t>(hn::GetLane(hn::MinOfLanes(floats, place)));
+    return {hn::GetLane(score_), static_cast<Unit>(first_ + best)};
+  }
+
+ private:
+  static HWY_INLINE Floats places(std::size_t vector) {
+    return hn::Iota(floats, static_cast<float>(vector * lanes));
+  }
+
+  Floats score_ = hn::Set(floats, infinity);
+  std::size_t units_;
+  std::size_t first_ = no_unit;
+  float scores_[group_units];
+};
+
+template <class Traits>
+BestUnit sweep_with(const Blocks& blocks, const Move& move, std::span<const float> row) {
+  const float row_scale = Traits::facts.is_angle ? inverse_length(row) : 1;
+  const bool fuses = !Traits::facts.is_angle && can_fuse(move.row, row);
+  BestGroup best(blocks.units);
+  for (std::size_t turn = 0; turn < blocks.count; ++turn) {
+    const std::size_t index = blocks.go_backwards ? blocks.count - 1 - turn : turn;
+    Strip* const block = blocks.strips + index * row.size();
+    const std::size_t base = (blocks.first + index * blocks.stride) * block_units;
+    for (std::size_t first = 0; first < block_units && base + first < blocks.units;
+         first += group_units) {
+      const std::size_t at = base + first - move.first_unit;  // Wraps round before the first.
+      const bool moves = at < move.fractions.size() && Pulls(&move.fractions[at]).any();
+      Floats scores[group_vectors];
+      if (moves && fuses) {
+        move_and_score<Traits>(block, first, move.row, &move.fractions[at], row, scores);
+      } else {
+        if (moves) move_group(block, first, move.row, &move.fractions[at]);
+        score_group<Traits>(block, first, row, row_scale, best.score(), scores);
+      }
+      best.offer(base + first, scores);
+    }
+  }
+  return row_scale == 0 ? BestUnit{0, 0} : best.unit();
 }
 
 }  // namespace
 
-Unit find_winner(const Strip* strips, std::size_t units, Metric metric,
-                 std::span<const float> row) {
+BestUnit sweep_blocks(const Blocks& blocks, Metric metric, const Move& move,
+                      std::span<const float> row) {
   return with_traits(metric, [&]<class Traits>(Traits /*tag*/)
-                                 HWY_ATTR { return least_score<Traits>(strips, units, row); });
+                                 HWY_ATTR { return sweep_with<Traits>(blocks, move, row); });
 }
 
-void move_units(Strip* strips, std::span<const float> row, std::size_t first_unit,
-                std::span<const double> fractions) {
-  const std::size_t last_unit = first_unit + fractions.size();
-  for (std::size_t block = first_unit / block_units; block * block_units < last_unit; ++block) {
-    const std::size_t base = block * block_units;
-    const std::size_t end = std::min(last_unit, base + block_units);
-    Strip padded = {};
-    for (std::size_t unit = std::max(first_unit, base); unit < end; ++unit) {
-      padded.of_unit[unit - base] = static_cast<float>(fractions[unit - first_unit]);
-    }
-    for (std::size_t first = 0; first < block_units; first += move_vectors * lanes) {
-      move_group(strips + block * row.size(), first, row, padded);
-    }
+void move_block(Strip* block, std::span<const float> row, const Strip& fractions) {
+  for (std::size_t first = 0; first < block_units; first += group_units) {
+    const float* const of_group = fractions.of_unit.data() + first;
+    if (Pulls(of_group).any()) move_group(block, first, row, of_group);
   }
 }
 
@@ -155,35 +245,65 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tessom {
 
-HWY_EXPORT(find_winner);
-HWY_EXPORT(move_units);
+HWY_EXPORT(sweep_blocks);
+HWY_EXPORT(move_block);
 
-MovingPrototypes::MovingPrototypes(const Prototypes& start, Metric metric)
-    : units_(start.rows()),
-      columns_(start.columns()),
-      metric_(metric),
-      strips_(divide_up(units_, block_units) * columns_) {
+MovingPrototypes::MovingPrototypes(const Prototypes& start, Metric metric, std::size_t parts)
+    : units_(start.rows()), columns_(start.columns()), metric_(metric) {
+  const std::size_t blocks = divide_up(units_, block_units);
+  parts_.resize(std::max<std::size_t>(std::min(parts, blocks), 1));
+  for (std::size_t part = 0; part < parts_.size(); ++part) {
+    parts_[part].blocks = divide_up(blocks - part, parts_.size());
+    parts_[part].strips.resize(parts_[part].blocks * columns_);
+  }
   for (std::size_t unit = 0; unit < units_; ++unit) {
-    for (std::size_t k = 0; k < columns_; ++k) {
-      strips_[unit / block_units * columns_ + k].of_unit[unit % block_units] = start(unit, k);
-    }
+    Strip* const block = strips_of(*this, unit / block_units);
+    for (std::size_t k = 0; k < columns_; ++k) block[k].of_unit[unit % block_units] = start(unit, k);
   }
 }
 
+BestUnit MovingPrototypes::sweep(std::size_t part, const Move& move,
+                                 std::span<const float> row) const {
+  const Part& own = parts_[part];
+  // Only move_and_search() gives a move, so a const object is never changed.
+  const Blocks blocks = {
+      const_cast<Strip*>(own.strips.data()), own.blocks, part, parts(), units_, own.goes_backwards};
+  return HWY_DYNAMIC_DISPATCH(sweep_blocks)(blocks, metric_, move, row);
+}
+
 Unit MovingPrototypes::winner(std::span<const float> row) const {
-  return HWY_DYNAMIC_DISPATCH(find_winner)(strips_.data(), units_, metric_, row);
+  BestUnit best;
+  for (std::size_t part = 0; part < parts(); ++part) best = std::min(best, sweep(part, {}, row));
+  return best.unit;
 }
 
 void MovingPrototypes::move(std::span<const float> row, std::size_t first_unit,
                             std::span<const double> fractions) {
-  HWY_DYNAMIC_DISPATCH(move_units)(strips_.data(), row, first_unit, fractions);
+  const std::size_t last_unit = first_unit + fractions.size();
+  for (std::size_t block = first_unit / block_units; block * block_units < last_unit; ++block) {
+    const std::size_t base = block * block_units;
+    const std::size_t end = std::min(last_unit, base + block_units);
+    Strip padded = {};
+    for (std::size_t unit = std::max(first_unit, base); unit < end; ++unit) {
+      padded.of_unit[unit - base] = static_cast<float>(fractions[unit - first_unit]);
+    }
+    HWY_DYNAMIC_DISPATCH(move_block)(strips_of(*this, block), row, padded);
+  }
+}
+
+BestUnit MovingPrototypes::move_and_search(std::size_t part, const Move& move,
+                                           std::span<const float> next_row) {
+  // Each sweep starts where the last one ended, with the blocks that are still in a cache.
+  parts_[part].goes_backwards = !parts_[part].goes_backwards;
+  return sweep(part, move, next_row);
 }
 
 Prototypes MovingPrototypes::prototypes() const {
   Prototypes result(units_, columns_);
   for (std::size_t unit = 0; unit < units_; ++unit) {
+    const Strip* const block = strips_of(*this, unit / block_units);
     for (std::size_t k = 0; k < columns_; ++k) {
-      result(unit, k) = strips_[unit / block_units * columns_ + k].of_unit[unit % block_units];
+      result(unit, k) = block[k].of_unit[unit % block_units];
     }
   }
   return result;

@@ -20,15 +20,56 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<double> doubles;
 constexpr std::size_t double_lanes = hn::MaxLanes(doubles);
 
+template <class Tag, class Number = hn::TFromD<Tag>>
+HWY_INLINE hn::Vec<Tag> decayed(Tag tag, hn::Vec<Tag> x, Number rate, Number limit) {
+  const auto beyond = hn::Gt(x, hn::Set(tag, limit));
+  if (hn::AllTrue(tag, beyond)) return hn::Zero(tag);
+  const auto power = hn::Mul(hn::IfThenZeroElse(beyond, x), hn::Set(tag, -rate));
+  return hn::IfThenZeroElse(beyond, hn::Exp(tag, power));
+}
+
 HWY_INLINE void decay_vector(double* values, double rate, double limit) {
-  const auto x = hn::LoadU(doubles, values);
-  const auto beyond = hn::Gt(x, hn::Set(doubles, limit));
-  auto result = hn::Zero(doubles);
-  if (!hn::AllTrue(doubles, beyond)) {
-    const auto power = hn::Mul(hn::IfThenZeroElse(beyond, x), hn::Set(doubles, -rate));
-    result = hn::IfThenZeroElse(beyond, hn::Exp(doubles, power));
+  hn::StoreU(decayed(doubles, hn::LoadU(doubles, values), rate, limit), doubles, values);
+}
+
+template <class Number>
+HWY_INLINE std::span<const Stretch> evaluate_bell(const Bell<Number>& bell,
+                                                  std::span<const Stretch> stretches,
+                                                  Number* scratch, Number* values) {
+  const hn::CappedTag<Number, most_lanes> tag;
+  const auto rate = static_cast<Number>(bell.falloff);
+  const auto limit = static_cast<Number>(bell.depth / bell.falloff);
+  const auto least = static_cast<Number>(bell.least);
+  const auto set_factors = [&](std::span<const Number> squares, double peak, Number* to) HWY_ATTR {
+    for (std::size_t i = 0; i < squares.size(); i += hn::Lanes(tag)) {
+      const auto factor = decayed(tag, hn::LoadU(tag, &squares[i]), rate, limit);
+      hn::StoreU(hn::Mul(factor, hn::Set(tag, static_cast<Number>(peak))), tag, to + i);
+    }
+  };
+  Number* const along = scratch;
+  Number* const across = scratch + bell.along.size();
+  set_factors(bell.across, bell.peak, across);
+  set_factors(bell.along, 1, along);
+
+  const auto is_zero = [&](const Stretch& stretch) {
+    return std::max(across[stretch.lines[0]], across[stretch.lines[1]]) < least;
+  };
+  while (stretches.size() > 1 && is_zero(stretches.front())) stretches = stretches.subspan(1);
+  while (stretches.size() > 1 && is_zero(stretches.back())) {
+    stretches = stretches.first(stretches.size() - 1);
   }
-  hn::StoreU(result, doubles, values);
+  for (const Stretch& stretch : stretches) {
+    const auto odd = hn::Set(tag, across[stretch.lines[1]]);
+    const auto both = hn::OddEven(odd, hn::Set(tag, across[stretch.lines[0]]));
+    const Number* const from = along + stretch.place;
+    Number* const to = values + stretch.first;
+    for (std::size_t i = 0, size = stretch.size; i < size; i += hn::Lanes(tag)) {
+      const auto factor = hn::Lanes(tag) == 1 && i % 2 == 1 ? odd : both;
+      const auto value = hn::Mul(hn::LoadU(tag, from + i), factor);
+      hn::StoreU(hn::IfThenZeroElse(hn::Lt(value, hn::Set(tag, least)), value), tag, to + i);
+    }
+  }
+  return stretches;
 }
 
 using Terms = std::span<const Indexed<const double>>;
@@ -112,6 +153,14 @@ void decay(std::span<double> values, double rate, double limit) {
   std::copy_n(padded, rest.size(), rest.begin());
 }
 
+std::span<const Stretch> evaluate_floats(const Bell<float>& bell, std::span<const Stretch> stretches, float* scratch, float* values) {
+  return evaluate_bell(bell, stretches, scratch, values);
+}
+
+std::span<const Stretch> evaluate_doubles(const Bell<double>& bell, std::span<const Stretch> stretches, double* scratch, double* values) {
+  return evaluate_bell(bell, stretches, scratch, values);
+}
+
 void blend(std::span<const double> weights, Terms terms, std::span<const Indexed<double>> sums,
            std::size_t width) {
   blend_rows<double_lanes>(weights.data(), terms, sums, width);
@@ -128,11 +177,21 @@ HWY_AFTER_NAMESPACE();
 namespace tessom {
 
 HWY_EXPORT(decay);
+HWY_EXPORT(evaluate_floats);
+HWY_EXPORT(evaluate_doubles);
 HWY_EXPORT(blend);
 HWY_EXPORT(target_name);
 
 void decay(std::span<double> values, double rate, double limit) {
   HWY_DYNAMIC_DISPATCH(decay)(values, rate, limit);
+}
+
+std::span<const Stretch> evaluate(const Bell<float>& bell, std::span<const Stretch> stretches, float* scratch, float* values) {
+  return HWY_DYNAMIC_DISPATCH(evaluate_floats)(bell, stretches, scratch, values);
+}
+
+std::span<const Stretch> evaluate(const Bell<double>& bell, std::span<const Stretch> stretches, double* scratch, double* values) {
+  return HWY_DYNAMIC_DISPATCH(evaluate_doubles)(bell, stretches, scratch, values);
 }
 
 void blend(std::span<const double> weights, std::span<const Indexed<const double>> terms,

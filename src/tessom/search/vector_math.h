@@ -1,7 +1,10 @@
 // The vectorised arithmetic of neighbourhoods.
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -9,6 +12,36 @@ namespace tessom {
 
 // Replaces each x by exp(-rate·x), or by 0 where x is beyond `limit`. Needs rate·limit ≤ 700.
 void decay(std::span<double> values, double rate, double limit);
+
+// Units whose places follow one another in a table, and which lie on two lines in turn.
+struct Stretch {
+  std::uint32_t first;
+  std::uint32_t size;
+  std::uint32_t place;
+  std::array<std::uint32_t, 2> lines;
+};
+
+// The vectors of any CPU divide this many numbers.
+inline constexpr std::size_t most_lanes = 16;
+
+// peak·exp(-falloff·(along[place] + across[line])), or 0 where that is below exp(-depth).
+template <class Number>
+struct Bell {
+  std::span<const Number> along;  // The size of each is a multiple of `most_lanes`.
+  std::span<const Number> across;
+  double peak;
+  double falloff;
+  double depth;  // At most 40, so that no product is denormal.
+  double least = std::exp(-depth);
+};
+
+// Sets the bell's values for the units of the stretches, which follow one another, and may spoil
+// `most_lanes` after them. Returns the stretches that were set: it is 0 on the others. `scratch`
+// has room for both tables.
+std::span<const Stretch> evaluate(const Bell<float>& bell, std::span<const Stretch> stretches,
+                                  float* scratch, float* values);
+std::span<const Stretch> evaluate(const Bell<double>& bell, std::span<const Stretch> stretches,
+                                  double* scratch, double* values);
 
 // A row of numbers, and where its weights are.
 template <class Number>

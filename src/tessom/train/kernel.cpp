@@ -26,7 +26,7 @@ void Neighbourhood::weigh(std::span<double> squares) const {
   switch (reach_ == 0 ? Kernel::bubble : kernel_) {
     case Kernel::gaussian:
     case Kernel::cut_gaussian:
-      decay(squares, 1 / (2 * variance), limit);
+      decay(squares, falloff(), limit);
       break;
     case Kernel::bubble:
       for (double& square : squares) square = square <= limit ? 1 : 0;

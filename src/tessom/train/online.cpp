@@ -1,95 +1,161 @@
 #include "tessom/train/online.h"
 
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "tessom/train/lattice_lines.h"
+#include "tessom/core/machine.h"
+#include "tessom/core/parallel.h"
+#include "tessom/train/fractions.h"
+#include "tessom/train/lockstep.h"
 
 namespace tessom {
 namespace {
 
-// A move by exp(-21), under a billionth of the way, is lost in a float's rounding.
-constexpr double online_kernel_depth = 21;
 constexpr std::size_t steps_between_reports = 1024;
 
-// The share of the way, η·θ, that each unit moves in a step.
-class Fractions {
+// What the schedules give for one step.
+struct Pull {
+  Neighbourhood neighbourhood;
+  double rate;
+};
+
+Pull pull_at(const Training& training, std::size_t step, std::size_t steps) {
+  const auto now = [&](const Schedule& schedule) {
+    return value_at(schedule, training.decay.value(), training.ordering_share, step, steps);
+  };
+  return {{training.kernel, now(training.sigma.value()), online_kernel_depth},
+          now(training.rate.value())};
+}
+
+// Draws the rows in runs, each of which ends where the observer is next to hear, and calls
+// `take_steps(first step, all steps, rows)` for each.
+template <class TakeSteps>
+void for_each_run(RowStream& rows, const Training& training, const Observer& observer,
+                  const std::function<Points()>& snapshot, const TakeSteps& take_steps) {
+  const std::size_t steps =
+      training.steps ? *training.steps : training.epochs.value() * rows.rows_in_pass();
+  const auto in_epoch = static_cast<double>(training.steps ? 1 : rows.rows_in_pass());
+  std::vector<std::size_t> run;
+  for (std::size_t done = 0;; done += run.size()) {
+    if (done < steps && done % steps_between_reports == 0) {
+      report(observer.progress, static_cast<double>(done) / static_cast<double>(steps));
+    }
+    if (observer.wants(done, steps)) {
+      observer.visit(static_cast<double>(done) / in_epoch, snapshot());
+    }
+    if (done == steps) return;
+    const auto ends_run = [&](std::size_t step) {
+      return step == steps || step % steps_between_reports == 0 || observer.wants(step, steps);
+    };
+    run.clear();
+    do {
+      run.push_back(rows.next());
+    } while (!ends_run(done + run.size()));
+    take_steps(done, steps, std::span<const std::size_t>(run));
+  }
+}
+
+void take_step(const Pull& pull, std::size_t row, Fractions<double>& fractions, Space& space) {
+  const UnitRange range = fractions.set(pull.neighbourhood, pull.rate, space.winner(row));
+  space.move(row, range.first, fractions.of(range));
+}
+
+// With T threads a step takes work/T, and T exchanges between cores. The sum is least at this T.
+std::size_t threads_for(std::size_t numbers, std::size_t threads) {
+  constexpr double numbers_per_exchange = 4000;
+  const auto best =
+      static_cast<std::size_t>(std::sqrt(static_cast<double>(numbers) / numbers_per_exchange));
+  return std::clamp<std::size_t>(best, 1, threads == 0 ? usable_cores() : threads);
+}
+
+// The steps of a vector space. Each thread works out all the fractions, and moves its own parts.
+class VectorSteps {
  public:
-  explicit Fractions(const Lattice& lattice) : lattice_(&lattice), lines_(lines_of(lattice)) {}
+  VectorSteps(const Lattice& lattice, const Training& training, VectorSpace& space)
+      : lattice_(&lattice),
+        training_(&training),
+        samples_(&space.samples()),
+        prototypes_(
+            &space.divided(threads_for(lattice.units() * samples_->columns(), training.threads))),
+        pattern_(UnitPattern<float>::of(lattice)) {}
 
-  std::span<const double> values() const { return values_; }
-
-  // Returns the units that the values are for. The others stay.
-  UnitRange set(const Neighbourhood& neighbourhood, double rate, Unit winner) {
-    if (!lines_ || neighbourhood.kernel() != Kernel::gaussian || neighbourhood.reach() == 0) {
-      const UnitRange range = neighbourhood.weigh_around(*lattice_, winner, values_);
-      for (double& value : values_) value *= rate;
-      return range;
+  void take(std::size_t first_step, std::size_t steps, std::span<const std::size_t> rows) {
+    // If the threads give up, one finishes the run.
+    std::size_t done = 0;
+    for (std::size_t threads = prototypes_->parts(); done < rows.size(); threads = 1) {
+      Lockstep::run(threads, [&, from = done](Lockstep& lockstep) {
+        const std::size_t taken = take_in(lockstep, first_step + from, steps, rows.subspan(from));
+        if (lockstep.rank() == 0) done += taken;
+      });
     }
-    weigh(lines_->places, neighbourhood, winner, along_);
-    weigh(lines_->lines, neighbourhood, winner, across_);
-    for (double& weight : across_) weight *= rate;
-    const UnitRange range = lattice_->around(winner, neighbourhood.reach());
-    values_.resize(range.size());
-    for (std::size_t unit = range.first; double& value : values_) {
-      value = along_[lines_->places.group_of[unit]] * across_[lines_->lines.group_of[unit]];
-      ++unit;
-    }
-    return range;
   }
 
  private:
-  static void weigh(const UnitGroups& groups, const Neighbourhood& neighbourhood, Unit winner,
-                    std::vector<double>& weights) {
-    const auto squares = groups.squared_distances.row(groups.group_of[winner]);
-    weights.assign(squares.begin(), squares.end());
-    neighbourhood.weigh(weights);
+  // Returns how many steps were taken.
+  std::size_t take_in(Lockstep& lockstep, std::size_t first_step, std::size_t steps,
+                      std::span<const std::size_t> rows) {
+    const auto row = [&](std::size_t i) { return samples_->row(rows[std::min(i, rows.size() - 1)]); };
+    Fractions<float> fractions(*lattice_, pattern_, MovingPrototypes::block_units);
+    MovingPrototypes::Move move;
+    for (std::size_t i = 0;; ++i) {
+      __builtin_prefetch(&row(i + 1).front());
+      __builtin_prefetch(&row(i + 1).back());
+      BestUnit best;
+      for (auto part = lockstep.rank(); part < prototypes_->parts(); part += lockstep.size()) {
+        best = std::min(best, prototypes_->move_and_search(part, move, row(i)));
+      }
+      if (i == rows.size()) return i;
+      lockstep.offer(best);
+      const Pull pull = pull_at(*training_, first_step + i, steps);  // While the offers travel.
+      const Unit winner = lockstep.winner();
+      if (lockstep.has_given_up()) return i;
+      const UnitRange range = fractions.set(pull.neighbourhood, pull.rate, winner);
+      move = {row(i), range.first, fractions.of(range)};
+    }
   }
 
   const Lattice* lattice_;
-  std::optional<LatticeLines> lines_;
-  std::vector<double> along_;
-  std::vector<double> across_;
-  std::vector<double> values_;
+  const Training* training_;
+  const Samples* samples_;
+  MovingPrototypes* prototypes_;
+  std::optional<UnitPattern<float>> pattern_;
 };
 
 }  // namespace
 
 void train_online(RowStream rows, const Lattice& lattice, const Training& training, Space& space,
                   const Observer& observer, const std::function<Points()>& snapshot) {
-  const std::size_t steps =
-      training.steps ? *training.steps : training.epochs.value() * rows.rows_in_pass();
-  const auto in_epoch = static_cast<double>(training.steps ? 1 : rows.rows_in_pass());
-  const auto show = [&](std::size_t done) {
-    if (observer.wants(done, steps)) {
-      observer.visit(static_cast<double>(done) / in_epoch, snapshot());
+  const auto pattern = UnitPattern<double>::of(lattice);
+  Fractions<double> fractions(lattice, pattern);
+  for_each_run(rows, training, observer, snapshot, [&](auto step, auto steps, auto run) {
+    for (const std::size_t row : run) {
+      take_step(pull_at(training, step++, steps), row, fractions, space);
     }
-  };
-  const auto next_row = [&](std::size_t step) {
-    show(step);
-    return rows.next();
-  };
-  train_online(steps, next_row, lattice, training, space, observer.progress);
-  show(steps);
+  });
+}
+
+void train_online(RowStream rows, const Lattice& lattice, const Training& training,
+                  VectorSpace& space, const Observer& observer,
+                  const std::function<Points()>& snapshot) {
+  const PoolScope helpers;
+  VectorSteps vector_steps(lattice, training, space);
+  for_each_run(rows, training, observer, snapshot,
+               [&](auto step, auto steps, auto run) { vector_steps.take(step, steps, run); });
 }
 
 void train_online(std::size_t steps, const std::function<std::size_t(std::size_t step)>& row_at,
                   const Lattice& lattice, const Training& training, Space& space,
                   const Progress& progress) {
-  Fractions fractions(lattice);
+  const auto pattern = UnitPattern<double>::of(lattice);
+  Fractions<double> fractions(lattice, pattern);
   for (std::size_t step = 0; step < steps; ++step) {
     if (step % steps_between_reports == 0) {
       report(progress, static_cast<double>(step) / static_cast<double>(steps));
     }
-    const auto now = [&](const Schedule& schedule) {
-      return value_at(schedule, training.decay.value(), training.ordering_share, step, steps);
-    };
-    const Neighbourhood neighbourhood(training.kernel, now(training.sigma.value()),
-                                      online_kernel_depth);
-    const double rate = now(training.rate.value());
-
-    const std::size_t row = row_at(step);
-    const UnitRange range = fractions.set(neighbourhood, rate, space.winner(row));
-    space.move(row, range.first, fractions.values());
+    take_step(pull_at(training, step, steps), row_at(step), fractions, space);
   }
 }
 

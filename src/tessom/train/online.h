@@ -20,6 +20,12 @@ namespace tessom {
 void train_online(RowStream rows, const Lattice& lattice, const Training& training, Space& space,
                   const Observer& observer, const std::function<Points()>& snapshot);
 
+// Vectors take the same steps faster: threads share each step, and its move shares a pass over the
+// prototypes with the next row's search.
+void train_online(RowStream rows, const Lattice& lattice, const Training& training,
+                  VectorSpace& space, const Observer& observer,
+                  const std::function<Points()>& snapshot);
+
 // The same for `steps` steps, each of which meets the row of `space` that `row_at` gives.
 void train_online(std::size_t steps, const std::function<std::size_t(std::size_t step)>& row_at,
                   const Lattice& lattice, const Training& training, Space& space,

@@ -34,6 +34,13 @@ class VectorSpace final : public Space {
 
   Prototypes prototypes() const { return prototypes_.prototypes(); }
 
+  const Samples& samples() const { return samples_; }
+
+  // The prototypes themselves, in up to so many parts.
+  MovingPrototypes& divided(std::size_t parts) {
+    return prototypes_ = {prototypes(), prototypes_.metric(), parts};
+  }
+
  private:
   Samples samples_;
   MovingPrototypes prototypes_;
