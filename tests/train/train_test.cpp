@@ -13,6 +13,7 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
+#include "tessom/search/moving_prototypes.h"
 #include "tessom/search/nearest.h"
 #include "tessom/train/batch.h"
 #include "tessom/train/row_stream.h"
@@ -27,6 +28,11 @@ constexpr std::array all_kernels = {Kernel::gaussian, Kernel::bubble, Kernel::cu
 std::vector<Lattice> all_lattices() {
   std::vector<Lattice> all = {chain(9), ring(9), graph({{0, 1}, {1, 2}, {2, 3}, {1, 4}, {4, 5}}),
                               graph({{0, 1}, {1, 2}}, {{0, 0, 0}, {3, 1, 0}, {2, 5, 0}})};
+  std::vector<Point> stretched(20);
+  for (std::size_t unit = 0; unit < 20; ++unit) {
+    stretched[unit] = {3 * square(5, 4).position(unit)[0], 2 * square(5, 4).position(unit)[1], 0};
+  }
+  all.push_back(graph(square(5, 4).links(), stretched));
   for (const Wrap wrap : {Wrap::none, Wrap::cylinder, Wrap::torus}) {
     all.insert(all.end(), {hexagonal(5, 6, wrap), square(7, 3, wrap), triangular(6, 4, wrap),
                            cairo(4, 6, wrap), prismatic(5, 8, wrap), cubic(4, 3, 3, wrap)});
@@ -168,6 +174,42 @@ TEST(Online, ALargeMapFollowsEquationTenInEveryMetric) {
       });
     }
   }
+}
+
+TEST(Online, ThreadsShareAStepAndChangeNoBit) {
+  Random random(11);
+  Matrix<float> rows = noise(50, 70, random);
+  rows(3, 5) = static_cast<float>(missing_value);
+  rows(4, 6) = 0;
+  for (const Lattice& lattice : {triangular(30, 22, Wrap::torus), prismatic(37, 18)}) {
+    Prototypes start = noise(lattice.units(), 70, random);
+    Training training = given_steps(80, {4, 0.3}, Kernel::gaussian);
+    const auto with = [&](std::size_t threads) {
+      training.threads = threads;
+      return train(Samples(rows), lattice, training, start);
+    };
+    EXPECT_LT(furthest_apart(with(2), plain_online(Samples(rows), lattice, training, start)), 2e-6);
+    // Every unit ties at first, and more than one run of steps follows.
+    start = Prototypes(lattice.units(), 70);
+    training.steps = 2500;
+    const Prototypes alone = with(1);
+    EXPECT_EQ(with(2), alone);
+    EXPECT_EQ(with(7), alone);
+  }
+}
+
+TEST(Online, ATieGoesToTheLowestUnitWhicheverWayASweepGoes) {
+  const Matrix<float> rows(1, 1, 1);
+  Prototypes expected(300, 1);
+  for (std::size_t unit = 0; unit < 70; ++unit) expected(unit, 0) = 5;
+  const Prototypes start = expected;
+  expected(70, 0) = 1;
+  Training training = given_steps(1, {0}, Kernel::gaussian);
+  training.rate = Schedule{1};
+  on_every_target([&] {
+    EXPECT_EQ(train(Samples(rows), chain(300), training, start), expected);
+    EXPECT_EQ(MovingPrototypes(start, Metric::euclidean, 3).winner(rows.row(0)), 70);
+  });
 }
 
 TEST(Online, SigmaZeroMovesTheWinnerAlone) {

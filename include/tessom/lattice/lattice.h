@@ -52,16 +52,23 @@ class Lattice {
   std::span<const double> coordinates(std::size_t axis) const { return coordinates_.at(axis); }
 
   // In rising order.
-  std::span<const Unit> neighbours(std::size_t unit) const;
+  std::span<const Unit> neighbours(std::size_t unit) const {
+    return {neighbours_.data() + first_neighbour_[unit],
+            neighbours_.data() + first_neighbour_[unit + 1]};
+  }
   bool linked(std::size_t a, std::size_t b) const;
   std::vector<Link> links() const;
-  // How many links lie between each unit and the nearest of those in `queue`, or infinity.
-  std::vector<double> links_from(std::vector<std::size_t> queue) const;
+  // How many links lie between each unit and the nearest of the starts, or infinity.
+  std::vector<double> links_from(const std::vector<std::size_t>& starts) const;
 
   double distance(std::size_t a, std::size_t b) const;
 
   // D² from `unit` to each unit of `range`. It is infinite where a graph has no path.
   void squared_distances(std::size_t unit, UnitRange range, std::span<double> squares) const;
+
+  // From each unit of `from` in turn to those of `to`, on a lattice that does not use paths.
+  void squared_distances(std::span<const Unit> from, std::span<const Unit> to,
+                         std::span<double> squares) const;
 
   // A range that holds every unit within `radius` of `unit`, and perhaps others.
   UnitRange around(std::size_t unit, double radius) const;
@@ -70,6 +77,9 @@ class Lattice {
   double breadth() const;
 
  private:
+  void add_squares(std::size_t axis, std::size_t unit, std::span<const double> to,
+                   double* squares) const;
+
   Shape shape_;
   std::array<std::vector<double>, 3> coordinates_;
   Point period_;

@@ -25,11 +25,17 @@ class Neighbourhood {
   // θ is 0 beyond this distance.
   double reach() const { return reach_; }
 
+  // The same if the tail were cut at exp(-depth), where that is sooner.
+  double reach_at(double depth) const;
+
   // The Gaussian is exp(-falloff·D²).
   double falloff() const { return 1 / (2 * sigma_ * sigma_); }
 
   // Replaces each D² by θ.
   void weigh(std::span<double> squares) const;
+
+  // θ at 0, 1, 2, ... links, as far as the reach or `most` links.
+  std::vector<double> weights_by_links(std::size_t most) const;
 
   // Sets `weights` to θ from `unit` to each unit of the range returned. It is 0 for the others.
   UnitRange weigh_around(const Lattice& lattice, std::size_t unit,

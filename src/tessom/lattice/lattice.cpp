@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "tessom/lattice/rings.h"
+
 namespace tessom {
 namespace {
 
@@ -54,11 +56,6 @@ Point Lattice::position(std::size_t unit) const {
   return {coordinates_[0][unit], coordinates_[1][unit], coordinates_[2][unit]};
 }
 
-std::span<const Unit> Lattice::neighbours(std::size_t unit) const {
-  const std::size_t first = first_neighbour_[unit];
-  return std::span(neighbours_).subspan(first, first_neighbour_[unit + 1] - first);
-}
-
 bool Lattice::linked(std::size_t a, std::size_t b) const {
   return std::ranges::binary_search(neighbours(a), static_cast<Unit>(b));
 }
@@ -73,16 +70,12 @@ std::vector<Link> Lattice::links() const {
   return result;
 }
 
-std::vector<double> Lattice::links_from(std::vector<std::size_t> queue) const {
+std::vector<double> Lattice::links_from(const std::vector<std::size_t>& starts) const {
+  Rings rings(*this);
+  rings.find(std::vector<Unit>(starts.begin(), starts.end()), unreachable);
   std::vector<double> lengths(units(), unreachable);
-  queue.reserve(units());
-  for (const std::size_t start : queue) lengths[start] = 0;
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    for (const Unit neighbour : neighbours(queue[next])) {
-      if (lengths[neighbour] != unreachable) continue;
-      lengths[neighbour] = lengths[queue[next]] + 1;
-      queue.push_back(neighbour);
-    }
+  for (std::size_t ring = 0; ring < rings.size(); ++ring) {
+    for (const Unit unit : rings[ring]) lengths[unit] = static_cast<double>(ring);
   }
   return lengths;
 }
@@ -102,18 +95,34 @@ void Lattice::squared_distances(std::size_t unit, UnitRange range,
     }
     return;
   }
-  const double per_link = 1 / (link_length_ * link_length_);
   std::fill_n(squares.begin(), range.size(), 0.0);
   for (std::size_t axis = 0; axis <= slow_axis_; ++axis) {
-    const double from = coordinates_[axis][unit];
-    const double* const to = coordinates_[axis].data() + range.first;
-    // With no period, the way round is endless. This spares the loop a branch.
-    const double period = period_[axis] > 0 ? period_[axis] : HUGE_VAL;
-    for (std::size_t i = 0; i < range.size(); ++i) {
-      const double direct = std::abs(to[i] - from);
-      const double along = std::min(direct, period - direct);
-      squares[i] += along * along * per_link;
+    add_squares(axis, unit, coordinates(axis).subspan(range.first, range.size()), squares.data());
+  }
+}
+
+void Lattice::squared_distances(std::span<const Unit> from, std::span<const Unit> to,
+                                std::span<double> squares) const {
+  std::ranges::fill(squares, 0);
+  std::vector<double> places(to.size());
+  for (std::size_t axis = 0; axis <= slow_axis_; ++axis) {
+    std::ranges::transform(to, places.begin(), [&](Unit unit) { return coordinates_[axis][unit]; });
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      add_squares(axis, from[i], places, squares.data() + i * to.size());
     }
+  }
+}
+
+void Lattice::add_squares(std::size_t axis, std::size_t unit, std::span<const double> to,
+                          double* squares) const {
+  const double per_link = 1 / (link_length_ * link_length_);
+  const double from = coordinates_[axis][unit];
+  // With no period, the way round is endless. This spares the loop a branch.
+  const double period = period_[axis] > 0 ? period_[axis] : HUGE_VAL;
+  for (std::size_t i = 0; i < to.size(); ++i) {
+    const double direct = std::abs(to[i] - from);
+    const double along = std::min(direct, period - direct);
+    squares[i] += along * along * per_link;
   }
 }
 

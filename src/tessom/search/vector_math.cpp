@@ -153,11 +153,15 @@ void decay(std::span<double> values, double rate, double limit) {
   std::copy_n(padded, rest.size(), rest.begin());
 }
 
-std::span<const Stretch> evaluate_floats(const Bell<float>& bell, std::span<const Stretch> stretches, float* scratch, float* values) {
+std::span<const Stretch> evaluate_floats(const Bell<float>& bell,
+                                         std::span<const Stretch> stretches, float* scratch,
+                                         float* values) {
   return evaluate_bell(bell, stretches, scratch, values);
 }
 
-std::span<const Stretch> evaluate_doubles(const Bell<double>& bell, std::span<const Stretch> stretches, double* scratch, double* values) {
+std::span<const Stretch> evaluate_doubles(const Bell<double>& bell,
+                                          std::span<const Stretch> stretches, double* scratch,
+                                          double* values) {
   return evaluate_bell(bell, stretches, scratch, values);
 }
 
@@ -186,11 +190,13 @@ void decay(std::span<double> values, double rate, double limit) {
   HWY_DYNAMIC_DISPATCH(decay)(values, rate, limit);
 }
 
-std::span<const Stretch> evaluate(const Bell<float>& bell, std::span<const Stretch> stretches, float* scratch, float* values) {
+std::span<const Stretch> evaluate(const Bell<float>& bell, std::span<const Stretch> stretches,
+                                  float* scratch, float* values) {
   return HWY_DYNAMIC_DISPATCH(evaluate_floats)(bell, stretches, scratch, values);
 }
 
-std::span<const Stretch> evaluate(const Bell<double>& bell, std::span<const Stretch> stretches, double* scratch, double* values) {
+std::span<const Stretch> evaluate(const Bell<double>& bell, std::span<const Stretch> stretches,
+                                  double* scratch, double* values) {
   return HWY_DYNAMIC_DISPATCH(evaluate_doubles)(bell, stretches, scratch, values);
 }
 

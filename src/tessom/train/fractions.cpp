@@ -59,26 +59,36 @@ std::optional<UnitPattern<Number>> UnitPattern<Number>::of(const Lattice& lattic
   if (first_units > 4 * groups->places.size()) return std::nullopt;
   std::vector<std::uint32_t> lines(groups->lines.size());
   std::iota(lines.begin(), lines.end(), 0);
-  Matrix<Number> along = squares_to<Number>(groups->places, std::span(groups->places.group_of).first(first_units));
+  Matrix<Number> along =
+      squares_to<Number>(groups->places, std::span(groups->places.group_of).first(first_units));
   Matrix<Number> across = squares_to<Number>(groups->lines, lines);
   return UnitPattern{std::move(*groups), std::move(stretches), std::move(along), std::move(across)};
 }
 
 template <class Number>
-Fractions<Number>::Fractions(const Lattice& lattice, const std::optional<UnitPattern<Number>>& pattern,
+Fractions<Number>::Fractions(const Lattice& lattice,
+                             const std::optional<UnitPattern<Number>>& pattern,
                              std::size_t block_units)
     : lattice_(&lattice),
       pattern_(pattern ? &*pattern : nullptr),
       block_units_(block_units),
       factors_(pattern ? pattern->along.columns() + pattern->across.columns() : 0),
-      values_(lattice.units() + std::max(block_units, most_lanes)) {}
+      values_(lattice.units() + std::max(block_units, most_lanes)) {
+  if (lattice.uses_paths()) rings_.emplace(lattice);
+}
 
 template <class Number>
 UnitRange Fractions<Number>::set(const Neighbourhood& neighbourhood, double rate, Unit winner) {
   const bool is_product =
       pattern_ && neighbourhood.kernel() == Kernel::gaussian && neighbourhood.reach() > 0;
-  const UnitRange range = is_product ? set_by_axis(neighbourhood, rate, winner)
-                                     : set_by_unit(neighbourhood, rate, winner);
+  UnitRange range;
+  if (is_product) {
+    range = set_by_axis(neighbourhood, rate, winner);
+  } else if (rings_) {
+    range = set_by_ring(neighbourhood, rate, winner);
+  } else {
+    range = set_by_unit(neighbourhood, rate, winner);
+  }
   const std::size_t spare = block_units_ - 1;
   const UnitRange blocks = {range.first & ~spare, (range.last + spare) & ~spare};
   std::fill(values_.data() + blocks.first, values_.data() + range.first, 0);
@@ -93,6 +103,25 @@ UnitRange Fractions<Number>::set_by_axis(const Neighbourhood& gaussian, double r
                              gaussian.falloff(), online_kernel_depth};
   const auto set = evaluate(bell, pattern_->stretches, factors_.data(), values_.data());
   return {set.front().first, set.back().first + set.back().size};
+}
+
+template <class Number>
+UnitRange Fractions<Number>::set_by_ring(const Neighbourhood& neighbourhood, double rate,
+                                         Unit winner) {
+  Rings& rings = rings_.value();
+  rings.find({&winner, 1}, neighbourhood.reach());
+  Unit first = winner;
+  Unit last = winner;
+  for (const Unit unit : rings.units()) {
+    first = std::min(first, unit);
+    last = std::max(last, unit);
+  }
+  std::fill(&values_[first], &values_[last], 0);
+  for (std::size_t ring = 0;
+       const double weight : neighbourhood.weights_by_links(rings.size() - 1)) {
+    for (const Unit unit : rings[ring++]) values_[unit] = static_cast<Number>(weight * rate);
+  }
+  return {first, last + 1};
 }
 
 template <class Number>

@@ -8,6 +8,7 @@
 
 #include "tessom/core/matrix.h"
 #include "tessom/lattice/lattice.h"
+#include "tessom/lattice/rings.h"
 #include "tessom/search/vector_math.h"
 #include "tessom/train/kernel.h"
 #include "tessom/train/lattice_lines.h"
@@ -46,11 +47,13 @@ class Fractions {
 
  private:
   UnitRange set_by_axis(const Neighbourhood& gaussian, double rate, Unit winner);
+  UnitRange set_by_ring(const Neighbourhood& neighbourhood, double rate, Unit winner);
   UnitRange set_by_unit(const Neighbourhood& neighbourhood, double rate, Unit winner);
 
   const Lattice* lattice_;
   const UnitPattern<Number>* pattern_;
   std::size_t block_units_;
+  std::optional<Rings> rings_;  // Where D counts links.
   std::vector<double> weights_;
   std::vector<Number> factors_;
   std::vector<Number> values_;  // For each unit.

@@ -1,5 +1,6 @@
 #include "tessom/train/kernel.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "tessom/search/vector_math.h"
@@ -19,6 +20,10 @@ Neighbourhood::Neighbourhood(Kernel kernel, double sigma, double depth)
     : kernel_(kernel),
       sigma_(sigma),
       reach_(sigma < lattice_tolerance ? 0 : reach_of(kernel, sigma, depth)) {}
+
+double Neighbourhood::reach_at(double depth) const {
+  return std::min(reach_, reach_of(kernel_, sigma_, depth));
+}
 
 void Neighbourhood::weigh(std::span<double> squares) const {
   const double limit = reach_ * reach_;
@@ -43,6 +48,16 @@ void Neighbourhood::weigh(std::span<double> squares) const {
       decay(squares, 1 / variance, reach_);
       break;
   }
+}
+
+std::vector<double> Neighbourhood::weights_by_links(std::size_t most) const {
+  std::vector<double> weights(
+      static_cast<std::size_t>(std::min(reach_, static_cast<double>(most))) + 1);
+  for (std::size_t links = 0; links < weights.size(); ++links) {
+    weights[links] = static_cast<double>(links * links);
+  }
+  weigh(weights);
+  return weights;
 }
 
 UnitRange Neighbourhood::weigh_around(const Lattice& lattice, std::size_t unit,

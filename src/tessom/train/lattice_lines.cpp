@@ -21,7 +21,8 @@ std::optional<UnitGroups> group_by(const Lattice& lattice, const Point& axes) {
     double* square = groups.squared_distances.row(groups.size()).data();
     for (const auto& other : units_at) {
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double along = axis_distance(point[axis], other.first[axis], lattice.period()[axis]);
+        const double along = axis_distance(point[axis], other.first[axis], lattice.period()[axis]) /
+                             lattice.link_length();
         *square += along * along;
       }
       ++square;
@@ -35,10 +36,11 @@ std::optional<UnitGroups> group_by(const Lattice& lattice, const Point& axes) {
 }  // namespace
 
 std::optional<LatticeLines> lines_of(const Lattice& lattice) {
-  if (lattice.shape().kind == LatticeKind::graph) return std::nullopt;
+  if (lattice.uses_paths()) return std::nullopt;
   std::optional<UnitGroups> lines = group_by(lattice, {0, 1, 1});
   std::optional<UnitGroups> places = group_by(lattice, {1, 0, 0});
-  if (!lines || !places) return std::nullopt;
+  if (!lines || !places || lines->size() * places->size() > 4 * lattice.units())
+    return std::nullopt;
   return LatticeLines{std::move(*lines), std::move(*places)};
 }
 

@@ -26,7 +26,8 @@ struct LatticeLines {
   UnitGroups places;
 };
 
-// Nothing for a graph, or for a strip so long that the tables would not be small.
+// Nothing where D counts links, where the units are scattered, or for a strip so long that the
+// tables would not be small.
 std::optional<LatticeLines> lines_of(const Lattice& lattice);
 
 }  // namespace tessom

@@ -97,7 +97,9 @@ class VectorSteps {
   // Returns how many steps were taken.
   std::size_t take_in(Lockstep& lockstep, std::size_t first_step, std::size_t steps,
                       std::span<const std::size_t> rows) {
-    const auto row = [&](std::size_t i) { return samples_->row(rows[std::min(i, rows.size() - 1)]); };
+    const auto row = [&](std::size_t i) {
+      return samples_->row(rows[std::min(i, rows.size() - 1)]);
+    };
     Fractions<float> fractions(*lattice_, pattern_, MovingPrototypes::block_units);
     MovingPrototypes::Move move;
     for (std::size_t i = 0;; ++i) {

@@ -1,6 +1,7 @@
 #include "tessom/train/smoothing.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "tessom/core/parallel.h"
@@ -78,7 +79,7 @@ void Smoothing::apply(const Neighbourhood& neighbourhood, Matrix<double>& totals
   if (lines_ && neighbourhood.kernel() == Kernel::gaussian) {
     apply_by_axis(neighbourhood, totals);
   } else {
-    apply_by_unit(neighbourhood, totals);
+    apply_by_patch(neighbourhood, totals);
   }
 }
 
@@ -113,28 +114,10 @@ void Smoothing::apply_by_axis(const Neighbourhood& gaussian, Matrix<double>& tot
                [&](std::size_t first, std::size_t last) { spread.across(across, first, last); });
 }
 
-void Smoothing::apply_by_unit(const Neighbourhood& neighbourhood, Matrix<double>& totals) {
-  std::vector<std::size_t> hit;
-  for (std::size_t unit = 0; unit < totals.rows(); ++unit) {
-    if (std::ranges::any_of(totals.row(unit), [](double x) { return x != 0; })) hit.push_back(unit);
-  }
+void Smoothing::apply_by_patch(const Neighbourhood& neighbourhood, Matrix<double>& totals) {
+  if (!patches_) patches_.emplace(*lattice_);
   reshape(scratch_, totals.rows(), totals.columns());
-  const std::size_t grain = grain_for(lattice_->units() * (totals.columns() / 4 + 8));
-  parallel_for(totals.rows(), grain, threads_, [&](std::size_t first, std::size_t last) {
-    Terms terms;
-    std::vector<double> weights;
-    for (std::size_t unit = first; unit < last; ++unit) {
-      const UnitRange range = neighbourhood.weigh_around(*lattice_, unit, weights);
-      terms.clear();
-      for (auto source = std::ranges::lower_bound(hit, range.first);
-           source != hit.end() && *source < range.last; ++source) {
-        const std::size_t index = *source - range.first;
-        if (weights[index] > 0) terms.push_back({index, &totals(*source, 0)});
-      }
-      const Indexed<double> sum = {0, &scratch_(unit, 0)};
-      blend(weights, terms, {&sum, 1}, totals.columns());
-    }
-  });
+  patches_->apply(neighbourhood, totals, scratch_, threads_);
   std::swap(totals, scratch_);
 }
 

@@ -8,6 +8,7 @@
 #include "tessom/lattice/lattice.h"
 #include "tessom/train/kernel.h"
 #include "tessom/train/lattice_lines.h"
+#include "tessom/train/patch_smoothing.h"
 
 namespace tessom {
 
@@ -20,12 +21,13 @@ class Smoothing {
 
  private:
   void apply_by_axis(const Neighbourhood& gaussian, Matrix<double>& totals);
-  void apply_by_unit(const Neighbourhood& neighbourhood, Matrix<double>& totals);
+  void apply_by_patch(const Neighbourhood& neighbourhood, Matrix<double>& totals);
 
   const Lattice* lattice_;
   std::size_t threads_;
   Matrix<double> scratch_;
   std::optional<LatticeLines> lines_;
+  std::optional<PatchSmoothing> patches_;
 };
 
 }  // namespace tessom
