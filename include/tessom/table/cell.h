@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "tessom/core/samples.h"
+#include "tessom/table/texts.h"
 
 namespace tessom {
 
@@ -42,6 +44,9 @@ struct Cell {
 // A percentage keeps its face value: 24% is 24.
 Cell read_cell(std::string_view text);
 
+// The same for each of the texts, and faster. They are left as they were.
+void read_cells(Texts& texts, std::vector<Cell>& cells);
+
 // The same for a cell that may end in `unit`, as "39.1 mm" does.
 Cell read_cell(std::string_view text, std::string_view unit);
 // That ending, or nothing if the text is not a number and a unit.
@@ -64,6 +69,12 @@ struct Months {
   // Measurements near 1.2 or 10.2 look like one month, and have no zero in front.
   bool are_sure() const { return is_padded || std::popcount(seen) > 2; }
 };
+
+// Whether the text is sure to have no space around it, because it starts and ends in visible ASCII.
+inline bool is_bare(std::string_view text) {
+  const auto is_visible = [](char c) { return c > ' ' && c < '\x7F'; };
+  return text.empty() || (is_visible(text.front()) && is_visible(text.back()));
+}
 
 // Without the spaces around it, no-break spaces included.
 std::string_view stripped(std::string_view text);

@@ -39,7 +39,9 @@ class StoredNumbers final : public Numbers {
   std::size_t width_;
   std::size_t memory_;
   std::vector<double> in_memory_;  // The first rows.
-  std::optional<File> overflow_;   // The rest.
+  std::optional<File> overflow_;   // The rest,
+  std::size_t floats_ = 0;  // which start with so many floats, for as long as those are exact.
+  bool takes_floats_ = true;
 };
 
 // How many rows of this width make a block that stays in cache.

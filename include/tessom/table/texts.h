@@ -1,9 +1,11 @@
 // Many short strings in one buffer.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,19 +34,22 @@ class Texts {
     bytes_ += '\0';
   }
 
-  // The parts of a line, with one copy and no branch that depends on their lengths.
-  void assign_split(std::string_view line, char separator) {
-    bytes_.assign(line).push_back(separator);
-    std::uint32_t parts = 1;  // Narrow, so that the count vectorises well.
-    for (const char c : line) parts += c == separator ? 1 : 0;
-    ends_.resize(parts);
-    std::size_t* end = ends_.data();
-#pragma GCC unroll 8
-    for (std::size_t at = 0; at < line.size(); ++at) {
-      *end = at;
-      end += line[at] == separator ? 1 : 0;
-    }
-    *end = line.size();
+  // Strings that lie one byte apart in `text`, and end at `ends`.
+  void append_parts(const char* text, std::span<const std::uint32_t> ends) {
+    if (ends.empty()) return;
+    const std::size_t base = bytes_.size();
+    bytes_.append(text, ends.back() + 1);
+    const auto added = ends_.insert(ends_.end(), ends.begin(), ends.end());
+    if (base > 0) std::for_each(added, ends_.end(), [base](std::size_t& end) { end += base; });
+  }
+
+  // Calls `visit(bytes, ends)` with the strings in memory, which lie one byte apart. So many bytes
+  // of `padding` can be read after them.
+  template <class Visit>
+  void visit_padded(std::size_t padding, const Visit& visit) {
+    bytes_.append(padding, '\0');
+    visit(bytes_.data(), std::span<const std::size_t>(ends_));
+    bytes_.erase(bytes_.size() - padding);
   }
 
   void append(const Texts& other) {
@@ -60,12 +65,8 @@ class Texts {
   }
 
   // The memory that the strings take, and would take if none were on a spill file.
-  std::size_t held_bytes() const {
-    return bytes_.size() + ends_.size() * sizeof(std::size_t);
-  }
-  std::size_t bytes() const {
-    return spilled_bytes_ + held_bytes();
-  }
+  std::size_t held_bytes() const { return bytes_.size() + ends_.size() * sizeof(std::size_t); }
+  std::size_t bytes() const { return spilled_bytes_ + held_bytes(); }
 
   // Moves the strings so far out of memory. It must be the same spill file each time.
   void spill(const std::shared_ptr<TextSpillFile>& spill_file);

@@ -7,9 +7,11 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
+#include <span>
 #include <string>
 
 #include "tessom/core/text.h"
+#include "tessom/search/digits.h"
 
 namespace tessom {
 namespace {
@@ -61,7 +63,7 @@ std::optional<double> parsed(std::string_view text, char decimal_mark) {
 }
 
 // Perhaps with hours, minutes and seconds.
-bool is_compact_date(std::string_view text) {
+[[gnu::noinline]] bool is_compact_date(std::string_view text) {
   const bool fits = text.size() == 8 || text.size() == 12 || text.size() == 14;
   if (!fits || (!text.starts_with("19") && !text.starts_with("20")) || !all_digits(text)) {
     return false;
@@ -94,32 +96,38 @@ bool may_be_date(std::string_view text, std::size_t point, double value) {
   return (is_time | is_year | is_week) != 0;
 }
 
-// The usual cell: digits, and at most one mark.
-Cell bare_number(std::string_view text, char mark, double value) {
-  if (std::isnan(value)) return {Spelling::missing_word};
+// The usual cell: digits, and at most one mark. That is at `at`, or else the text ends there.
+Cell bare_number(std::string_view text, std::size_t at, char mark, double value) {
   const auto start = static_cast<std::size_t>(text[0] == '-');
-  std::size_t at = start;
-  while (at < text.size() && text[at] != mark) ++at;
   if (at == text.size()) {
+    // One test, since a 0 and a lone digit cannot be foreseen.
+    const int signs_of_code = static_cast<int>(text[0] == '0') + static_cast<int>(at > 1);
+    if (at < 8 && signs_of_code < 2) return {Spelling::plain, value};
     if (is_compact_date(text)) return {Spelling::compact_date, value};
-    const bool is_code =
-        (text.size() > 15 || (text.size() > 1 && text[0] == '0')) && all_digits(text);
+    const bool is_code = (text.size() > 15 || signs_of_code == 2) && all_digits(text);
     return {is_code ? Spelling::code : Spelling::plain, value};
   }
   // One test, since each half by itself cannot be foreseen.
   const int signs_of_padding = static_cast<int>(text[0] == '0') + static_cast<int>(at > 1);
   if (mark == '.' && signs_of_padding == 2) return {Spelling::padded, value};
+  if (mark == '.' && at + 5 < text.size()) return {Spelling::point, value};
   if (mark == '.' && is_month(text, at, value)) return {Spelling::month, value};
   const bool could_group = at + 4 == text.size() && at > start && at - start <= 3 &&
                            text[start] != '0' && all_digits(text.substr(at + 1));
   if (!could_group && mark != '.') return {Spelling::comma, value};
   if (!could_group) {
-    const int step = static_cast<int>(at + 5 >= text.size() && may_be_date(text, at, value));
+    const int step = static_cast<int>(may_be_date(text, at, value));
     return {static_cast<Spelling>(static_cast<int>(Spelling::point) + step), value};
   }
   const double grouped = std::round(value * 1000);
   return mark == '.' ? Cell{Spelling::either_point, value, grouped}
                      : Cell{Spelling::either_comma, grouped, value};
+}
+
+Cell parsed_number(std::string_view text, char mark, double value) {
+  if (std::isnan(value)) return {Spelling::missing_word};
+  const auto at = static_cast<std::size_t>(std::ranges::find(text, mark) - text.begin());
+  return bare_number(text, at, mark, value);
 }
 
 // Groups of three, or of two before the last as in India's 12,34,567, with one separator.
@@ -174,12 +182,15 @@ Cell dressed_number(std::string_view spelled) {
 
 bool is_missing_word(std::string_view text) {
   if (text.size() > 7) return false;
+  // Every such word that starts with a letter starts with n.
+  const int letter = text[0] | ' ';
+  if (letter >= 'a' && letter <= 'z' && letter != 'n') return false;
   // In lower case, "none" may well mean zero.
   return text == "None" || std::ranges::count(missing_words, folded(text)) > 0;
 }
 
 [[gnu::noinline]] Cell unusual_cell(std::string_view text) {
-  if (const auto value = parsed(text, ',')) return bare_number(text, ',', *value);
+  if (const auto value = parsed(text, ',')) return parsed_number(text, ',', *value);
   if (is_missing_word(text)) return {Spelling::missing_word};
   // Spares most words the work below: no sign of a unit has more than three letters.
   const auto letters = std::ranges::count_if(text, [](char c) { return c >= 'A' && c <= 'z'; });
@@ -188,25 +199,70 @@ bool is_missing_word(std::string_view text) {
   return may_be_number ? dressed_number(text) : Cell{Spelling::word};
 }
 
+// Correctly rounded, in the two ways that fast_float has. It is NaN if they cannot decide.
+double size_of(const Digits& digits, std::size_t decimals) {
+  static constexpr std::array powers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  // Two exact numbers have a correctly rounded quotient.
+  if (digits.count <= powers.size()) {
+    return static_cast<double>(static_cast<std::int64_t>(digits.value)) / powers[decimals];
+  }
+  const auto rounded = fast_float::compute_float<fast_float::binary_format<double>>(
+      -static_cast<std::int64_t>(decimals), digits.value);
+  double size = missing_value;
+  if (rounded.power2 >= 0) fast_float::to_float(false, rounded, size);
+  return size;
+}
+
+// If one function returned either kind of cell, it would pass through memory, which stalls.
+bool read_plain_cell(std::string_view text, const Digits& digits, Cell& cell) {
+  static constexpr std::array signs = {1.0, -1.0};
+  if (digits.count == 0) return false;
+  const std::size_t decimals = text.size() - std::min<std::size_t>(digits.point + 1, text.size());
+  const double size = size_of(digits, decimals);
+  if (std::isnan(size)) return false;
+  cell = bare_number(text, digits.point, '.', size * signs[text[0] == '-' ? 1 : 0]);
+  return true;
+}
+
 }  // namespace
 
 std::string_view stripped(std::string_view text) {
-  const auto is_bare = [](char c) { return c > ' ' && c < '\x7F'; };
-  if (text.empty() || (is_bare(text.front()) && is_bare(text.back()))) return text;
+  if (is_bare(text)) return text;
   text = trimmed(text);
   while (take_prefix(text, wide_spaces) || take_suffix(text, wide_spaces)) {
   }
   return text;
 }
 
-// Most of the time in reading a file goes here, and calls would pass each cell through memory.
-[[gnu::flatten]] Cell read_cell(std::string_view text) {
+[[gnu::flatten, gnu::noinline]] Cell read_cell(std::string_view text) {
   if (text.empty()) return {};
   // The parser would branch on the sign, which in centred data cannot be foreseen.
   const int minus = static_cast<int>(text[0] == '-');
   const std::string_view rest = text.substr(static_cast<std::size_t>(minus));
   const std::optional<double> size = rest.starts_with('-') ? std::nullopt : parsed(rest, '.');
-  return size ? bare_number(text, '.', *size * (1 - 2 * minus)) : unusual_cell(text);
+  return size ? parsed_number(text, '.', *size * (1 - 2 * minus)) : unusual_cell(text);
+}
+
+// Most of the time in reading a file goes here, and calls would pass each cell through memory.
+[[gnu::flatten]] void read_cells(Texts& texts, std::vector<Cell>& cells) {
+  cells.resize(texts.size());
+  texts.visit_padded(digits_overread, [&](const char* bytes, std::span<const std::size_t> ends) {
+    constexpr std::size_t batch = 128;
+    Digits digits[batch];
+    Cell* cell = cells.data();
+    for (std::size_t start = 0; !ends.empty();) {
+      const auto some = ends.first(std::min(batch, ends.size()));
+      read_digits(bytes, start, some, digits);
+      for (const Digits* own = digits; const std::size_t end : some) {
+        const std::string_view text(bytes + start, end - start);
+        if (!read_plain_cell(text, *own++, *cell)) *cell = read_cell(text);
+        ++cell;
+        start = end + 1;
+      }
+      ends = ends.subspan(some.size());
+    }
+  });
 }
 
 Cell read_cell(std::string_view text, std::string_view unit) {

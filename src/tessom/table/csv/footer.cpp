@@ -13,6 +13,32 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::array total_labels = {
+    "total"sv,         "totals"sv,        "grand total"sv,    "sum"sv,
+    "summe"sv,         "gesamt"sv,        "gesamtergebnis"sv, "insgesamt"sv,
+    "total général"sv, "total general"sv, "totale"sv,         "totaal"sv};
+constexpr std::array statistic_labels = {"mean"sv, "average"sv, "median"sv,
+                                         "min"sv,  "max"sv,     "count"sv};
+constexpr std::array note_starts = {
+    "source:"sv,   "sources:"sv,  "note:"sv,    "notes:"sv,    "quelle:"sv,  "last update"sv,
+    "data from"sv, "generated"sv, "exported"sv, "copyright"sv, "footnote"sv, "©"sv,
+    "* "sv,        "# "sv,        "1) "sv,      "(1) "sv,      "a) "sv,      "(a) "sv};
+
+// Whether the first two letters, in any case, could be those of one of the words above.
+bool may_be_label(std::string_view text) {
+  constexpr auto code_of = [](std::string_view word) {
+    return static_cast<std::size_t>((word[0] & 31) * 32 + (word[1] & 31));
+  };
+  static constexpr auto is_used = [&] {
+    std::array<bool, 1024> used = {};
+    for (const std::string_view word : total_labels) used[code_of(word)] = true;
+    for (const std::string_view word : statistic_labels) used[code_of(word)] = true;
+    for (const std::string_view word : note_starts) used[code_of(word)] = true;
+    return used;
+  }();
+  return text.size() >= 2 && is_used[code_of(text)];
+}
+
 template <class Labels>
 bool is_labelled(const Record& record, const Labels& labels) {
   std::string_view label = record.first_filled();
@@ -22,27 +48,19 @@ bool is_labelled(const Record& record, const Labels& labels) {
 }
 
 bool is_total(const Record& record) {
-  return is_labelled(
-      record, std::array{"total"sv, "totals"sv, "grand total"sv, "sum"sv, "summe"sv, "gesamt"sv,
-                         "gesamtergebnis"sv, "insgesamt"sv, "total général"sv, "total general"sv,
-                         "totale"sv, "totaal"sv});
+  return is_labelled(record, total_labels);
 }
 
 // It is a footer only below a total or a blank line.
 bool is_statistic(const Record& record) {
-  return is_labelled(record,
-                     std::array{"mean"sv, "average"sv, "median"sv, "min"sv, "max"sv, "count"sv});
+  return is_labelled(record, statistic_labels);
 }
 
 bool starts_as_note(const Record& record) {
-  static constexpr std::array starts = {
-      "source:"sv,   "sources:"sv,  "note:"sv,    "notes:"sv,    "quelle:"sv,  "last update"sv,
-      "data from"sv, "generated"sv, "exported"sv, "copyright"sv, "footnote"sv, "©"sv,
-      "* "sv,        "# "sv,        "1) "sv,      "(1) "sv,      "a) "sv,      "(a) "sv};
   const std::string_view text = record.first_filled();
   if (std::ranges::none_of(text, [](char c) { return c == ' ' || c == ':'; })) return false;
   const std::string start = folded(text.substr(0, 12));
-  return std::ranges::any_of(starts, [&](auto each) { return start.starts_with(each); });
+  return std::ranges::any_of(note_starts, [&](auto each) { return start.starts_with(each); });
 }
 
 bool has_numeric_cell(const Record& record, const Layout& layout, Spelling least, Spelling most) {
@@ -102,6 +120,16 @@ bool may_be_footer(const Record& record, const Layout& layout) {
   if (!has_usual_width(record, layout)) return has_word(record);
   if (has_number(record, layout)) return is_statistic(record);
   return !is_all_text(layout) || (record.filled() == 1 && layout.usual_fields > 1);
+}
+
+bool is_plainly_row(const Record& record, std::span<const Cell> cells, const Layout& layout) {
+  if (!has_usual_width(record, layout)) return false;
+  const std::string_view label = record.first_filled();
+  if (may_be_label(label)) return false;
+  for (std::size_t i = 0; i < std::min(cells.size(), layout.numeric.size()); ++i) {
+    if (cells[i].is_number() && layout.numeric[i]) return true;
+  }
+  return false;
 }
 
 Footer find_footer(Lines tail, const Layout& layout) {

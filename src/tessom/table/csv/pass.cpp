@@ -1,11 +1,16 @@
 #include "tessom/table/csv/pass.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <deque>
 #include <exception>
+#include <mutex>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
+#include "tessom/core/progress.h"
 
 namespace tessom {
 namespace {
@@ -14,7 +19,7 @@ namespace {
 struct Attempt {
   OwnedLines lines;
   std::optional<Piece> piece = {};
-  std::exception_ptr failure = {};
+  std::exception_ptr failure = {};  // With no lines, it is the stream's.
 };
 
 class Joiner {
@@ -30,7 +35,7 @@ class Joiner {
   }
 
   void join(Attempt& attempt) {
-    if (!unfinished_.text.empty()) {
+    if (!unfinished_.text.empty() && !attempt.lines.text.empty()) {
       unfinished_.append(attempt.lines.view());
       if (unfinished_.text.size() > longest_row) refuse_open_quote();
       if (attempt.lines.text.find('"') == std::string::npos) return;
@@ -94,41 +99,101 @@ OwnedLines next_lines(TextStream& stream, std::size_t bytes, std::size_t first_l
   }
 }
 
+// Each worker fetches a piece, reads it, and joins it if its turn has come. So a piece mostly stays
+// in one core's cache from the file to the table.
+class Pipeline {
+ public:
+  Pipeline(TextStream& stream, const PieceReader& reader, Joiner& joiner, std::size_t workers)
+      : stream_(&stream),
+        reader_(&reader),
+        joiner_(&joiner),
+        most_waiting_(std::clamp((std::size_t{8} << 20U) / bytes_, workers, 8 * workers)) {}
+
+  void work() {
+    try {
+      while (Entry* const entry = fetch()) {
+        Interruption::check();
+        try {
+          if (!entry->attempt.failure)
+            entry->attempt.piece = reader_->read(entry->attempt.lines.view());
+        } catch (const Error&) {
+          entry->attempt.failure = std::current_exception();
+        }
+        join_up_to_unread(*entry);
+      }
+    } catch (...) {
+      const std::scoped_lock lock(queue_mutex_);
+      has_failed_ = true;
+      has_room_.notify_all();
+      throw;
+    }
+  }
+
+ private:
+  struct Entry {
+    Attempt attempt;
+    bool is_read = false;
+  };
+
+  // Null when there is no more to do.
+  Entry* fetch() {
+    const std::scoped_lock stream_lock(stream_mutex_);
+    if (has_ended_) return nullptr;
+    Attempt attempt;
+    try {
+      attempt.lines = next_lines(*stream_, bytes_, reader_->layout.first_line);
+    } catch (const Error&) {
+      attempt.failure = std::current_exception();
+    }
+    has_ended_ = attempt.lines.text.empty();
+    std::unique_lock lock(queue_mutex_);
+    has_room_.wait(lock, [&] { return queue_.size() < most_waiting_ || has_failed_; });
+    if (has_failed_ || (has_ended_ && !attempt.failure)) return nullptr;
+    queue_.push_back({std::move(attempt)});
+    return &queue_.back();
+  }
+
+  void join_up_to_unread(Entry& entry) {
+    std::unique_lock lock(queue_mutex_);
+    entry.is_read = true;
+    if (std::exchange(is_joining_, true)) return;
+    while (!queue_.empty() && queue_.front().is_read) {
+      Attempt& attempt = queue_.front().attempt;
+      lock.unlock();
+      joiner_->join(attempt);
+      lock.lock();
+      queue_.pop_front();
+      has_room_.notify_all();
+    }
+    is_joining_ = false;
+  }
+
+  TextStream* stream_;
+  const PieceReader* reader_;
+  Joiner* joiner_;
+  // A piece has a count of cell types of every column, which its rows must outweigh.
+  std::size_t bytes_ = std::max(std::size_t{1} << 17U, 64 * reader_->plans.size());
+  std::size_t most_waiting_;
+
+  std::mutex stream_mutex_;
+  bool has_ended_ = false;
+
+  std::mutex queue_mutex_;
+  std::condition_variable has_room_;
+  std::deque<Entry> queue_;  // Fetched and not yet joined, in the file's order.
+  bool is_joining_ = false;
+  bool has_failed_ = false;
+};
+
 }  // namespace
 
 Pass read_pass(TextStream stream, const PieceReader& reader, const ReadOptions& options) {
   const std::size_t threads = options.threads;
-  // A piece has a count of cell types of every column, which its rows must outweigh.
-  const std::size_t bytes = std::max(std::size_t{1} << 17U, 64 * reader.plans.size());
   const std::size_t workers = std::min<std::size_t>(threads == 0 ? usable_cores() : threads, 16);
-  const std::size_t pieces = std::clamp((std::size_t{8} << 20U) / bytes, workers, 8 * workers);
-  const PoolScope helpers;
   Joiner joiner(reader, options.memory, stream.ends_file());
-  std::vector<Attempt> joining;
-  std::vector<Attempt> reading;
-  std::vector<Attempt> fetched;
-  // While some cores read this batch, one joins the last batch and fetches the next.
-  const auto join_and_fetch = [&] {
-    for (Attempt& attempt : joining) joiner.join(attempt);
-    joining.clear();
-    while (fetched.size() < pieces) {
-      OwnedLines lines = next_lines(stream, bytes, reader.layout.first_line);
-      if (lines.text.empty()) break;
-      fetched.push_back({std::move(lines)});
-    }
-  };
-  do {
-    parallel_for(1 + reading.size(), 1, workers, [&](std::size_t task, std::size_t /*last*/) {
-      if (task == 0) return join_and_fetch();
-      Attempt& attempt = reading[task - 1];
-      try {
-        attempt.piece = reader.read(attempt.lines.view());
-      } catch (const Error&) {
-        attempt.failure = std::current_exception();
-      }
-    });
-    joining = std::exchange(reading, std::exchange(fetched, {}));
-  } while (!joining.empty() || !reading.empty());
+  Pipeline pipeline(stream, reader, joiner, workers);
+  parallel_for(workers, 1, workers,
+               [&](std::size_t /*first*/, std::size_t /*last*/) { pipeline.work(); });
   return joiner.finish();
 }
 

@@ -1,7 +1,10 @@
 #include "tessom/table/csv/piece.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
+#include <span>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
@@ -22,7 +25,7 @@ void close_doubled_tabs(Record& record, const Layout& layout) {
   record.fields = std::move(fields);
 }
 
-void check_width(const Record& record, const Layout& layout, Rows& rows) {
+[[gnu::noinline]] void check_width(const Record& record, const Layout& layout, Rows& rows) {
   const std::size_t width = layout.names.size();
   std::size_t fields = record.fields.size();
   while (fields > width && record.fields[fields - 1].empty()) --fields;
@@ -38,52 +41,84 @@ void check_width(const Record& record, const Layout& layout, Rows& rows) {
   }
 }
 
-void add_row(const PieceReader& reader, const Record& record, Piece& piece) {
-  Rows& rows = piece.rows;
-  check_width(record, reader.layout, rows);
-  rows.add_line(rows.count++, record.lines.first);
-  auto text = rows.text.begin();
-  for (std::size_t column = 0; column < reader.plans.size(); ++column) {
-    const Plan& plan = reader.plans[column];
-    const Decimal decimal = plan.numbers.value_or(Decimal::point);
-    std::string_view spelled = record.fields[column];
-    Cell cell = read_cell(spelled);
-    if (cell.spelling == Spelling::word && !reader.layout.units[column].empty()) {
-      cell = read_cell(spelled, reader.layout.units[column]);
-    }
-    if (!reader.sentinels.empty() && reader.sentinels.match(spelled, cell, decimal)) {
-      cell = {};
-      spelled = {};
-    }
-    ++rows.cell_types[column][cell.spelling];
-    if (plan.text) (text++)->push_back(spelled);
-    if (plan.numbers) {
-      piece.numbers.push_back(decimal == Decimal::point ? cell.with_decimal_point
-                                                        : cell.with_decimal_comma);
+// Adds records to a piece.
+class RowAdder {
+ public:
+  RowAdder(const PieceReader& reader, Piece& piece)
+      : reader_(&reader), layout_(&reader.layout), piece_(&piece) {
+    for (std::uint32_t column = 0; const Plan& plan : reader.plans) {
+      if (plan.text) texts_.push_back(column);
+      if (plan.numbers) {
+        numbers_.push_back({column, plan.numbers == Decimal::point ? &Cell::with_decimal_point
+                                                                   : &Cell::with_decimal_comma});
+      }
+      has_exceptions_ |= !layout_->units[column++].empty();
     }
   }
-}
 
-// For a record that is not below the table, though it could have been.
-void add_doubtful(const PieceReader& reader, const Record& record, Piece& piece) {
-  const Layout& layout = reader.layout;
-  // A blank line is how a spreadsheet writes a missing value in a table of one column.
-  if (record.fields.empty() && layout.names.size() > 1) return;
-  const bool is_comment = record.starts_with_hash() && record.fields.size() != layout.usual_fields;
-  if (is_comment || (!record.fields.empty() && record.fields == layout.header)) {
-    piece.rows.skipped.add({1, record.lines.first});
-  } else {
-    add_row(reader, record, piece);
+  std::span<const Cell> read(Record& record) {
+    close_doubled_tabs(record, *layout_);
+    read_cells(record.fields, cells_);
+    return cells_;
   }
-}
 
-void add_all(const PieceReader& reader, Lines lines, Piece& piece) {
-  RecordReader records(lines, reader.layout.delimiter);
-  while (Record* record = records.next()) {
-    close_doubled_tabs(*record, reader.layout);
-    add_doubtful(reader, *record, piece);
+  // The record must be the last that was read.
+  [[gnu::flatten]] void add(const Record& record) {
+    Rows& rows = piece_->rows;
+    if (record.fields.size() != reader_->plans.size()) check_width(record, *layout_, rows);
+    cells_.resize(reader_->plans.size());  // Those that a short row lacks are blank.
+    if (has_exceptions_) apply_units_and_sentinels(record);
+    rows.add_line(rows.count++, record.lines.first);
+    const Cell* const cells = cells_.data();
+    for (const Cell* cell = cells; CellTypeCounts & counts : rows.cell_types)
+      ++counts[cell++->spelling];
+    for (std::size_t i = 0; const std::uint32_t column : texts_) {
+      rows.text[i++].push_back(cells[column].spelling == Spelling::blank ? ""
+                                                                         : record.fields[column]);
+    }
+    std::vector<double>& numbers = piece_->numbers;
+    numbers.resize(numbers.size() + numbers_.size());
+    double* number = numbers.data() + numbers.size() - numbers_.size();
+    for (const auto& [column, reading] : numbers_) *number++ = cells[column].*reading;
   }
-}
+
+  // For records that are not below the table, though they could have been.
+  void add_doubtful(Lines lines) {
+    RecordReader records(lines, layout_->delimiter);
+    while (Record* record = records.next()) {
+      read(*record);
+      const Texts& fields = record->fields;
+      // A blank line is how a spreadsheet writes a missing value in a table of one column.
+      if (fields.empty() && layout_->names.size() > 1) continue;
+      const bool is_comment = record->starts_with_hash() && fields.size() != layout_->usual_fields;
+      if (is_comment || (!fields.empty() && fields == layout_->header)) {
+        piece_->rows.skipped.add({1, record->lines.first});
+      } else {
+        add(*record);
+      }
+    }
+  }
+
+ private:
+  [[gnu::noinline]] void apply_units_and_sentinels(const Record& record) {
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+      Cell& cell = cells_[column];
+      const std::string& unit = layout_->units[column];
+      if (cell.spelling == Spelling::word && !unit.empty())
+        cell = read_cell(record.fields[column], unit);
+      const Decimal decimal = reader_->plans[column].numbers.value_or(Decimal::point);
+      if (reader_->sentinels.match(record.fields[column], cell, decimal)) cell = {};
+    }
+  }
+
+  const PieceReader* reader_;
+  const Layout* layout_;
+  Piece* piece_;
+  bool has_exceptions_ = !reader_->sentinels.empty();
+  std::vector<std::uint32_t> texts_;  // The columns that are kept so.
+  std::vector<std::pair<std::uint32_t, double Cell::*>> numbers_;
+  std::vector<Cell> cells_;
+};
 
 }  // namespace
 
@@ -137,21 +172,26 @@ void Rows::append(const Rows& later) {
 
 Piece PieceReader::read(Lines lines) const {
   Piece piece = {Rows(plans), {}, {{}, lines.first}, {}};
+  piece.numbers.reserve(std::min<std::size_t>(lines.text.size() / 2, 1U << 16U));
+  RowAdder adder(*this, piece);
   RecordReader records(lines, layout.delimiter, layout.quoting);
   while (Record* record = records.next()) {
     if (layout.rewrite) {
       layout.rewrite(*record);
       if (record->fields.empty()) continue;
     }
-    close_doubled_tabs(*record, layout);
+    const std::span<const Cell> cells = adder.read(*record);
     Lines& doubtful = piece.doubtful;
-    if (may_be_footer(*record, layout)) {
+    if (!is_plainly_row(*record, cells, layout) && may_be_footer(*record, layout)) {
       if (doubtful.text.empty()) doubtful = {record->lines.text.substr(0, 0), record->lines.first};
       doubtful.text = {doubtful.text.data(), doubtful.text.size() + record->lines.text.size()};
       continue;
     }
-    if (!doubtful.text.empty()) add_all(*this, std::exchange(doubtful, {}), piece);
-    add_row(*this, *record, piece);
+    if (!doubtful.text.empty()) {
+      adder.add_doubtful(std::exchange(doubtful, {}));
+      adder.read(*record);
+    }
+    adder.add(*record);
   }
   piece.unfinished = records.rest();
   return piece;
@@ -159,7 +199,7 @@ Piece PieceReader::read(Lines lines) const {
 
 Piece PieceReader::read_all(Lines lines) const {
   Piece piece = {Rows(plans), {}, {}, {}};
-  add_all(*this, lines, piece);
+  RowAdder(*this, piece).add_doubtful(lines);
   return piece;
 }
 

@@ -1,6 +1,7 @@
 #include "tessom/table/csv/records.h"
 
 #include <algorithm>
+#include <span>
 
 #include "tessom/core/text.h"
 #include "tessom/table/cell.h"
@@ -55,70 +56,91 @@ std::size_t RecordReader::past_padding(std::size_t at) const {
 
 // Reads a field from just after its opening quote. Returns where it ends, or the end of the text if
 // the quote is still open. A quote closes it only if the field could end there.
-std::size_t RecordReader::unquote(std::size_t at) {
+std::size_t RecordReader::unquote(std::size_t at, std::string_view& field) {
   const std::string_view text = rest_.text;
   unquoted_.clear();
+  has_quoted_field_ = true;
   for (auto mark = text.find('"', at); mark < text.size() - 1; mark = text.find('"', at)) {
-    unquoted_ += text.substr(at, mark - at);
+    field = {&text[at], mark - at};
     const std::size_t end = past_padding(mark + 1);
-    if (end == text.size() || ends_field(text[end])) return end;
-    unquoted_ += '"';
+    if (end == text.size() || ends_field(text[end])) {
+      if (!unquoted_.empty()) field = unquoted_ += field;
+      return end;
+    }
+    unquoted_.append(field).push_back('"');
     at = mark + (text[mark + 1] == '"' ? 2 : 1);
   }
   return text.size();
 }
 
-// A line with no quotes and no padding needs no look at each field.
-[[gnu::flatten]] bool RecordReader::split_plain(std::string_view line) {
-  const bool is_long = line.size() > 16 * most_columns;  // It may have too many fields to keep.
-  if (delimiter_ == runs_of_spaces || line.empty() || is_long ||
-      line.find('"') != std::string_view::npos) {
-    return false;
-  }
-  Texts& fields = record_.fields;
-  fields.assign_split(line, delimiter_);
-  unsigned char may_be_padded = 0;
-  for (const char delimiter = delimiter_; const char c : line) {
-    may_be_padded |= static_cast<signed char>(c == delimiter ? '0' : c) <= ' ' ? 1U : 0U;
-  }
-  bool is_plain = fields.size() <= most_columns;
-  for (std::size_t i = 0; may_be_padded != 0 && is_plain && i < fields.size(); ++i) {
-    is_plain = stripped(fields[i]).size() == fields[i].size();
-  }
-  if (!is_plain) fields.clear();
-  return is_plain;
-}
-
-// Returns the place of the record's line feed, or the end of the text if the record is not whole.
-std::size_t RecordReader::split_fields() {
+// Returns the place of the delimiter or line feed after the field, or the end of the text.
+std::size_t RecordReader::take_field(std::size_t at) {
   const std::string_view text = rest_.text;
-  for (std::size_t end = 0;; ++end) {
-    const bool is_first = end == 0;
-    const std::size_t start = past_padding(end);
-    const bool is_quoted = quoting_ == Quoting::csv && text.substr(start).starts_with('"');
-    end = is_quoted ? unquote(start + 1) : start;
-    while (end < text.size() && !ends_field(text[end])) ++end;
-    if (end == text.size()) return end;
-    if (is_quoted && delimiter_ == runs_of_spaces) std::ranges::replace(unquoted_, '\t', ' ');
-    const bool is_last = text[end] == '\n';
-    const bool is_field = end > start || (delimiter_ != runs_of_spaces && !(is_first && is_last));
-    if (is_field && record_.fields.size() <= most_columns) {
-      record_.fields.push_back(stripped(is_quoted ? unquoted_ : text.substr(start, end - start)));
-    }
-    if (is_last) return end;
+  const std::size_t start = past_padding(at);
+  const bool is_quoted = quoting_ == Quoting::csv && text.substr(start).starts_with('"');
+  std::string_view field;
+  std::size_t end = is_quoted ? unquote(start + 1, field) : start;
+  while (end < text.size() && !ends_field(text[end])) ++end;
+  if (end == text.size()) return end;
+  if (!is_quoted) field = {&text[start], end - start};
+  if (is_quoted && delimiter_ == runs_of_spaces) {
+    std::ranges::replace(unquoted_ = std::string(field), '\t', ' ');
+    field = unquoted_;
   }
+  const bool is_blank_line = at == 0 && text[end] == '\n';
+  const bool is_field = end > start || (delimiter_ != runs_of_spaces && !is_blank_line);
+  if (is_field && record_.fields.size() <= most_columns) {
+    record_.fields.push_back(is_bare(field) ? field : stripped(field));
+  }
+  return end;
 }
 
-Record* RecordReader::next() {
+// The same for all the fields before the next quote, or for the next field if it has the quote.
+std::size_t RecordReader::take_plain_fields(std::size_t at) {
+  const std::string_view text = rest_.text.substr(at);
+  if (delimiter_ == runs_of_spaces || text.starts_with('"')) return take_field(at);
+  find_plain_fields(text, delimiter_, plain_);
+  const bool may_be_blank_line =
+      at == 0 && plain_.ends_line && plain_.count == 1 && (plain_.may_be_padded || text[0] == '\n');
+  if (plain_.count == 0 || may_be_blank_line) return take_field(at);
+
+  Texts& fields = record_.fields;
+  const auto ends =
+      std::span(plain_.ends).first(std::min(plain_.count, most_columns + 1 - fields.size()));
+  const auto for_each_field = [&](const auto& visit) {
+    for (std::size_t start = 0; const std::size_t end : ends) {
+      visit(std::string_view(&text[start], end - start));
+      start = end + 1;
+    }
+  };
+  bool is_padded = false;
+  if (plain_.may_be_padded) {
+    for_each_field([&](std::string_view field) {
+      if (!is_bare(field)) is_padded |= stripped(field).size() < field.size();
+    });
+  }
+  if (is_padded) {
+    for_each_field([&](std::string_view field) { fields.push_back(stripped(field)); });
+  } else {
+    fields.append_parts(text.data(), ends);
+  }
+  return at + plain_.ends[plain_.count - 1];
+}
+
+[[gnu::flatten]] Record* RecordReader::next() {
   record_.fields.clear();
-  std::size_t end = rest_.text.find('\n');
-  if (end == std::string_view::npos) return nullptr;
-  const bool is_plain = split_plain(rest_.text.substr(0, end));
-  if (!is_plain) end = split_fields();
-  if (end == rest_.text.size()) return nullptr;
-  record_.lines = {rest_.text.substr(0, end + 1), rest_.first};
-  const auto lines = is_plain ? 1 : std::ranges::count(record_.lines.text, '\n');
-  rest_ = {rest_.text.substr(end + 1), rest_.first + static_cast<std::size_t>(lines)};
+  has_quoted_field_ = false;
+  const std::string_view text = rest_.text;
+  std::size_t end = 0;
+  for (std::size_t at = 0;; at = end + 1) {
+    end = take_plain_fields(at);
+    if (end == text.size() || text[end] == '\n') break;
+  }
+  if (end == text.size()) return nullptr;
+  record_.lines = {text.substr(0, end + 1), rest_.first};
+  const bool has_line_break = has_quoted_field_ && text.find('\n') < end;
+  const std::size_t lines = has_line_break ? summarise(record_.lines.text).line_feeds : 1;
+  rest_ = {text.substr(end + 1), rest_.first + lines};
   return &record_;
 }
 

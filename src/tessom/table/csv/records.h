@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tessom/search/byte_scan.h"
 #include "tessom/table/texts.h"
 
 namespace tessom {
@@ -62,8 +63,9 @@ class RecordReader {
  private:
   bool ends_field(char c) const;
   std::size_t past_padding(std::size_t at) const;
-  std::size_t unquote(std::size_t at);
-  bool split_plain(std::string_view line);
+  std::size_t unquote(std::size_t at, std::string_view& field);
+  std::size_t take_field(std::size_t at);
+  std::size_t take_plain_fields(std::size_t at);
   std::size_t split_fields();
 
   char delimiter_;
@@ -71,6 +73,8 @@ class RecordReader {
   Lines rest_;
   Record record_;
   std::string unquoted_;
+  PlainFields plain_;
+  bool has_quoted_field_ = false;
 };
 
 // The first records, up to `most` besides blanks and comments. Blank ones in a row are given as

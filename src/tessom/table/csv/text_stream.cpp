@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
+#include <cstring>
 #include <new>
 #include <utility>
 
@@ -24,16 +25,15 @@ std::unique_ptr<gzFile_s, decltype(&gzclose)> open_packed(const File& file) {
   return {packed, gzclose};
 }
 
-std::string unpack(gzFile packed, std::size_t count, const File& file) {
-  std::string bytes(count, '\0');
-  const int read = gzread(packed, bytes.data(), static_cast<unsigned>(count));
+// Returns how many bytes it read.
+std::size_t unpack(gzFile packed, std::span<char> bytes, const File& file) {
+  const int read = gzread(packed, bytes.data(), static_cast<unsigned>(bytes.size()));
   int status = Z_OK;
   gzerror(packed, &status);
   if (status == Z_ERRNO) file.check(-1, "read");
   file.require_unchanged();
   if (status != Z_OK) fail("it is a gzip file that is damaged or cut short");
-  bytes.resize(static_cast<std::size_t>(read));
-  return bytes;
+  return static_cast<std::size_t>(read);
 }
 
 iconv_t open_decoder(const std::string& encoding) {
@@ -46,16 +46,23 @@ iconv_t open_decoder(const std::string& encoding) {
   return decoder;
 }
 
-bool is_ascii(std::string_view bytes) {
-  unsigned char seen = 0;
-  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
-  return seen < 0x80;
+// The stretches of eight bytes that are not all ASCII, each with the stretch after it. These are
+// valid UTF-8 exactly if the text is, and iconv is slow.
+std::string beyond_ascii(std::string_view text) {
+  constexpr std::size_t stretch = sizeof(std::uint64_t);
+  std::string kept;
+  bool keeps_next = false;
+  for (; text.size() >= stretch; text.remove_prefix(stretch)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data(), stretch);
+    const bool is_beyond = (word & 0x8080808080808080U) != 0;
+    if (std::exchange(keeps_next, is_beyond) || is_beyond) kept += text.substr(0, stretch);
+  }
+  return kept += text;
 }
 
 std::size_t count_lines(std::string_view text) {
-  std::size_t count = 0;
-  for (auto at = text.find('\n'); at != std::string::npos; at = text.find('\n', at + 1)) ++count;
-  return count;
+  return summarise(text).line_feeds;
 }
 
 // Where the last line that is sure to be whole ends: a \n may yet follow a final \r.
@@ -67,23 +74,33 @@ std::size_t end_of_lines(std::string_view text) {
 }
 
 // Python's csv module on Windows writes \r\r\n, which is one line end too.
-std::string with_line_feeds(std::string text) {
-  if (text.find('\r') == std::string::npos) return text;
-  std::string result;
-  result.reserve(text.size());
+// Returns how many line feeds it added.
+std::size_t use_line_feeds(std::string& text) {
+  std::size_t added = 0;
+  std::size_t kept = 0;
   std::string_view rest = text;
+  const auto keep = [&](std::size_t count) {
+    std::memmove(&text[kept], rest.data(), count);
+    kept += count;
+  };
   for (auto at = rest.find('\r'); at != std::string_view::npos; at = rest.find('\r')) {
-    result += rest.substr(0, at);
+    keep(at);
     rest.remove_prefix(at + 1);
-    if (!rest.starts_with('\n') && !rest.starts_with("\r\n")) result += '\n';
+    if (rest.starts_with('\n') || rest.starts_with("\r\n")) continue;
+    text[kept++] = '\n';
+    ++added;
   }
-  return result += rest;
+  keep(rest.size());
+  text.resize(kept);
+  return added;
 }
 
 }  // namespace
 
 std::string first_bytes(const File& file, std::size_t count) {
-  return unpack(open_packed(file).get(), count, file);
+  std::string bytes(count, '\0');
+  bytes.resize(unpack(open_packed(file).get(), bytes, file));
+  return bytes;
 }
 
 TextStream::TextStream(const File& file, const std::string& encoding,
@@ -113,22 +130,46 @@ void TextStream::decode(std::string& bytes) {
   }
 }
 
+bool TextStream::needs_decoding(std::string_view bytes, const ByteSummary& summary) {
+  if (encoding_ != "UTF-8" || !undecoded_.empty()) return true;
+  if (summary.is_ascii) return false;
+  std::string doubtful = beyond_ascii(bytes);
+  std::string decoded(doubtful.size(), '\0');
+  char* in = doubtful.data();
+  char* out = decoded.data();
+  std::size_t in_left = doubtful.size();
+  std::size_t out_left = decoded.size();
+  iconv(decoder_.get(), &in, &in_left, &out, &out_left);
+  return decoded != doubtful;
+}
+
+std::size_t TextStream::read_into(std::span<char> bytes) {
+  if (!left_) return unpack(packed_.get(), bytes, *file_);
+  bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), left_->to - left_->from));
+  file_->read(left_->from, std::as_writable_bytes(bytes));
+  left_->from += bytes.size();
+  return bytes.size();
+}
+
 void TextStream::read_more(std::size_t bytes) {
-  std::string read =
-      left_
-          ? file_->read_up_to(left_->from, std::min<std::uint64_t>(bytes, left_->to - left_->from))
-          : unpack(packed_.get(), bytes, *file_);
-  if (left_) left_->from += read.size();
-  ended_ = read.size() < bytes;
   const std::size_t before = pending_.size();
-  if (encoding_ == "UTF-8" && undecoded_.empty() && is_ascii(read)) {
-    pending_ += read;
-  } else {
-    decode(read);
+  const auto added = [&] { return std::string_view(pending_).substr(before); };
+  pending_.resize(before + bytes);
+  const std::size_t read = read_into(std::span(pending_).subspan(before));
+  pending_.resize(before + read);
+  ended_ = read < bytes;
+  ByteSummary summary = summarise(added());
+  if (needs_decoding(added(), summary)) {
+    std::string raw(added());
+    pending_.resize(before);
+    decode(raw);
+    summary = summarise(added());
   }
-  if (const std::size_t zero = pending_.find('\0', before); zero != std::string::npos) {
+  pending_feeds_ += summary.line_feeds;
+  has_returns_ |= summary.has_return;
+  if (summary.has_zero) {
     fail("line {} has a zero byte, so the file is damaged or is not text",
-         line_ + count_lines(std::string_view(pending_).substr(0, zero)));
+         line_ + count_lines(std::string_view(pending_).substr(0, pending_.find('\0'))));
   }
 }
 
@@ -146,9 +187,11 @@ std::string TextStream::next(std::size_t bytes) {
   if (!ended_) lines.resize(end);
   if (line_ == 1 && lines.starts_with("\uFEFF")) lines.erase(0, 3);
   if (ended_ && lines.ends_with('\x1A')) lines.pop_back();  // DOS's end of file.
-  lines = with_line_feeds(std::move(lines));
-  if (!lines.empty() && lines.back() != '\n') lines += '\n';
-  line_ += count_lines(lines);
+  line_ += std::exchange(pending_feeds_, 0) + (has_returns_ ? use_line_feeds(lines) : 0);
+  if (!lines.empty() && lines.back() != '\n') {
+    lines += '\n';
+    ++line_;
+  }
   return lines;
 }
 

@@ -7,10 +7,13 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "tessom/core/error.h"
 #include "tessom/core/file.h"
+#include "tessom/search/byte_scan.h"
 
 namespace tessom {
 
@@ -40,6 +43,8 @@ class TextStream {
 
  private:
   void read_more(std::size_t bytes);
+  std::size_t read_into(std::span<char> bytes);
+  bool needs_decoding(std::string_view bytes, const ByteSummary& summary);
   void decode(std::string& bytes);
 
   const File* file_;
@@ -49,6 +54,8 @@ class TextStream {
   std::unique_ptr<void, decltype(&iconv_close)> decoder_;
   std::string undecoded_;  // The start of a character that a read cut in two.
   std::string pending_;
+  std::size_t pending_feeds_ = 0;
+  bool has_returns_ = false;
   std::size_t line_ = 1;
   bool ended_ = false;
 };
