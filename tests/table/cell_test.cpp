@@ -5,8 +5,12 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <tuple>
 
+#include "search/targets.h"
+#include "tessom/core/random.h"
 #include "tessom/core/text.h"
 
 namespace tessom::test {
@@ -71,6 +75,41 @@ TEST(Cell, AMonthAndYearIsAlsoANumber) {
   for (const std::string_view text : {"0.3", "18.60", "32.10", "-1.25", "2124.01", "1.2124"}) {
     EXPECT_EQ(read_cell(text).spelling, Spelling::point) << text;
   }
+}
+
+// Mostly numbers of every length, and some with a character out of place.
+std::string near_number(Random& random) {
+  const auto digits = [&](std::size_t most) {
+    std::string text(random.below(most + 1), '0');
+    for (char& c : text) c = "0001122345678909"[random.below(16)];
+    return text;
+  };
+  std::string text = (random.below(3) == 0 ? "-" : "") + digits(random.below(4) == 0 ? 21 : 4);
+  if (random.below(4) > 0) text += "." + digits(random.below(2) == 0 ? 21 : 5);
+  if (!text.empty() && random.below(8) == 0)
+    text[random.below(text.size())] = "-.,e+/: \xB0"[random.below(9)];
+  return text;
+}
+
+TEST(Cell, ManyAtOnceAreReadAsEachAloneIs) {
+  Random random(1);
+  Texts texts;
+  for (const char* text :
+       {"20240131", "9007199254740993", "9999999999999999999", "-0", "10.2024"}) {
+    texts.push_back(text);
+  }
+  while (texts.size() < 30'000) texts.push_back(near_number(random));
+  const auto bits_of = [](const Cell& cell) {
+    return std::tuple(cell.spelling, std::bit_cast<std::uint64_t>(cell.with_decimal_point),
+                      std::bit_cast<std::uint64_t>(cell.with_decimal_comma));
+  };
+  on_every_target([&] {
+    std::vector<Cell> cells;
+    read_cells(texts, cells);
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      ASSERT_EQ(bits_of(cells[i]), bits_of(read_cell(texts[i]))) << texts[i];
+    }
+  });
 }
 
 TEST(Cell, Dates) {

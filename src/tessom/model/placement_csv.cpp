@@ -1,5 +1,6 @@
 // Writes where rows fall on a map, as CSV.
 #include <algorithm>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <variant>
@@ -13,6 +14,14 @@
 
 namespace tessom {
 namespace {
+
+void write_place(const Map& map, const Placement& placement, std::size_t row, CsvWriter& csv) {
+  const Unit unit = placement.winners[row];
+  write_unit(map.lattice, unit, csv);
+  csv.number(placement.distances[row]);
+  csv.number(unit == no_unit || map.clusters.empty() ? missing_value : map.clusters[unit]);
+  csv.number(placement.misfits.empty() ? missing_value : placement.misfits[row]);
+}
 
 void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
   for (const Imputation::Cell& cell : cells) {
@@ -44,21 +53,31 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
   names = made_unique(std::move(names));
   std::rotate(names.begin(), names.begin() + own, names.begin() + before_features);
 
-  CsvWriter csv(output);
   if (header) {
+    CsvWriter csv(output);
     for (const std::string& name : names) csv.text(name);
     csv.end_row();
   }
-  for (std::size_t row = 0; row < table.rows; ++row) {
-    const Unit unit = placement.winners[row];
-    for (const Texts& label : labels) csv.text(label[row]);
-    write_unit(map.lattice, unit, csv);
-    csv.number(placement.distances[row]);
-    csv.number(unit == no_unit || map.clusters.empty() ? missing_value : map.clusters[unit]);
-    csv.number(placement.misfits.empty() ? missing_value : placement.misfits[row]);
-    if (imputation) write_cells(imputation->filled(row, unit), csv);
-    csv.end_row();
-  }
+  std::size_t row_bytes = 16 * names.size();
+  for (const Texts& label : labels)
+    row_bytes += label.bytes() / std::max<std::size_t>(table.rows, 1);
+  std::mutex imputation_mutex;
+  const auto write_run = [&](std::size_t first, std::size_t last, CsvWriter& csv) {
+    std::vector<std::vector<Imputation::Cell>> filled;
+    if (imputation) {
+      const std::scoped_lock lock(imputation_mutex);
+      for (std::size_t row = first; row < last; ++row) {
+        filled.push_back(imputation->filled(row, placement.winners[row]));
+      }
+    }
+    for (std::size_t row = first; row < last; ++row) {
+      for (const Texts& label : labels) csv.text(label[row]);
+      write_place(map, placement, row, csv);
+      if (imputation) write_cells(filled[row - first], csv);
+      csv.end_row();
+    }
+  };
+  CsvWriter::write_rows(output, table.rows, row_bytes, /*threads=*/0, write_run);
 }
 
 }  // namespace tessom

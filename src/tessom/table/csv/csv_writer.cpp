@@ -1,9 +1,15 @@
 #include "tessom/table/csv/csv_writer.h"
 
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
+#include <vector>
 
-#include "tessom/core/text.h"
+#include "tessom/core/machine.h"
+#include "tessom/core/parallel.h"
 #include "tessom/table/cell.h"
 
 namespace tessom {
@@ -19,33 +25,66 @@ bool is_formula(std::string_view text) {
 
 }  // namespace
 
+void CsvWriter::write_rows(Output& output, std::size_t rows, std::size_t row_bytes,
+                           std::size_t threads, const RunWriter& write) {
+  constexpr std::size_t run_bytes = std::size_t{1} << 18U;
+  const std::size_t run_rows = divide_up(run_bytes, std::max<std::size_t>(row_bytes, 1));
+  const std::size_t workers = std::min<std::size_t>(threads == 0 ? usable_cores() : threads, 16);
+  const PoolScope helpers;
+  std::vector<std::string> texts(4 * workers);
+  for (std::size_t start = 0; start < rows; start += texts.size() * run_rows) {
+    const std::size_t count = std::min(rows - start, texts.size() * run_rows);
+    parallel_for(count, run_rows, workers, [&](std::size_t first, std::size_t last) {
+      CsvWriter csv;
+      csv.text_ = std::move(texts[first / run_rows]);  // For its memory.
+      write(start + first, start + last, csv);
+      texts[first / run_rows] = std::move(csv.text_);
+    });
+    for (std::string& text : texts) {
+      output.write(text);
+      text.clear();
+    }
+  }
+}
+
 void CsvWriter::start_field() {
-  if (std::exchange(is_started_, true)) row_ += ',';
+  if (std::exchange(is_started_, true)) text_ += ',';
 }
 
 void CsvWriter::text(std::string_view value) {
   start_field();
-  const std::string safe = (is_formula(value) ? "'" : "") + std::string(value);
   // Some spreadsheets also split at semicolons and tabs.
-  if (safe.find_first_of(",;\t\"\r\n") == std::string::npos) {
-    row_ += safe;
+  const bool needs_quotes = std::ranges::any_of(value, [](char c) {
+    return c == ',' || c == ';' || c == '\t' || c == '"' || c == '\r' || c == '\n';
+  });
+  if (needs_quotes) text_ += '"';
+  if (is_formula(value)) text_ += '\'';
+  if (!needs_quotes) {
+    text_ += value;
     return;
   }
-  row_ += '"';
-  for (const char c : safe) row_.append(c == '"' ? 2 : 1, c);
-  row_ += '"';
+  for (const char c : value) text_.append(c == '"' ? 2 : 1, c);
+  text_ += '"';
 }
 
+// The text is that of format_number(), which would parse a format and allocate a string.
 void CsvWriter::number(double value) {
   start_field();
-  if (!std::isnan(value)) row_ += format_number(value);
+  if (std::isnan(value)) return;
+  std::array<char, 32> digits = {};
+  const bool is_whole = std::abs(value) < 1e9 && value == static_cast<int>(value);
+  char* const end = is_whole
+                        ? fmt::format_to(digits.data(), FMT_COMPILE("{}"), static_cast<int>(value))
+                        : fmt::format_to(digits.data(), FMT_COMPILE("{}"), value);
+  text_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
 void CsvWriter::end_row() {
-  row_ += '\n';
-  output_->write(row_);
-  row_.clear();
+  text_ += '\n';
   is_started_ = false;
+  if (!output_) return;
+  output_->write(text_);
+  text_.clear();
 }
 
 }  // namespace tessom

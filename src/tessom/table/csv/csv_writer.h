@@ -1,6 +1,8 @@
 // Writes CSV in which users' text stays text, in a spreadsheet too.
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +14,12 @@ class CsvWriter {
  public:
   explicit CsvWriter(Output& output) : output_(&output) {}
 
+  // Calls `write(first, last, csv)` for runs of the rows on several threads, and keeps their order.
+  // A row takes about `row_bytes`.
+  using RunWriter = std::function<void(std::size_t first, std::size_t last, CsvWriter& csv)>;
+  static void write_rows(Output& output, std::size_t rows, std::size_t row_bytes,
+                         std::size_t threads, const RunWriter& write);
+
   // Text that a spreadsheet would run as a formula gets an apostrophe in front.
   void text(std::string_view value);
 
@@ -21,10 +29,12 @@ class CsvWriter {
   void end_row();
 
  private:
+  CsvWriter() = default;
+
   void start_field();
 
-  Output* output_;
-  std::string row_;
+  Output* output_ = nullptr;  // Without one, the text keeps growing.
+  std::string text_;
   bool is_started_ = false;
 };
 
