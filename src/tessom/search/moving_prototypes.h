@@ -54,6 +54,7 @@ class MovingPrototypes {
 
   Metric metric() const { return metric_; }
   std::size_t parts() const { return parts_.size(); }
+  std::size_t part_of(std::size_t block) const { return block % parts(); }
 
   // The row must have something known.
   Unit winner(std::span<const float> row) const;
@@ -76,7 +77,7 @@ class MovingPrototypes {
 
   template <class Self>
   static auto* strips_of(Self& self, std::size_t block) {
-    return self.parts_[block % self.parts()].strips.data() + block / self.parts() * self.columns_;
+    return self.parts_[self.part_of(block)].strips.data() + block / self.parts() * self.columns_;
   }
   BestUnit sweep(std::size_t part, const Move& move, std::span<const float> row) const;
 

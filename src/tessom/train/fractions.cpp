@@ -74,7 +74,25 @@ Fractions<Number>::Fractions(const Lattice& lattice,
       block_units_(block_units),
       factors_(pattern ? pattern->along.columns() + pattern->across.columns() : 0),
       values_(lattice.units() + std::max(block_units, most_lanes)) {
+  if (pattern) stretches_ = pattern->stretches;
   if (lattice.uses_paths()) rings_.emplace(lattice);
+}
+
+template <class Number>
+void Fractions<Number>::keep_to(const std::function<bool(std::size_t block)>& is_wanted) {
+  const auto block_units = static_cast<std::uint32_t>(block_units_);
+  for (Stretch rest : std::exchange(stretches_, {})) {
+    while (rest.size > 0) {
+      const std::uint32_t size = std::min(rest.size, block_units - rest.first % block_units);
+      if (is_wanted(rest.first / block_units)) {
+        stretches_.push_back({rest.first, size, rest.place, rest.lines});
+      }
+      rest = {rest.first + size,
+              rest.size - size,
+              rest.place + size,
+              {rest.lines[size % 2], rest.lines[1 - size % 2]}};
+    }
+  }
 }
 
 template <class Number>
@@ -101,7 +119,7 @@ UnitRange Fractions<Number>::set_by_axis(const Neighbourhood& gaussian, double r
   const Bell<Number> bell = {pattern_->along.row(pattern_->groups.places.group_of[winner]),
                              pattern_->across.row(pattern_->groups.lines.group_of[winner]), rate,
                              gaussian.falloff(), online_kernel_depth};
-  const auto set = evaluate(bell, pattern_->stretches, factors_.data(), values_.data());
+  const auto set = evaluate(bell, stretches_, factors_.data(), values_.data());
   return {set.front().first, set.back().first + set.back().size};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -38,6 +39,9 @@ class Fractions {
   Fractions(const Lattice& lattice, const std::optional<UnitPattern<Number>>& pattern,
             std::size_t block_units = 1);
 
+  // From now on, the fractions of the other blocks may be wrong.
+  void keep_to(const std::function<bool(std::size_t block)>& is_wanted);
+
   // Returns the units that may move. The others stay.
   UnitRange set(const Neighbourhood& neighbourhood, double rate, Unit winner);
 
@@ -54,6 +58,7 @@ class Fractions {
   const UnitPattern<Number>* pattern_;
   std::size_t block_units_;
   std::optional<Rings> rings_;  // Where D counts links.
+  std::vector<Stretch> stretches_;
   std::vector<double> weights_;
   std::vector<Number> factors_;
   std::vector<Number> values_;  // For each unit.

@@ -9,12 +9,6 @@
 #include "tessom/core/parallel.h"
 
 namespace tessom {
-namespace {
-
-// About the time that a sleeping thread takes to wake.
-constexpr std::chrono::microseconds waking_time(100);
-
-}  // namespace
 
 // A thread is never more than one step ahead of another, so it keeps its last two offers.
 struct alignas(128) Lockstep::Slot {
@@ -29,6 +23,7 @@ struct alignas(128) Lockstep::Slot {
 
 struct Lockstep::Shared {
   std::vector<Slot> slots;
+  std::chrono::nanoseconds patience;
   std::atomic<std::size_t> arrived = 0;
   std::atomic<std::size_t> size = 0;  // Set by the first to arrive, when it waits for no more.
   std::atomic<bool> has_failed = false;
@@ -37,14 +32,14 @@ struct Lockstep::Shared {
 Lockstep::Lockstep(Shared& shared, std::size_t rank, std::size_t size)
     : shared_(&shared), rank_(rank), size_(size) {}
 
-void Lockstep::run(std::size_t threads, const std::function<void(Lockstep&)>& work) {
-  Shared shared = {std::vector<Slot>(threads)};
+void Lockstep::run(std::size_t threads, std::chrono::nanoseconds patience,
+                   const std::function<void(Lockstep&)>& work) {
+  Shared shared = {std::vector<Slot>(threads), patience};
   parallel_for(threads, 1, threads, [&](std::size_t /*first*/, std::size_t /*last*/) {
     const std::size_t rank = shared.arrived++;
     if (rank == 0) {
-      const Clock::time_point deadline = Clock::now() + waking_time;
-      while (shared.arrived < threads && Clock::now() < deadline) {
-      }
+      const Clock::time_point deadline = Clock::now() + patience;
+      while (shared.arrived < threads && Clock::now() < deadline) std::this_thread::yield();
       shared.size = shared.arrived.load();
     }
     while (shared.size == 0) std::this_thread::yield();
@@ -89,11 +84,12 @@ void Lockstep::wait_for(const Slot& slot) {
   const Clock::time_point began = Clock::now();
   Clock::time_point now = began;
   for (; !has_offered() && !shared_->has_failed; now = Clock::now()) {
-    if (now - began > waking_time / 4) std::this_thread::yield();
+    // The other thread may be waiting for this very core.
+    if (now - began > std::chrono::microseconds(25)) std::this_thread::yield();
   }
   waited_ += now - began;
   const Clock::duration worked = now - start_ - waited_;
-  is_impatient_ = waited_ > worked + waking_time;
+  is_impatient_ = waited_ > worked + shared_->patience;
 }
 
 }  // namespace tessom

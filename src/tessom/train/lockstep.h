@@ -13,8 +13,10 @@ namespace tessom {
 // One thread's part in it.
 class Lockstep {
  public:
-  // Calls `work` at once on up to `threads` threads: those that can start promptly.
-  static void run(std::size_t threads, const std::function<void(Lockstep&)>& work);
+  // Calls `work` at once on up to `threads` threads: those that start within `patience`. It is
+  // also how much longer a thread may wait than it works.
+  static void run(std::size_t threads, std::chrono::nanoseconds patience,
+                  const std::function<void(Lockstep&)>& work);
 
   std::size_t rank() const { return rank_; }
   std::size_t size() const { return size_; }

@@ -1,6 +1,7 @@
 #include "tessom/train/online.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -71,22 +72,24 @@ std::size_t threads_for(std::size_t numbers, std::size_t threads) {
   return std::clamp<std::size_t>(best, 1, threads == 0 ? usable_cores() : threads);
 }
 
-// The steps of a vector space. Each thread works out all the fractions, and moves its own parts.
+// The steps of a vector space. Each thread moves and searches its own parts of the prototypes.
 class VectorSteps {
  public:
   VectorSteps(const Lattice& lattice, const Training& training, VectorSpace& space)
       : lattice_(&lattice),
         training_(&training),
         samples_(&space.samples()),
-        prototypes_(
-            &space.divided(threads_for(lattice.units() * samples_->columns(), training.threads))),
+        numbers_(lattice.units() * samples_->columns()),
+        prototypes_(&space.divided(threads_for(numbers_, training.threads))),
         pattern_(UnitPattern<float>::of(lattice)) {}
 
   void take(std::size_t first_step, std::size_t steps, std::span<const std::size_t> rows) {
+    // Enough for a sleeping thread to wake, and about an eighth of what the run takes.
+    const std::chrono::nanoseconds patience(500'000 + numbers_ * rows.size() / 128);
     // If the threads give up, one finishes the run.
     std::size_t done = 0;
     for (std::size_t threads = prototypes_->parts(); done < rows.size(); threads = 1) {
-      Lockstep::run(threads, [&, from = done](Lockstep& lockstep) {
+      Lockstep::run(threads, patience, [&, from = done](Lockstep& lockstep) {
         const std::size_t taken = take_in(lockstep, first_step + from, steps, rows.subspan(from));
         if (lockstep.rank() == 0) done += taken;
       });
@@ -101,6 +104,11 @@ class VectorSteps {
       return samples_->row(rows[std::min(i, rows.size() - 1)]);
     };
     Fractions<float> fractions(*lattice_, pattern_, MovingPrototypes::block_units);
+    if (lockstep.size() > 1) {
+      fractions.keep_to([&](std::size_t block) {
+        return prototypes_->part_of(block) % lockstep.size() == lockstep.rank();
+      });
+    }
     MovingPrototypes::Move move;
     for (std::size_t i = 0;; ++i) {
       __builtin_prefetch(&row(i + 1).front());
@@ -122,6 +130,7 @@ class VectorSteps {
   const Lattice* lattice_;
   const Training* training_;
   const Samples* samples_;
+  std::size_t numbers_;  // In all the prototypes.
   MovingPrototypes* prototypes_;
   std::optional<UnitPattern<float>> pattern_;
 };

@@ -16,7 +16,8 @@ class Smoothing {
  public:
   Smoothing(const Lattice& lattice, std::size_t threads);
 
-  // Replaces row j by the sum over i of θ(D(i, j)) times row i.
+  // Replaces row j by the sum over i of θ(D(i, j)) times row i. Terms that are too small to show
+  // in a float may be left out.
   void apply(const Neighbourhood& neighbourhood, Matrix<double>& totals);
 
  private:
