@@ -86,8 +86,9 @@ std::string near_number(Random& random) {
   };
   std::string text = (random.below(3) == 0 ? "-" : "") + digits(random.below(4) == 0 ? 21 : 4);
   if (random.below(4) > 0) text += "." + digits(random.below(2) == 0 ? 21 : 5);
-  if (!text.empty() && random.below(8) == 0)
+  if (!text.empty() && random.below(8) == 0) {
     text[random.below(text.size())] = "-.,e+/: \xB0"[random.below(9)];
+  }
   return text;
 }
 

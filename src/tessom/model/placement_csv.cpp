@@ -59,8 +59,9 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
     csv.end_row();
   }
   std::size_t row_bytes = 16 * names.size();
-  for (const Texts& label : labels)
+  for (const Texts& label : labels) {
     row_bytes += label.bytes() / std::max<std::size_t>(table.rows, 1);
+  }
   std::mutex imputation_mutex;
   const auto write_run = [&](std::size_t first, std::size_t last, CsvWriter& csv) {
     std::vector<std::vector<Imputation::Cell>> filled;

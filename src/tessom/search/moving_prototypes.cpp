@@ -258,8 +258,9 @@ MovingPrototypes::MovingPrototypes(const Prototypes& start, Metric metric, std::
   }
   for (std::size_t unit = 0; unit < units_; ++unit) {
     Strip* const block = strips_of(*this, unit / block_units);
-    for (std::size_t k = 0; k < columns_; ++k)
+    for (std::size_t k = 0; k < columns_; ++k) {
       block[k].of_unit[unit % block_units] = start(unit, k);
+    }
   }
 }
 

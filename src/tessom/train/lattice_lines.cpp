@@ -39,8 +39,9 @@ std::optional<LatticeLines> lines_of(const Lattice& lattice) {
   if (lattice.uses_paths()) return std::nullopt;
   std::optional<UnitGroups> lines = group_by(lattice, {0, 1, 1});
   std::optional<UnitGroups> places = group_by(lattice, {1, 0, 0});
-  if (!lines || !places || lines->size() * places->size() > 4 * lattice.units())
+  if (!lines || !places || lines->size() * places->size() > 4 * lattice.units()) {
     return std::nullopt;
+  }
   return LatticeLines{std::move(*lines), std::move(*places)};
 }
 

@@ -46,16 +46,19 @@ class PathWeights {
                          [&](Unit unit) { return job_->is_hit[unit] != 0; });
   }
 
-  void weigh(std::span<const Unit> sources, std::span<const Unit> patch,
-             std::span<double> weights) const {
-    const std::span<const double> table = job_->weight_at_length;
-    const std::size_t size = patch.size();
-    const auto beyond = static_cast<Length>(table.size() - 1);
+  // A loop of fixed length is far faster, so a short patch writes beyond its own weights.
+  [[gnu::noinline]] void weigh(std::span<const Unit> sources, std::span<const Unit> patch,
+                               std::vector<double>& weights) const {
+    weights.resize(sources.size() * patch.size() + patch_units);
+    const double* const table = job_->weight_at_length.data();
+    const auto beyond = static_cast<Length>(job_->weight_at_length.size() - 1);
     for (double* weight = weights.data(); const Unit source : sources) {
-      auto lengths = paths_.lengths_to(source).from_start;
-      for (Length& length : lengths) length = std::min(Length{length}, Length{beyond});
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < size; ++i) *weight++ = table[lengths[i]];
+      const auto& lengths = paths_.lengths_to(source).from_start;
+#pragma GCC unroll 32
+      for (std::size_t i = 0; i < patch_units; ++i) {
+        weight[i] = table[std::min<std::ptrdiff_t>(lengths[i], beyond)];
+      }
+      weight += patch.size();
     }
   }
 
@@ -88,7 +91,8 @@ class StraightWeights {
   }
 
   void weigh(std::span<const Unit> sources, std::span<const Unit> patch,
-             std::span<double> weights) const {
+             std::vector<double>& weights) const {
+    weights.resize(sources.size() * patch.size());
     job_->lattice.squared_distances(sources, patch, weights);
     job_->neighbourhood.weigh(weights);
   }
@@ -121,7 +125,7 @@ class PatchSums {
   static constexpr double spare_depth = 4;
 
   void set_within(std::span<const Unit> patch, double reach) {
-    constexpr std::size_t sources_at_a_time = 96;
+    constexpr std::size_t sources_at_a_time = 64;
     sources_.clear();
     weigher_.list(patch, reach, sources_);
     std::array<Indexed<double>, patch_units> partials = {};
@@ -132,7 +136,6 @@ class PatchSums {
     for (std::size_t first = 0; first < sources_.size(); first += sources_at_a_time) {
       const auto some =
           std::span(sources_).subspan(first, std::min(sources_at_a_time, sources_.size() - first));
-      weights_.resize(some.size() * patch.size());
       weigher_.weigh(some, patch, weights_);
       terms_.resize(some.size());
       for (std::size_t i = 0; i < some.size(); ++i) {

@@ -27,7 +27,7 @@ constexpr std::array note_starts = {
 // Whether the first two letters, in any case, could be those of one of the words above.
 bool may_be_label(std::string_view text) {
   constexpr auto code_of = [](std::string_view word) {
-    return static_cast<std::size_t>((word[0] & 31) * 32 + (word[1] & 31));
+    return (word[0] & 31) * 32 + (word[1] & 31);
   };
   static constexpr auto is_used = [&] {
     std::array<bool, 1024> used = {};

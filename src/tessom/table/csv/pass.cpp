@@ -114,8 +114,9 @@ class Pipeline {
       while (Entry* const entry = fetch()) {
         Interruption::check();
         try {
-          if (!entry->attempt.failure)
+          if (!entry->attempt.failure) {
             entry->attempt.piece = reader_->read(entry->attempt.lines.view());
+          }
         } catch (const Error&) {
           entry->attempt.failure = std::current_exception();
         }

@@ -49,8 +49,8 @@ class RowAdder {
     for (std::uint32_t column = 0; const Plan& plan : reader.plans) {
       if (plan.text) texts_.push_back(column);
       if (plan.numbers) {
-        numbers_.push_back({column, plan.numbers == Decimal::point ? &Cell::with_decimal_point
-                                                                   : &Cell::with_decimal_comma});
+        numbers_.emplace_back(column, plan.numbers == Decimal::point ? &Cell::with_decimal_point
+                                                                     : &Cell::with_decimal_comma);
       }
       has_exceptions_ |= !layout_->units[column++].empty();
     }
@@ -70,8 +70,9 @@ class RowAdder {
     if (has_exceptions_) apply_units_and_sentinels(record);
     rows.add_line(rows.count++, record.lines.first);
     const Cell* const cells = cells_.data();
-    for (const Cell* cell = cells; CellTypeCounts & counts : rows.cell_types)
+    for (const Cell* cell = cells; CellTypeCounts & counts : rows.cell_types) {
       ++counts[cell++->spelling];
+    }
     for (std::size_t i = 0; const std::uint32_t column : texts_) {
       rows.text[i++].push_back(cells[column].spelling == Spelling::blank ? ""
                                                                          : record.fields[column]);
@@ -104,8 +105,9 @@ class RowAdder {
     for (std::size_t column = 0; column < cells_.size(); ++column) {
       Cell& cell = cells_[column];
       const std::string& unit = layout_->units[column];
-      if (cell.spelling == Spelling::word && !unit.empty())
+      if (cell.spelling == Spelling::word && !unit.empty()) {
         cell = read_cell(record.fields[column], unit);
+      }
       const Decimal decimal = reader_->plans[column].numbers.value_or(Decimal::point);
       if (reader_->sentinels.match(record.fields[column], cell, decimal)) cell = {};
     }
