@@ -18,9 +18,11 @@ RC_GTEST_PROP(Histogram, PartsAddToTheWholeAndHoldTheMedian,
   RC_PRE(!values.empty());
   Histogram whole(origin);
   std::vector parts(2, whole);
+  Matrix<double> column(values.size(), 1);
+  std::ranges::copy(values, column.values().begin());
+  whole.add(column, 0, {});
   for (const std::int32_t value : values) {
-    whole.add(value, 1);
-    parts[*rc::gen::inRange<std::size_t>(0, 2)].add(value, 1);
+    parts[*rc::gen::inRange<std::size_t>(0, 2)].add(Matrix<double>(1, 1, value), 0, {});
   }
   const std::vector<Bin> bins = whole.bins();
   const auto are_equal = [](const Bin& a, const Bin& b) {

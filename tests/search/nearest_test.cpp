@@ -11,6 +11,7 @@
 #include "search/targets.h"
 #include "support/checks.h"
 #include "tessom/search/moving_prototypes.h"
+#include "tessom/search/placement.h"
 #include "tessom/search/searcher.h"
 
 namespace tessom::test {
@@ -129,49 +130,85 @@ TEST(Nearest, EqualsBruteForceOnEveryTarget) {
 
 // The rows whose units differ, other than by a tie within rounding between distinct prototypes.
 std::size_t worse_than_dense(const Case& made, std::span<const Unit> found,
-                             std::span<const Unit> dense) {
+                             std::span<const Unit> dense, Metric metric = Metric::euclidean) {
   std::size_t count = 0;
   for (std::size_t row = 0; row < dense.size(); ++row) {
     if (found[row] == dense[row]) continue;
     const auto to = [&](Unit unit) {
-      return distance(Metric::euclidean, made.rows.row(row), made.prototypes.row(unit));
+      return distance(metric, made.rows.row(row), made.prototypes.row(unit));
     };
     const bool is_copy =
         std::ranges::equal(made.prototypes.row(found[row]), made.prototypes.row(dense[row]));
-    count += is_copy || std::abs(to(found[row]) - to(dense[row])) > 2e-6 * to(dense[row]) ? 1 : 0;
+    const double apart = to(dense[row]);
+    const double direction = metric == Metric::cosine ? 1e-6 * std::sqrt(apart) + 1e-13 : 0;
+    count += is_copy || std::abs(to(found[row]) - apart) > 2e-6 * apart + direction ? 1 : 0;
   }
   return count;
 }
 
 // The dense search stands in for the brute force, which the test above ties it to. The second
 // search starts from the winners of the first, as an epoch does.
-void expect_dense_answers(const Case& made, const Prototypes& earlier) {
+void expect_dense_answers(const Case& made, Metric metric) {
   const Samples samples(made.rows);
-  const NearestTwo dense = nearest_two(samples, made.prototypes, {.pruning = Pruning::never});
+  Prototypes earlier = made.prototypes;
+  for (float& value : earlier.values()) value *= 1.00001F;
+  const NearestTwo dense = nearest_two(samples, made.prototypes, {metric, 0, Pruning::never});
   on_every_target([&] {
-    Searcher searcher(samples, {});
+    Searcher searcher(samples, {metric});
     searcher.search(earlier);
     searcher.search(made.prototypes);
-    EXPECT_EQ(worse_than_dense(made, searcher.winners(), dense.winners), 0U);
-    std::vector<Unit> runners_up(samples.rows(), no_unit);
-    searcher.search(made.prototypes, runners_up);
-    EXPECT_EQ(worse_than_dense(made, searcher.winners(), dense.winners), 0U);
-    EXPECT_EQ(worse_than_dense(made, runners_up, dense.runners_up), 0U);
+    EXPECT_EQ(worse_than_dense(made, searcher.winners(), dense.winners, metric), 0U);
+    const Placement placed = place(samples, made.prototypes, {metric}, true);
+    EXPECT_EQ(worse_than_dense(made, placed.winners, dense.winners, metric), 0U);
+    EXPECT_EQ(worse_than_dense(made, placed.runners_up, dense.runners_up, metric), 0U);
   });
 }
 
 TEST(PrunedSearch, GivesTheDenseAnswersOnEveryTarget) {
   Random random(1);
-  for (const std::size_t columns : {1U, 2U, 2U, 3U, 3U, 4U, 5U, 7U, 9U, 18U, 150U}) {
+  for (const std::size_t columns : {1U, 2U, 2U, 3U, 3U, 4U, 5U, 7U, 9U, 18U, 41U}) {
     for (const float thickness : {0.0F, 0.3F}) {
       Case made = {sheet(1000 + random.below(50), columns, thickness, random),
                    sheet(128 + random.below(300), columns, thickness / 4, random)};
       roughen(made, random);
-      Prototypes earlier = made.prototypes;
-      for (float& value : earlier.values()) value *= 1.00001F;
       SCOPED_TRACE(columns);
-      expect_dense_answers(made, earlier);
+      expect_dense_answers(made, Metric::euclidean);
+      expect_dense_answers(made,
+                           one_of({Metric::manhattan, Metric::chebyshev, Metric::cosine}, random));
     }
+  }
+}
+
+// Few rows get no axes, few units get no balls, and thick prototypes need many axes.
+TEST(PrunedSearch, ScreensLongRowsExactly) {
+  Random random(6);
+  for (std::size_t turn = 0; turn < 12; ++turn) {
+    const auto columns = one_of<std::size_t>({129, 150, 207}, random);
+    const float thickness = one_of({0.0F, 0.1F, 1.0F}, random);
+    Case made = {
+        sheet(turn % 4 == 0 ? 300 : 1600, columns, thickness, random),
+        sheet(one_of<std::size_t>({17, 100, 257}, random), columns, thickness / 4, random)};
+    if (turn % 2 == 0) {
+      roughen(made, random);
+    } else {
+      for (float& value : made.prototypes.row(0)) value *= 1e4F;
+      punch_gaps(made.rows, turn % 4 == 1 ? 0.1 : 0, random);
+    }
+    SCOPED_TRACE(turn);
+    expect_dense_answers(made, turn % 6 > 3 ? Metric::cosine : Metric::euclidean);
+  }
+}
+
+TEST(PrunedSearch, PaysWithMissingValuesAndUnderOtherMetrics) {
+  Random random(7);
+  for (const std::size_t columns : {8U, 200U}) {
+    Matrix<float> rows = sheet(3000, columns, 0.02F, random);
+    const Prototypes prototypes = sheet(1000, columns, 0, random);
+    for (const Metric metric : {Metric::manhattan, Metric::chebyshev, Metric::cosine}) {
+      EXPECT_LT(Searcher(Samples(rows), {metric}).search(prototypes), 0.4) << name_of(metric);
+    }
+    punch_gaps(rows, 0.1, random);
+    EXPECT_LT(Searcher(Samples(rows), {}).search(prototypes), 0.5) << columns;
   }
 }
 
@@ -229,6 +266,26 @@ TEST(Distance, FollowsItsFormulaOverTheKnownColumns) {
   EXPECT_DOUBLE_EQ(distance(Metric::manhattan, row, prototype), 11 * 1.5);
   EXPECT_DOUBLE_EQ(distance(Metric::chebyshev, row, prototype), 8);
   EXPECT_DOUBLE_EQ(distance(Metric::cosine, row, prototype), 0.4);
+}
+
+TEST(Distance, ATableHasEachPairsOwn) {
+  Random random(8);
+  for (const double missing : {0.0, 0.3}) {
+    Matrix<float> rows = noise(37, 21, random);
+    punch_gaps(rows, missing, random);
+    std::ranges::fill(rows.row(1), missing > 0 ? static_cast<float>(missing_value) : 0);
+    const Prototypes prototypes = noise(19, 21, random);
+    on_every_target([&] {
+      for (const Metric metric : all_metrics) {
+        const Matrix<double> all = DistanceTable(prototypes, metric).from(Samples(rows), 2);
+        for (std::size_t i = 0; i < all.values().size(); ++i) {
+          const double own = distance(metric, rows.row(i / 19), prototypes.row(i % 19));
+          ASSERT_EQ(std::isnan(all.values()[i]), std::isnan(own));
+          ASSERT_FALSE(std::abs(all.values()[i] - own) > 1e-13);
+        }
+      }
+    });
+  }
 }
 
 TEST(Nearest, ARowWithNothingKnownHasNoUnitAndNoDistance) {

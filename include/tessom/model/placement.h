@@ -43,6 +43,7 @@ std::vector<const Column*> carried_columns(const Preparation& preparation, const
 // row's misfit. With `impute` the feature columns follow, their missing values filled from the
 // winner.
 void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
-                         Output& output, bool impute = false, bool header = true);
+                         Output& output, bool impute = false, bool header = true,
+                         std::size_t threads = 0);
 
 }  // namespace tessom

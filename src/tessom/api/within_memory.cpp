@@ -105,7 +105,8 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
   std::vector<std::string> notes =
       for_each_part([&](auto& some, auto& placement, std::size_t first) {
         is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
-              : write_placement_csv(map, some, placement, output, options.impute, first == 0);
+              : write_placement_csv(map, some, placement, output, options.impute, first == 0,
+                                    options.threads);
       });
   output.commit();
   return notes;

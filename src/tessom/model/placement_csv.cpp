@@ -33,7 +33,7 @@ void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
 }  // namespace
 
 void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
-                         Output& output, bool impute, bool header) {
+                         Output& output, bool impute, bool header, std::size_t threads) {
   std::vector<std::string> names = unit_columns(map.lattice);
   names.insert(names.end(), {"distance", "cluster", "misfit"});
   const auto own = static_cast<std::ptrdiff_t>(names.size());
@@ -78,7 +78,7 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
       csv.end_row();
     }
   };
-  CsvWriter::write_rows(output, table.rows, row_bytes, /*threads=*/0, write_run);
+  CsvWriter::write_rows(output, table.rows, row_bytes, threads, write_run);
 }
 
 }  // namespace tessom
