@@ -156,6 +156,7 @@ void expect_dense_answers(const Case& made, Metric metric) {
   on_every_target([&] {
     Searcher searcher(samples, {metric});
     searcher.search(earlier);
+    searcher.search(earlier);  // From here on it keeps the rows' sketches.
     searcher.search(made.prototypes);
     EXPECT_EQ(worse_than_dense(made, searcher.winners(), dense.winners, metric), 0U);
     const Placement placed = place(samples, made.prototypes, {metric}, true);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,7 @@
 namespace tessom {
 
 class SearchIndex;
+struct KeptSketches;
 struct PrototypeTree;
 
 class Searcher {
@@ -26,6 +28,9 @@ class Searcher {
 
   Searcher(const Samples& samples, const Search& search);
   Searcher(const Samples& samples, const Search& search, Hints hints);
+
+  Searcher(Searcher&&) = default;
+  Searcher& operator=(Searcher&&) = default;
 
   Hints hints() && { return {std::move(winners_), units_, dense_turns_}; }
 
@@ -50,6 +55,7 @@ class Searcher {
   std::vector<std::uint32_t> order_;  // Within each chunk of rows, counting from its first.
   std::size_t dense_turns_ = 0;
   double tree_work_ = HUGE_VAL;
+  std::shared_ptr<KeptSketches> kept_;
 };
 
 }  // namespace tessom

@@ -150,7 +150,7 @@ Matrix<float> in_leading_subspace(Matrix<float> points, std::size_t threads) {
   Random random(0);
   Matrix<float> scores(points.rows(), dimensions);
   for (float& score : scores.values()) score = static_cast<float>(random.uniform() - 0.5);
-  for (int pass = 0; pass < 4; ++pass) {
+  for (int pass = 0; pass < 3; ++pass) {
     // Another product would square the size of the numbers.
     float largest = 1e-30F;
     for (const float score : scores.values()) largest = std::max(largest, std::abs(score));

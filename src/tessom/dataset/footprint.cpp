@@ -4,6 +4,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
+#include "tessom/search/screen.h"
 
 namespace tessom {
 namespace {
@@ -18,7 +19,7 @@ constexpr double largest_chunk_bytes = 0x1p25;
 }  // namespace
 
 double bytes_per_row(std::size_t dimensions) {
-  return 4 * static_cast<double>(dimensions) + 64;
+  return static_cast<double>(4 * dimensions + kept_sketch_bytes(dimensions) + 64);
 }
 
 double bytes_per_row(const Table& table, std::size_t dimensions) {

@@ -79,7 +79,7 @@ SearchIndex::SearchIndex(const Prototypes& prototypes, const Search& search,
     const double by_tree = tree_ ? workload.tree_work : HUGE_VAL;
     screen_ = screen_for({points(), is_angle_, workload.like, rows_, ranks_,
                           std::min(dense_work(false), by_tree), std::min(dense_work(true), by_tree),
-                          search.threads});
+                          search.threads, workload.kept});
   }
 }
 

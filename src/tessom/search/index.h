@@ -21,8 +21,9 @@ struct Workload {
   std::size_t rows = like.rows();
   std::size_t ranks = 1;  // 2 with runners-up.
   bool has_guesses = false;
-  double tree_work = HUGE_VAL;  // For a row in the last search, if it walked a tree.
-  bool may_walk = true;         // False where the tree has just failed to pay.
+  KeptSketches* kept = nullptr;  // If `like` are the very rows, and are searched again and again.
+  double tree_work = HUGE_VAL;   // For a row in the last search, if it walked a tree.
+  bool may_walk = true;          // False where the tree has just failed to pay.
 };
 
 class SearchIndex {

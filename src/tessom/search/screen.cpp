@@ -30,14 +30,17 @@ struct Centred {
   std::vector<float> biases;
 };
 
-// Sets the origin, and the weight of a missing value.
+// Unless the screen has an origin already, it sets that and the weight of a missing value.
 Centred centred(const Prototypes& prototypes, std::size_t threads, Screen& screen) {
   const std::size_t units = prototypes.rows();
   const std::size_t columns = prototypes.columns();
-  const Samples all = Samples::checked(prototypes.values(), columns, {}, false);
-  const std::vector<double> mean =
-      mean_of(all, spread_rows(all, std::min<std::size_t>(units / 4, 64)));
-  screen.origin.assign(mean.begin(), mean.end());
+  const bool is_new = screen.origin.empty();
+  if (is_new) {
+    const Samples all = Samples::checked(prototypes.values(), columns, {}, false);
+    const std::vector<double> mean =
+        mean_of(all, spread_rows(all, std::min<std::size_t>(units / 4, 64)));
+    screen.origin.assign(mean.begin(), mean.end());
+  }
   auto vectors = Matrix<float>::unfilled(units, whole_panels(screen.terms()));
   std::vector<float> biases(units);
   parallel_for(units, grain_for(4 * columns), threads, [&](std::size_t first, std::size_t last) {
@@ -54,7 +57,8 @@ Centred centred(const Prototypes& prototypes, std::size_t threads, Screen& scree
   const double usual = std::sqrt(2 * std::reduce(biases.begin(), biases.end(), 0.0) /
                                  static_cast<double>(units * columns));
   const float longest = std::sqrt(2 * std::ranges::max(biases));
-  screen.missing_weight = std::max({static_cast<float>(1.5 * usual), longest / 1000, 1e-15F});
+  if (is_new)
+    screen.missing_weight = std::max({static_cast<float>(1.5 * usual), longest / 1000, 1e-15F});
   const float factor = 0.5F / screen.missing_weight;
   for (std::size_t unit = 0; unit < units; ++unit) {
     const std::span<float> v = vectors.row(unit);
@@ -157,7 +161,7 @@ void try_axes(const ScreenAxes& axes, std::span<const float> biases, const Trial
   const Matrix<float> sketches = axes.sketches();
   const std::size_t units = sketches.rows();
   const bool has_balls = units >= fewest_balls * panel_width;
-  if (has_balls && axes.count() == panel_width) gather_panels(sketches, screen.units);
+  if (has_balls && screen.axes.rows() == 0) gather_panels(sketches, screen.units);
   screen.axes = axes.codes();
   screen.axes_error = axes.error();
   screen.sketches = sketches_of(sketches, screen.units, axes.count() + 1, biases);
@@ -173,14 +177,49 @@ void try_axes(const ScreenAxes& axes, std::span<const float> biases, const Trial
   screen.work = std::min(screen.work, work);
 }
 
-}  // namespace
+Screen blank_screen(const ScreenOptions& options, const Trial& trial) {
+  return {.is_angle = options.is_angle,
+          .masked = trial.masked,
+          .units = first_units(options.prototypes.rows())};
+}
 
-std::optional<Screen> screen_for(const ScreenOptions& options) {
+// Nothing once the map has moved so far from the axes that new sketches would pay.
+std::optional<Screen> screen_on(KeptSketches& kept, const ScreenOptions& options,
+                                const Trial& trial) {
+  if (kept.rows.empty()) return std::nullopt;
+  Screen screen = blank_screen(options, trial);
+  screen.origin = kept.origin;
+  screen.missing_weight = kept.missing_weight;
+  Centred points = centred(options.prototypes, options.threads, screen);
+  if (screen.masked && std::sqrt(std::ranges::max(points.biases)) > 1000 * kept.missing_weight) {
+    return std::nullopt;  // The second halves could overflow.
+  }
+  ScreenAxes axes(std::move(points.vectors), screen.terms(), options.threads);
+  for (std::size_t panel = 0; panel < kept.axes.rows(); ++panel)
+    axes.add_panel(kept.axes.row(panel));
+  try_axes(axes, points.biases, trial, options, screen);
+  screen.work -= sketching_work(screen.terms(), axes.count());
+  screen.kept = &kept;
+  if (screen.work > kept.work) return std::nullopt;
+  return screen;
+}
+
+void keep_sketches(Screen& screen, std::size_t rows, KeptSketches& kept) {
+  const std::size_t width = screen.axes.rows() * panel_width + 2;
+  const std::size_t bytes = width * sizeof(std::int16_t) + sizeof(RowSketch);
+  if (screen.axes.rows() == 0 || bytes > kept_sketch_bytes(screen.origin.size())) return;
+  kept = {screen.origin,
+          screen.missing_weight,
+          screen.axes,
+          screen.work,
+          Matrix<std::int16_t>::unfilled(rows, width),
+          std::vector<RowSketch>(rows)};
+  screen.kept = &kept;
+}
+
+std::optional<Screen> new_screen(const ScreenOptions& options, const Trial& trial) {
   const std::size_t units = options.prototypes.rows();
   const std::size_t columns = options.prototypes.columns();
-  if (units < panel_width || columns < 2 * panel_width) return std::nullopt;
-  const Trial trial = trial_of(options);
-  if (trial.rows.rows() == 0) return std::nullopt;
   const std::size_t terms = trial.masked ? 2 * columns : columns;
   const double to_beat = trial.masked ? options.masked_work : options.whole_work;
   const auto least_work = [&](std::size_t axes) {
@@ -190,9 +229,7 @@ std::optional<Screen> screen_for(const ScreenOptions& options) {
   };
   if (std::min(least_work(0), least_work(panel_width)) >= to_beat) return std::nullopt;
 
-  const PoolScope helpers;
-  Screen screen = {
-      .is_angle = options.is_angle, .masked = trial.masked, .units = first_units(units)};
+  Screen screen = blank_screen(options, trial);
   Centred points = centred(options.prototypes, options.threads, screen);
   ScreenAxes axes(std::move(points.vectors), terms, options.threads);
   std::optional<Screen> best;
@@ -216,6 +253,24 @@ std::optional<Screen> screen_for(const ScreenOptions& options) {
                                 terms, points.biases);
   screen.work = work_in(trial, screen, options);
   if (screen.work >= to_beat) return std::nullopt;
+  return screen;
+}
+
+}  // namespace
+
+std::optional<Screen> screen_for(const ScreenOptions& options) {
+  if (options.prototypes.rows() < panel_width || options.prototypes.columns() < 2 * panel_width) {
+    return std::nullopt;
+  }
+  const Trial trial = trial_of(options);
+  if (trial.rows.rows() == 0) return std::nullopt;
+  const PoolScope helpers;
+  if (!options.kept) return new_screen(options, trial);
+  std::optional<Screen> screen = screen_on(*options.kept, options, trial);
+  if (screen) return screen;
+  *options.kept = {};
+  screen = new_screen(options, trial);
+  if (screen) keep_sketches(*screen, options.like.rows(), *options.kept);
   return screen;
 }
 

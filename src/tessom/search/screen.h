@@ -6,6 +6,7 @@
 // y·v ≤ Py·Pv + |rest of y|·|rest of v|. That is the product of their *sketches*.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -41,6 +42,29 @@ struct Balls {
   std::vector<float> floors;  // and this is their least |v|² - |Pv|².
 };
 
+// What the bounds need of a row, besides its code.
+struct RowSketch {
+  float square = 0;  // |y|²
+  float scale = 0;   // From a product of codes to that of the sketch with a unit vector. Never 0.
+  float along = 0;   // The lengths of the sketch's two parts.
+  float rest = 0;
+};
+
+// The rows' sketches from one search. They serve the next too, while their axes fit the map.
+struct KeptSketches {
+  std::vector<float> origin;
+  float missing_weight = 1;
+  Panels axes;
+  double work = 0;  // For a row, when they were made.
+  Matrix<std::int16_t> codes;
+  std::vector<RowSketch> rows;  // Each is filled when the row is first screened.
+};
+
+// The most that they take for a row: a quarter of its own size.
+constexpr std::size_t kept_sketch_bytes(std::size_t columns) {
+  return columns <= 128 ? 0 : std::min<std::size_t>(columns, 320);
+}
+
 struct Screen {
   bool is_angle = false;  // Rows are scaled to length 1.
   // A missing value takes its v²/2 out of the sum. That is a product too, so each vector gets a
@@ -55,6 +79,7 @@ struct Screen {
   Sketches sketches = {};
   std::optional<Balls> balls = {};
   double work = 0;  // For one row.
+  KeptSketches* kept = nullptr;
 
   std::size_t terms() const { return origin.size() * (masked ? 2 : 1); }
 };
@@ -68,6 +93,7 @@ struct ScreenOptions {
   double whole_work;  // To beat, for a row without missing values and with.
   double masked_work;
   std::size_t threads;
+  KeptSketches* kept;  // If the rows that it is `like` are searched again and again.
 };
 
 // With as many axes as make it fastest. Nothing if it would not pay.
@@ -79,6 +105,9 @@ double search_by_screen(const Screen& screen, const Prototypes& prototypes, cons
 
 // The work for a row, apart from its true distances. A vector has `terms` numbers.
 double screening_work(std::size_t terms, std::size_t axes, std::size_t units);
+
+// The part of that which goes on making the row's sketch.
+double sketching_work(std::size_t terms, std::size_t axes);
 
 // Those rows of `vectors`, which are padded to whole panels, cut to `width` numbers.
 Sketches sketches_of(const Matrix<float>& vectors, std::span<const Unit> order, std::size_t width,

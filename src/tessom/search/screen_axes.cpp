@@ -5,7 +5,6 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 #include <utility>
 
 #include "tessom/core/parallel.h"
@@ -52,31 +51,34 @@ Matrix<float> ScreenAxes::next_directions() const {
   return transposed(product(rests, Transposed::yes, transposed(scores), threads_));
 }
 
-// The last panel's axes become what their integers say, so that rounding them costs no precision.
-void ScreenAxes::add_codes() {
-  Panels panel(1, divide_up(terms_, 2) * panel_width);
-  for (std::size_t i = 0; i < panel_width; ++i) {
-    const std::span<float> axis = axes_.row(count() - panel_width + i);
-    for (std::size_t k = 0; k < terms_; k += 2) {
-      std::array<std::int16_t, 2> two = {};
-      for (std::size_t j = 0; j < two.size(); ++j) {
-        two[j] = static_cast<std::int16_t>(std::lrint(axis[k + j] * code_length));
-        axis[k + j] = static_cast<float>(two[j]) / code_length;
-      }
-      panel(0, k / 2 * panel_width + i) = std::bit_cast<std::int32_t>(two);
-    }
+void ScreenAxes::add_panel() {
+  Matrix<float> all = axes_;
+  append_rows(next_directions(), all);
+  make_rows_orthonormal(all, count());
+  std::vector<std::int32_t> codes(divide_up(terms_, 2) * panel_width);
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    const auto code = [&](std::size_t k) {
+      return static_cast<std::int16_t>(std::lrint(all(count() + i % panel_width, k) * code_length));
+    };
+    const std::size_t k = i / panel_width * 2;
+    codes[i] = std::bit_cast<std::int32_t>(std::array{code(k), code(k + 1)});
   }
-  append_rows(panel, codes_);
+  add_panel(codes);
 }
 
-void ScreenAxes::add_panel() {
+// The axes are what their integers say, so that rounding them costs no precision.
+void ScreenAxes::add_panel(std::span<const std::int32_t> codes) {
   const std::size_t before = count();
-  append_rows(next_directions(), axes_);
-  make_rows_orthonormal(axes_, before);
-  add_codes();
-  std::vector<std::size_t> fresh(panel_width);
-  std::iota(fresh.begin(), fresh.end(), before);
-  Matrix<float> panel = rows_at(axes_, fresh);
+  Panels more(1, codes.size());
+  std::ranges::copy(codes, more.values().begin());
+  append_rows(more, codes_);
+  Matrix<float> panel(panel_width, rests_.columns());
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    std::ranges::transform(std::bit_cast<std::array<std::int16_t, 2>>(codes[i]),
+                           &panel(i % panel_width, i / panel_width * 2),
+                           [](float code) { return code / code_length; });
+  }
+  append_rows(panel, axes_);
   const Matrix<float> upright = transposed(panel);
 
   const Matrix<float> products = product(axes_, Transposed::no, upright, threads_);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "tessom/search/screen.h"
@@ -14,7 +16,9 @@ class ScreenAxes {
   // Each vector has `terms` numbers, and is padded with zeros to whole panels.
   ScreenAxes(Matrix<float> vectors, std::size_t terms, std::size_t threads);
 
+  // The axes that fit the rests best, or those of another screen.
   void add_panel();
+  void add_panel(std::span<const std::int32_t> codes);
 
   std::size_t count() const { return axes_.rows(); }
   const Panels& codes() const { return codes_; }
@@ -26,7 +30,6 @@ class ScreenAxes {
 
  private:
   Matrix<float> next_directions() const;
-  void add_codes();
 
   Matrix<float> rests_;
   std::size_t terms_;

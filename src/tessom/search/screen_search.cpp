@@ -103,12 +103,8 @@ std::size_t least_of(std::span<const float> bounds) {
 // A batch of rows, on their way to their sketches.
 class SketchedRows {
  public:
-  struct Row {
+  struct Row : RowSketch {
     std::span<const float> values;
-    float square = 0;  // |y|²
-    float scale = 0;   // From a product of codes to that of the sketch with a unit vector.
-    float along = 0;   // The lengths of the sketch's two parts.
-    float rest = 0;
   };
 
   explicit SketchedRows(const Screen& screen)
@@ -129,22 +125,44 @@ class SketchedRows {
     return 1.2F * (code_error(screen_.terms()) + screen_.axes_error) + 2.1F * code_error(axes_ + 1);
   }
 
-  HWY_NOINLINE void fill(const Samples& samples, std::span<const std::size_t> rows) {
-    for (std::size_t i = 0; i < rows.size(); ++i) take(i, samples.row(rows[i]));
+  // Returns how many sketches it had to make.
+  std::size_t fill(const Samples& samples, std::span<const std::size_t> rows) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows_[i].values =
+          screen_.is_angle ? direction(i, samples.row(rows[i])) : samples.row(rows[i]);
+    }
+    KeptSketches* const kept = screen_.kept;
+    const auto is_kept = [&](std::size_t row) { return kept && kept->rows[row].scale > 0; };
+    if (std::ranges::all_of(rows, is_kept)) {
+      for (std::size_t i = 0; const std::size_t row : rows) {
+        std::ranges::copy(kept->codes.row(row), sketch_codes_.row(i).begin());
+        static_cast<RowSketch&>(rows_[i++]) = kept->rows[row];
+      }
+      return 0;
+    }
+    for (std::size_t i = 0; i < rows.size(); ++i) encode_row(i);
     if (axes_ > 0) sketch(rows.size());
+    for (std::size_t i = 0; kept && i < rows.size(); ++i) {
+      std::copy_n(sketch_codes_.row(i).begin(), kept->codes.columns(),
+                  kept->codes.row(rows[i]).begin());
+      kept->rows[rows[i]] = static_cast<const RowSketch&>(rows_[i]);
+    }
+    return rows.size();
   }
 
  private:
-  void take(std::size_t i, std::span<const float> row) {
+  std::span<const float> direction(std::size_t i, std::span<const float> row) {
+    std::ranges::copy(row, vector_.values().begin());
+    const float scale = 1 / length_of(vector_.values());
+    float* const to = directions_.row(i).data();
+    for (std::size_t k = 0; k < row.size(); ++k) to[k] = scale * row[k];
+    return directions_.row(i);
+  }
+
+  void encode_row(std::size_t i) {
+    const std::span<const float> row = rows_[i].values;
     const std::size_t columns = row.size();
     float* const y = vector_.values().data();
-    if (screen_.is_angle) {
-      std::ranges::copy(row, y);
-      const float scale = 1 / length_of(vector_.values());
-      float* const direction = directions_.row(i).data();
-      for (std::size_t k = 0; k < columns; ++k) direction[k] = scale * y[k];
-      row = directions_.row(i);
-    }
     const float* const origin = screen_.origin.data();
     for (std::size_t k = 0; k < columns; ++k) y[k] = row[k] - origin[k];
     float known_length = 0;
@@ -157,8 +175,9 @@ class SketchedRows {
     }
     const float length = encode(vector_.values(), codes_.row(i).data());
     if (!screen_.masked) known_length = length;
-    rows_[i] = {row, known_length * known_length - least_square,
-                length / (code_length * code_length), length, length};
+    rows_[i] = {{known_length * known_length - least_square, length / (code_length * code_length),
+                 length, length},
+                row};
   }
 
   // The rest is rounded up, which only lowers the bounds.
@@ -262,12 +281,13 @@ class Sieve {
 
   double work(std::size_t rows) const {
     const std::size_t axes = screen_.axes.rows() * panel_width;
-    return static_cast<double>(rows) * screening_work(screen_.terms(), axes, bounds_.columns()) +
+    return static_cast<double>(rows) * screening_work(screen_.terms(), axes, bounds_.columns()) -
+           static_cast<double>(rows - sketched_) * sketching_work(screen_.terms(), axes) +
            static_cast<double>(race_.work() + opened_ * (24 * axes + 400));
   }
 
   HWY_NOINLINE void start(const Samples& samples, std::span<const std::size_t> rows) {
-    rows_.fill(samples, rows);
+    sketched_ += rows_.fill(samples, rows);
     float* const bounds = bounds_.values().data();
     const std::size_t step = bounds_.columns();
     const Bounder bounder(first_sieve_, added_);
@@ -374,6 +394,7 @@ class Sieve {
   Matrix<float> bounds_;
   std::vector<float> in_panels_;
   std::vector<std::size_t> panels_;
+  std::size_t sketched_ = 0;
   std::size_t opened_ = 0;
 };
 
@@ -433,9 +454,13 @@ Sketches sketches_of(const Matrix<float>& vectors, std::span<const Unit> order, 
   return HWY_DYNAMIC_DISPATCH(sketches_of)(vectors, order, width, biases);
 }
 
+double sketching_work(std::size_t terms, std::size_t axes) {
+  return (0.6 * static_cast<double>(axes) + 8) * static_cast<double>(terms);
+}
+
 double screening_work(std::size_t terms, std::size_t axes, std::size_t units) {
-  const std::size_t products = axes == 0 ? terms * units : axes * (terms + units);
-  return 0.6 * static_cast<double>(products) + static_cast<double>(8 * (units + terms) + 2000);
+  const auto width = static_cast<double>(axes == 0 ? terms : axes);
+  return sketching_work(terms, axes) + (0.6 * width + 8) * static_cast<double>(units) + 2000;
 }
 
 }  // namespace tessom

@@ -51,9 +51,11 @@ double Searcher::search(const Prototypes& prototypes, std::span<Unit> runners_up
                           {.like = samples_,
                            .ranks = runners_up.empty() ? 1U : 2U,
                            .has_guesses = units_ == prototypes.rows(),
+                           .kept = kept_.get(),
                            .tree_work = tree_work_,
                            .may_walk = dense_turns_ == 0});
   const double work = search(index, run_rows_for(samples_.rows(), prototypes), runners_up);
+  if (!kept_) kept_ = std::make_shared<KeptSketches>();  // One search alone would not use them.
   tree_work_ = index.tree() ? work : HUGE_VAL;
   if (dense_turns_ > 0) --dense_turns_;
   if (index.tree() && work > index.work_without_tree(samples_.has_missing())) {
