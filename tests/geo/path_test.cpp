@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -248,27 +249,22 @@ RC_GTEST_PROP(Path, IsAsLongOnAnyBudget, ()) {
       std::make_shared<geo::Ground>(Regions{coordinates, test::random_scene(random, on_grid)});
   std::vector<geo::Site> sites;
   while (sites.size() < 6) sites.push_back(chart->sites_of(random_end(random, on_grid)).back());
-  const auto lengths_on = [&](geo::Targets kind, std::optional<std::size_t> budget) {
-    geo::PathFinder path_finder(chart, kind, budget);
-    std::vector<geo::Target> targets(sites.begin(), sites.end());
-    geo::Target mover(sites[0]);
+  const auto lengths_on = [&](std::optional<std::size_t> budget) {
+    geo::PathFinder path_finder(chart, budget);
+    std::vector<geo::Target> targets;
+    targets.reserve(sites.size());
+    for (const geo::Site& site : sites) targets.push_back({site});
     std::vector<double> lengths;
     for (const geo::Site& site : sites) {
-      geo::Source source(site);
-      for (geo::Target& target : targets) {
-        mover.move_to(target.site());
-        lengths.push_back(path_finder.way(source, target).length);
-        lengths.push_back(path_finder.way(source, mover).length);
-      }
+      path_finder.start_from(site);
+      for (geo::Target& target : targets) lengths.push_back(path_finder.way(target).length);
     }
     return lengths;
   };
-  const std::vector<double> expected = lengths_on(geo::Targets::still, {});
-  const auto is_close = [](double a, double b) { return agree(a, b, 1e-13); };
-  for (const std::size_t budget : {0, 300, 1000, 3000, 1'000'000}) {
-    RC_ASSERT(lengths_on(geo::Targets::still, budget) == expected);
-    RC_ASSERT(std::ranges::equal(lengths_on(geo::Targets::moving, budget), expected, is_close));
-  }
+  const std::vector<double> expected = lengths_on({});
+  for (const std::size_t budget : {0, 300, 1000, 3000}) RC_ASSERT(lengths_on(budget) == expected);
+  chart->all_tangents(1);
+  RC_ASSERT(lengths_on({}) == expected);
 }
 
 // A small scene on the equator is almost flat, and the cut at ±180° runs through this one.
@@ -455,6 +451,22 @@ TEST(NearestByPath, GoesRoundAndBreaksTiesByIndex) {
   EXPECT_EQ(found.distances[0], 5);
   EXPECT_TRUE(std::isnan(found.distances[1]));
   EXPECT_EQ(least_straight_distances(rows, prototypes, Coordinates::planar)[0], 3);
+}
+
+TEST(NearestByPath, MeasuresAllPairsAndChosenOnesAsRoutes) {
+  Random random(2);
+  const Barriers barriers({.forbid = test::random_scene(random, false)});
+  std::vector<Place> places(12);
+  for (Place& place : places) place = barriers.nearest_allowed(random_end(random, false));
+  const Matrix<double> all = path_lengths(barriers, places, places, 2);
+  Router router(barriers);
+  for (Unit a = 0; a < places.size(); ++a) {
+    for (Unit b = 0; b < places.size(); ++b) {
+      const std::vector<std::array<Unit, 2>> pair = {{a, b}};
+      EXPECT_NEAR(all(a, b), length_of(router, places[a], places[b]), 1e-12);
+      EXPECT_EQ(path_lengths(barriers, places, pair)[0], all(a, b));
+    }
+  }
 }
 
 struct Coast {

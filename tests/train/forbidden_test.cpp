@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "geo/judge.h"
 #include "support/checks.h"
@@ -27,6 +28,26 @@ std::vector<Place> random_rows(Random& random, std::size_t count, Place least, P
   return rows;
 }
 
+// A space that meets each row once, in order.
+ForbiddenSpace space_of(const Barriers& barriers, const std::vector<Place>& rows,
+                        std::span<const Place> start, double reach = geo::endless) {
+  const geo::Chart chart = barriers.atlas().whole();
+  const auto sites_of = [&](std::span<const Place> places) {
+    std::vector<geo::Site> sites;
+    for (const Place place : places) sites.push_back(chart->sites_of(place).front());
+    return sites;
+  };
+  std::vector<std::size_t> all(rows.size());
+  std::iota(all.begin(), all.end(), 0);
+  return {chart,
+          sites_of(rows),
+          sites_of(start),
+          RowStream(all, {}, Order::given, 1),
+          rows.size(),
+          reach,
+          1};
+}
+
 // After each step no prototype is inside a region, and each is as much nearer the row as it moved.
 void check_steps(const Regions& regions, std::vector<Place> rows, std::size_t units,
                  double tolerance) {
@@ -34,10 +55,10 @@ void check_steps(const Regions& regions, std::vector<Place> rows, std::size_t un
   const test::Judge judge(regions.forbid);
   Router router(barriers);
   move_out_of_regions(barriers, rows);
-  ForbiddenSpace space(barriers.atlas().whole(), rows, std::span(rows).first(units));
+  ForbiddenSpace space = space_of(barriers, rows, std::span(rows).last(units));
   Random random(7);
   std::vector<double> fractions(units);
-  for (std::size_t row = units; row < rows.size(); ++row) {
+  for (std::size_t row = 0; row + units < rows.size(); ++row) {
     const std::vector<Place> before = space.prototypes();
     for (double& fraction : fractions) fraction = std::pow(random.uniform(), 6);
     const Unit winner = space.winner(row);
@@ -72,9 +93,7 @@ TEST(Forbidden, MovesAPrototypeRoundTheCorner) {
 TEST(Forbidden, LetsTheShortestPathWinAndTheLowestIndexOnATie) {
   const std::vector<Place> rows = {{-1, 0}};
   const std::vector<Place> start = {{2, 0}, {-1, 5}, {-1, -5}};
-  EXPECT_EQ(ForbiddenSpace(Barriers({.forbid = {box(0, -9, 1, 9)}}).atlas().whole(), rows, start)
-                .winner(0),
-            1);
+  EXPECT_EQ(space_of(Barriers({.forbid = {box(0, -9, 1, 9)}}), rows, start).winner(0), 1);
 }
 
 TEST(Forbidden, IsThePlainRuleWhereNothingIsInTheWay) {
@@ -156,10 +175,36 @@ TEST(Forbidden, PreparesOnlyTheCoastNearTheRows) {
   }
   Random random(1);
   const auto rows = random_rows(random, 100, {41, 41}, {45, 45});
-  ForbiddenSpace space(Barriers(islands).atlas().whole(), rows, std::span(rows).first(4));
-  for (std::size_t row = 0; row < rows.size(); ++row) space.move(row, 0, std::vector(4, 0.1));
+  const ForbiddenSpace space = space_of(Barriers(islands), rows, std::span(rows).first(4), 3);
   EXPECT_GT(space.corners_prepared(), 0);
   EXPECT_LT(space.corners_prepared(), 150);
+}
+
+TEST(Forbidden, GivesTheSameOnAnyThreadsAndWhenWatched) {
+  Random random(4);
+  for (const Coordinates coordinates : {Coordinates::planar, Coordinates::lonlat}) {
+    const Barriers barriers({coordinates, test::random_scene(random, true)});
+    const auto rows = random_rows(random, 200, {-1, -1}, {9, 9});
+    const auto train_on = [&](std::size_t threads, const Observer& observer) {
+      Training training = {.steps = 600};
+      training.threads = threads;
+      return train_forbidden(barriers, rows, {}, square(11, 11), training, {}, observer);
+    };
+    const std::vector<Place> expected = train_on(1, {});
+    EXPECT_EQ(train_on(2, {}), expected);
+    EXPECT_EQ(train_on(3, {.stages = 7, .visit = [](double, const Points&) {}}), expected);
+  }
+}
+
+// The rows lie close together, but the way between them is long.
+TEST(Forbidden, ReachesFurtherWhenAPathNeedsIt) {
+  const Barriers barriers({.forbid = {box(0, -50, 1, 40), box(-3, 1, -2, 2)}});
+  const std::vector<Place> rows = {{2, 0}};
+  const std::vector<Place> start = {{-1, 0}};
+  const Place moved =
+      train_forbidden(barriers, rows, {}, chain(1), {.steps = 1, .rate = {{0.5}}}, start)[0];
+  EXPECT_NEAR(moved.x, 0.5, 1e-9);
+  EXPECT_NEAR(moved.y, 40, 1e-9);
 }
 
 // Two bays either side of a long spit, and a long lake.

@@ -48,16 +48,8 @@ Disc Atlas::disc_round(std::span<const Place> some, std::span<const Place> other
     }
   }
   if (points.empty()) points.push_back(surface.lift({}));
-  const auto furthest_from = [&](const Vec& at) {
-    return *std::max_element(points.begin(), points.end(), [&](const Vec& a, const Vec& b) {
-      return square(a - at) < square(b - at);
-    });
-  };
-  const Vec one_end = furthest_from(points[0]);
-  const Vec other_end = furthest_from(one_end);
-  const Vec centre = surface.along(one_end, other_end, surface.distance(one_end, other_end) / 2);
-  const double spread = surface.distance(centre, furthest_from(centre));
-  return {centre, std::max(4 * spread, 1e-4 * norm(centre))};
+  const Disc tight = geo::disc_round(surface, points);
+  return {tight.centre, std::max(4 * tight.radius, 1e-4 * norm(tight.centre))};
 }
 
 Chart Atlas::chart(const Disc& disc) const {

@@ -1,6 +1,8 @@
 #include "tessom/geo/ground.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "tessom/core/fail.h"
 
@@ -40,10 +42,31 @@ Mesh mesh_of(const Land& land, const Surface& surface) {
 Ground::Ground(const Regions& regions, const std::optional<Box>& frame, Disc disc)
     : disc_(disc), land_(regions, frame), mesh_(mesh_of(land_, Surface(regions.coordinates))) {}
 
-void Ground::vouch_for(const Vec& a, const Vec& b, double length) const {
-  if (is_whole()) return;
-  const auto out = [&](const Vec& at) { return surface().most_distance(norm(at - disc_.centre)); };
-  if (out(a) + length + out(b) > 2 * disc_.radius) throw OffChart();
+Disc disc_round(const Surface& surface, std::span<const Vec> points) {
+  const auto furthest_from = [&](const Vec& at) {
+    return *std::max_element(points.begin(), points.end(), [&](const Vec& a, const Vec& b) {
+      return square(a - at) < square(b - at);
+    });
+  };
+  const Vec one_end = furthest_from(points[0]);
+  const Vec other_end = furthest_from(one_end);
+  const Vec centre = surface.along(one_end, other_end, surface.distance(one_end, other_end) / 2);
+  return {centre, surface.distance(centre, furthest_from(centre))};
+}
+
+std::shared_ptr<Tangents> Ground::all_tangents(std::size_t threads) const {
+  const std::scoped_lock lock(mutex_);
+  if (!tangents_) {
+    auto tangents = std::make_shared<Tangents>(mesh_);
+    tangents->prepare_all(threads);
+    tangents_ = std::move(tangents);
+  }
+  return tangents_;
+}
+
+std::shared_ptr<Tangents> Ground::any_tangents() const {
+  const std::scoped_lock lock(mutex_);
+  return tangents_ ? tangents_ : std::make_shared<Tangents>(mesh_);
 }
 
 // Thousands of times the rounding error of a point near the edge, and of an edge cut by a union.
@@ -66,15 +89,15 @@ Index Ground::coast_in_doubt(const Site& site) const {
                                              doubt(site.at, previous(edge))}));
 }
 
-bool Ground::is_well_inside(const Site& site) const {
+// How far the site can move and still be well inside its triangle.
+[[gnu::flatten]] double Ground::room_round(const Site& site) const {
+  double room = endless;
   for (Index edge = 3 * site.triangle(); edge < 3 * site.triangle() + 3; ++edge) {
     const Vec& a = mesh_.point(mesh_.start(edge));
     const Vec& b = mesh_.point(mesh_.end(edge));
-    const double height = leftness(site.at, a, b);
-    const double clearance = doubt(site.at, edge);
-    if (height * std::abs(height) <= clearance * clearance * square(b - a)) return false;
+    room = std::min(room, leftness(site.at, a, b) / norm(b - a) - doubt(site.at, edge));
   }
-  return true;
+  return room;
 }
 
 bool Ground::is_afloat(const Site& site) const {
@@ -121,11 +144,25 @@ Site Ground::settle(const Vec& at, Index near_edge) const {
   return off_coast(foot, coast);
 }
 
-Site Ground::settle_from(const Site& site, const Vec& at) const {
-  const Site nearby = {at, {site.location.edge, Location::On::face}};
-  if (is_well_inside(nearby)) return nearby;
-  const Site settled = settle(at, site.location.edge);
-  return mesh_.water(settled.triangle()) == mesh_.water(site.triangle()) ? settled : site;
+[[gnu::noinline]] void Ground::move_far(Mover& mover, const Vec& at) const {
+  Site site = {at, mesh_.locate(at, mover.site.location.edge)};
+  const double room = mesh_.water(site.triangle()) == none ? 0 : room_round(site);
+  if (room <= 0) site = settle(at, site.location.edge);
+  if (mesh_.water(site.triangle()) != mesh_.water(mover.site.triangle())) return;
+  mover = {site, at, room > 0 ? 0.99 * room * room : 0};
+}
+
+// On the globe the coast as GEOS draws it may bulge out over the mesh's water.
+double Ground::drawn_land_beyond(const Vec& foot, Index coast) const {
+  if (!surface().round()) return 0;
+  const Vec& a = mesh_.point(mesh_.start(coast));
+  const Vec& b = mesh_.point(mesh_.end(coast));
+  const Place from = mesh_.place(mesh_.start(coast));
+  const Place to = mesh_.place(mesh_.end(coast));
+  const double share = norm(foot - a) / norm(b - a);
+  const Place drawn = {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
+  const double bulge = leftness(a, b, surface().lift(drawn)) / norm(b - a);
+  return bulge < doubt(foot, coast) ? bulge : 0;  // It is nonsense at the cut and at a pole.
 }
 
 // Steps out ever further: square to the coast, or else into the triangle, for a narrow inlet.
@@ -141,7 +178,9 @@ Site Ground::off_coast(const Vec& foot, Index coast) const {
 
   const double least = hair(foot, coast);
   const double furthest = std::max(norm(inward), 2 * doubt(foot, coast));
+  const double ashore = 0.99 * drawn_land_beyond(foot, coast);
   for (double step = least; step < furthest; step *= 2) {
+    if (step < ashore) continue;
     for (const Vec& heading : {outward, inward}) {
       if (square(heading) == 0) continue;
       const Vec at = surface().onto(foot + (step / norm(heading)) * heading);

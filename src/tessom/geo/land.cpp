@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include "tessom/core/fail.h"
 #include "tessom/geo/weld.h"
@@ -144,7 +145,9 @@ std::vector<Polygon> Land::polygons_in(Place least, Place greatest) const {
 }
 
 bool Land::contains(Place place) const {
-  const std::scoped_lock lock(mutex_);
+  // An answer takes far less time than waking a thread that has gone to sleep on the lock.
+  std::unique_lock lock(mutex_, std::defer_lock);
+  while (!lock.try_lock()) std::this_thread::yield();
   const auto has = [&](double x, double y) {
     const Shape point = geos_.own(GEOSGeom_createPointFromXY_r(geos_.handle(), x, y));
     return GEOSPreparedContainsProperly_r(geos_.handle(), prepared_, point.get()) == 1;

@@ -152,7 +152,8 @@ Index Mesh::nearest_coast(const Site& site, double limit) const {
 }
 
 // Follows the line moved aside by a hair, so that a vertex on it counts as left if `tie`.
-bool Mesh::walks_to(Index triangle, const Vec& from, const Site& to, bool tie) const {
+[[gnu::flatten, gnu::noinline]] bool Mesh::walks_to(Index triangle, const Vec& from, const Site& to,
+                                                    bool tie) const {
   if (triangle == to.triangle()) return true;
   const Line line(from, to.at);
   const auto is_left = [&](Index vertex) { return line.has_on_left(point(vertex), tie); };
@@ -190,13 +191,21 @@ bool Mesh::sees(const Site& from, const Site& to) const {
   });
 }
 
-std::optional<Bend> Mesh::bend_at(Index vertex, const Vec& from) const {
+[[gnu::flatten]] std::optional<Bend> Mesh::bend_at(Index vertex, const Vec& from) const {
   const Corner& corner = corners_[vertex];
   if (corner.first_edge == none) return {};
   const int first = side(from, point(vertex), point(end(corner.first_edge)));
   const int last = side(from, point(vertex), point(corner.last_vertex));
-  if (first * last < 0) return {};
-  return first + last < 0 ? Bend::right : Bend::left;
+  if (first * last >= 0) return first + last < 0 ? Bend::right : Bend::left;
+  const Vec heading = point(vertex) - from;
+  for (const Bend bend : {Bend::right, Bend::left}) {
+    const Vec wall = point(wall_end(vertex, bend)) - point(vertex);
+    const double aside = dot(point(vertex), cross(heading, wall));
+    if (aside * aside < 1e-8 * square(heading) * square(wall) && dot(heading, wall) > 0) {
+      return bend;
+    }
+  }
+  return {};
 }
 
 void Mesh::look_around(const Site& site, View& view) const {
@@ -221,8 +230,8 @@ void Mesh::look_past(Index corner, Bend bend, View& view) const {
   const Vec& eye = point(corner);
   const Index first_edge = corners_[corner].first_edge;
   const bool is_right = bend == Bend::right;
-  const Index own_wall = is_right ? end(first_edge) : corners_[corner].last_vertex;
-  const Index other_wall = is_right ? corners_[corner].last_vertex : end(first_edge);
+  const Index own_wall = wall_end(corner, bend);
+  const Index other_wall = wall_end(corner, is_right ? Bend::left : Bend::right);
   const auto room = [&](Index vertex) {
     return side(eye, point(other_wall), point(vertex)) * (is_right ? 1 : -1);
   };
@@ -245,30 +254,52 @@ void Mesh::look_past(Index corner, Bend bend, View& view) const {
   expand(eye, windows, true, view);
 }
 
-// A cone of no width goes no further. That shuts a point of contact, and loses no path: a line
-// that grazes corners on both hands is found from one corner to the next.
 void Mesh::expand(const Vec& eye, std::vector<Window>& windows, bool keep_patches,
                   View& view) const {
+  view.ends.clear();
   while (!windows.empty()) {
-    const auto [exit, cone] = windows.back();
+    const Window window = windows.back();
     windows.pop_back();
-    if (is_wall(exit)) continue;
-    // Past the far side of the globe a window is seen from behind.
-    if (surface().round() && side(eye, point(start(exit)), point(end(exit))) <= 0) continue;
+    view.ends.push_back(follow(eye, window, windows, keep_patches, view));
+  }
+}
 
+// Returns where sight stops. If a vertex splits the cone, the right part is left in `windows`.
+// A cone of no width goes no further. That shuts a point of contact, and loses no path: a line
+// that grazes corners on both hands is found from one corner to the next.
+[[gnu::flatten]] Mesh::Window Mesh::follow(const Vec& eye, Window window,
+                                           std::vector<Window>& windows, bool keep_patches,
+                                           View& view) const {
+  const auto line_of = [&](Index ray) {
+    const Line line(eye, point(ray & ~Cone::away));
+    return (ray & Cone::away) == 0 ? line : line.reversed();
+  };
+  Index exit = window.edge;
+  Cone cone = window.cone;
+  Line right = line_of(cone.right);
+  const Line left = line_of(cone.left);
+  // Past the far side of the globe a window is seen from behind.
+  bool is_far = surface().round();
+  while (!is_wall(exit) && !(is_far && side(eye, point(start(exit)), point(end(exit))) <= 0)) {
     const Index entry = twin(exit);
     if (keep_patches) view.patches.push_back({entry / 3, cone});
     const Index apex = start(previous(entry));
-    const int from_right = side_of(eye, cone.right, point(apex));
-    const int from_left = side_of(eye, cone.left, point(apex));
+    const auto height = [&](Index vertex) { return dot(eye, point(vertex)); };
+    is_far =
+        surface().round() &&
+        (height(apex) <= 0 || (is_far && std::min(height(start(exit)), height(end(exit))) <= 0));
+    const int from_right = right.side_of(point(apex));
+    const int from_left = left.side_of(point(apex));
     if (from_right >= 0 && from_left <= 0) view.vertices.push_back(apex);
-    if (from_right > 0) {
-      windows.push_back({next(entry), {cone.right, from_left < 0 ? apex : cone.left}});
+    if (from_right <= 0 && from_left >= 0) break;
+    if (from_right > 0 && from_left < 0) {
+      windows.push_back({next(entry), {cone.right, apex}});
+      cone.right = apex;
+      right = line_of(apex);
     }
-    if (from_left < 0) {
-      windows.push_back({previous(entry), {from_right > 0 ? apex : cone.right, cone.left}});
-    }
+    exit = from_left < 0 ? previous(entry) : next(entry);
   }
+  return {exit, cone};
 }
 
 }  // namespace tessom::geo

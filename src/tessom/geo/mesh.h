@@ -40,8 +40,13 @@ struct View {
     Index triangle;
     Cone cone;
   };
+  struct Window {
+    Index edge;
+    Cone cone;
+  };
   std::vector<Index> vertices;
   std::vector<Patch> patches;
+  std::vector<Window> ends;  // Where sight stops: at a wall, or past the far side of the globe.
 };
 
 class Mesh : public Triangulation {
@@ -64,10 +69,18 @@ class Mesh : public Triangulation {
   // Whether the straight way is open. One that grazes corners on both hands may be missed.
   bool sees(const Site& from, const Site& to) const;
 
-  // How a path from `from` could bend at the vertex, if at all.
+  bool is_corner(Index vertex) const { return corners_[vertex].first_edge != none; }
+
+  // The far end of the corner's wall that such a bend turns towards.
+  Index wall_end(Index corner, Bend bend) const {
+    return bend == Bend::right ? end(corners_[corner].first_edge) : corners_[corner].last_vertex;
+  }
+
+  // How a path from `from` could bend at the vertex, if at all. A heading that is nearly along a
+  // wall counts, since a point that rounding has put beside the line may need the bend.
   std::optional<Bend> bend_at(Index vertex, const Vec& from) const;
 
-  // Fills in the vertices only.
+  // Leaves out the patches.
   void look_around(const Site& site, View& view) const;
 
   // Looks in the directions in which a path can leave the corner after such a bend.
@@ -79,10 +92,7 @@ class Mesh : public Triangulation {
   }
 
  private:
-  struct Window {
-    Index edge;
-    Cone cone;
-  };
+  using Window = View::Window;
 
   std::vector<bool> find_land() const;
   void number_waters(const std::vector<bool>& land);
@@ -91,6 +101,8 @@ class Mesh : public Triangulation {
   Index first_of_fan(Index edge) const;
   bool walks_to(Index triangle, const Vec& from, const Site& to, bool tie) const;
   void expand(const Vec& eye, std::vector<Window>& windows, bool keep_patches, View& view) const;
+  Window follow(const Vec& eye, Window window, std::vector<Window>& windows, bool keep_patches,
+                View& view) const;
 
   std::vector<Index> water_;
   std::vector<Corner> corners_;

@@ -1,10 +1,12 @@
 // For many places, the one or two of a fixed set that the shortest paths lead to.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
+#include "tessom/core/matrix.h"
 #include "tessom/geo/barriers.h"
 #include "tessom/search/placement.h"
 
@@ -15,6 +17,14 @@ namespace tessom {
 // result.
 Placement nearest_by_path(const Barriers& barriers, std::span<const Place> rows,
                           std::span<const Place> prototypes, std::size_t threads = 0);
+
+// The length of the shortest path from each row to each prototype, or NaN.
+Matrix<double> path_lengths(const Barriers& barriers, std::span<const Place> rows,
+                            std::span<const Place> prototypes, std::size_t threads = 0);
+
+// The same for some pairs of places.
+std::vector<double> path_lengths(const Barriers& barriers, std::span<const Place> places,
+                                 std::span<const std::array<Unit, 2>> pairs);
 
 // Each row's straight distance to the prototype that is nearest that way, or NaN.
 std::vector<double> least_straight_distances(std::span<const Place> rows,

@@ -82,13 +82,13 @@ std::optional<Path> shortest(geo::PathFinder& path_finder, Place from, Place to)
   double length = geo::endless;
   std::vector<geo::Index> vertices;
   for (const geo::Site& end : ground.sites_of(to)) {
-    geo::Source source(end);
+    path_finder.start_from(end);
     for (const geo::Site& start : ground.sites_of(from)) {
-      geo::Target target(start);
-      const geo::Way way = path_finder.way(source, target);
+      geo::Target target = {start};
+      const geo::Way way = path_finder.way(target);
       if (way.length >= length) continue;
       length = way.length;
-      vertices = path_finder.bends(source, way);
+      vertices = path_finder.bends(way);
     }
   }
   if (length == geo::endless) return {};
@@ -125,7 +125,7 @@ std::optional<Path> Router::route(Place from, Place to) {
   geo::Disc disc = barriers_.atlas().disc_round(ends_);
   disc.radius = std::max(disc.radius, 2 * last_radius);
   return barriers_.atlas().with_chart(disc, [&](const geo::Chart& chart) {
-    path_finder_ = std::make_unique<geo::PathFinder>(chart, geo::Targets::still);
+    path_finder_ = std::make_unique<geo::PathFinder>(chart);
     return shortest(*path_finder_, from, to);
   });
 }

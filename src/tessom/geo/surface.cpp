@@ -47,7 +47,7 @@ class ExactSum {
 
 }  // namespace
 
-int side_without_rounding(const Vec& a, const Vec& b, const Vec& c) {
+[[gnu::noinline]] int side_without_rounding(const Vec& a, const Vec& b, const Vec& c) {
   if (a == b || b == c || c == a) return 0;
   ExactSum sum;
   sum.add_product(a.x, b.y, c.z);
@@ -80,20 +80,6 @@ Place Surface::wrapped(Place place) const {
   if (!round_) return place;
   if (std::abs(place.x) > 180) place.x -= std::copysign(360, place.x);
   return {place.x, std::clamp(place.y, -90.0, 90.0)};
-}
-
-Vec Surface::along(const Vec& a, const Vec& b, double length) const {
-  // On the globe b + a has the same heading as b - a, and keeps its digits when b is far away.
-  Vec heading = round_ && dot(a, b) < 0 ? b + a : b - a;
-  if (round_) heading = heading - dot(a, heading) * a;
-  const double size = norm(heading);
-  if (size == 0) return a;
-  if (!round_) return onto(a + (length / size) * heading);
-  if (length < 1e-3) {  // The series of the tangent is exact to rounding here.
-    const double tangent = length * (1 + length * length * (1.0 / 3 + length * length * 2 / 15));
-    return onto(a + (tangent / size) * heading);
-  }
-  return onto(std::cos(length) * a + (std::sin(length) / size) * heading);
 }
 
 Vec Surface::foot(const Vec& a, const Vec& b, const Vec& at) const {

@@ -40,6 +40,9 @@ inline double square(const Vec& a) {
 inline double norm(const Vec& a) {
   return std::sqrt(square(a));
 }
+inline double taxicab(const Vec& a) {
+  return std::abs(a.x) + std::abs(a.y) + std::abs(a.z);
+}
 
 // About |b - a| times the distance by which c is left of the line from a to b.
 inline double leftness(const Vec& a, const Vec& b, const Vec& c) {
@@ -62,32 +65,41 @@ inline int side(const Vec& a, const Vec& b, const Vec& c) {
   return side_without_rounding(a, b, c);
 }
 
-// side() for many points against one line.
+// side() for many points against one line. It borrows its two points.
 class Line {
  public:
-  Line(const Vec& a, const Vec& b) : a_(a), b_(b), normal_(cross(a, b - a)) {
+  Line(const Vec& a, const Vec& b) : a_(&a), b_(&b), normal_(cross(a, b - a)) {
     const Vec u = b - a;
     error_ = 1e-15 * Vec{std::abs(a.y * u.z) + std::abs(a.z * u.y),
                          std::abs(a.z * u.x) + std::abs(a.x * u.z),
                          std::abs(a.x * u.y) + std::abs(a.y * u.x)};
   }
 
-  // A point on the line counts as `tie`.
-  bool has_on_left(const Vec& c, bool tie) const {
-    const Vec v = c - a_;
-    const double estimate = dot(normal_, v);
-    if (std::abs(estimate) > dot(error_, {std::abs(v.x), std::abs(v.y), std::abs(v.z)})) {
-      return estimate > 0;
-    }
-    const int where = side_without_rounding(a_, b_, c);
-    return where == 0 ? tie : where > 0;
+  Line reversed() const {
+    Line line = *this;
+    line.normal_ = -1 * normal_;
+    line.sign_ = -sign_;
+    return line;
   }
 
+  int side_of(const Vec& c) const {
+    const Vec v = c - *a_;
+    const double estimate = dot(normal_, v);
+    if (std::abs(estimate) > dot(error_, {std::abs(v.x), std::abs(v.y), std::abs(v.z)})) {
+      return estimate > 0 ? 1 : -1;
+    }
+    return sign_ * side_without_rounding(*a_, *b_, c);
+  }
+
+  // A point on the line counts as `tie`.
+  bool has_on_left(const Vec& c, bool tie) const { return side_of(c) > (tie ? -1 : 0); }
+
  private:
-  Vec a_;
-  Vec b_;
+  const Vec* a_;
+  const Vec* b_;
   Vec normal_;
   Vec error_;
+  int sign_ = 1;
 };
 
 // Sets to 0 what is so small that side() would underflow.
@@ -128,10 +140,23 @@ class Surface {
   // Never less than the chord |a - b|.
   double distance(const Vec& a, const Vec& b) const {
     const double chord = norm(a - b);
-    return round_ ? 2 * std::asin(std::min(chord / 2, 1.0)) : chord;
+    if (!round_) return chord;
+    if (chord > 0.2) return 2 * std::asin(std::min(chord / 2, 1.0));
+    // The series of the arcsine is exact to rounding here.
+    const double s = chord * chord / 4;
+    const double s2 = s * s;
+    const double tail = (1.0 / 6 + s * (3.0 / 40)) + s2 * (5.0 / 112 + s * (35.0 / 1152)) +
+                        s2 * s2 * (63.0 / 2816 + s * (231.0 / 13312) + s2 * (143.0 / 10240));
+    return chord + chord * s * tail;
   }
 
-  // A quick bound on the distance between two points with this chord, and close for a short one.
+  // A quick lower bound on the distance between two points with this chord.
+  double least_distance(double chord) const {
+    const double s = chord * chord;
+    return round_ ? chord + chord * s * (1.0 / 24 + s * (3.0 / 640 + s * (5.0 / 7168))) : chord;
+  }
+
+  // The same from above. Both are close for a short chord.
   double most_distance(double chord) const {
     return round_ ? chord * (1 + chord * chord * (1.0 / 24 + chord * chord * 0.026)) : chord;
   }
@@ -148,5 +173,20 @@ class Surface {
  private:
   bool round_;
 };
+
+inline Vec Surface::along(const Vec& a, const Vec& b, double length) const {
+  // On the globe b + a has the same heading as b - a, and keeps its digits when b is far away.
+  Vec heading = round_ && dot(a, b) < 0 ? b + a : b - a;
+  if (round_) heading = heading - dot(a, heading) * a;
+  const double size = norm(heading);
+  if (size == 0) return a;
+  if (!round_) return onto(a + (length / size) * heading);
+  if (length < 0.03) {  // The series of the tangent is exact to rounding here.
+    const double s = length * length;
+    const double tail = 1.0 / 3 + s * (2.0 / 15) + s * s * (17.0 / 315 + s * (62.0 / 2835));
+    return onto(a + ((length + length * s * tail) / size) * heading);
+  }
+  return onto(std::cos(length) * a + (std::sin(length) / size) * heading);
+}
 
 }  // namespace tessom::geo

@@ -121,17 +121,18 @@ Index Triangulation::vertex_near(const Vec& at) const {
   return vertex;
 }
 
-Location Triangulation::locate(const Vec& at, Index edge) const {
+[[gnu::flatten]] Location Triangulation::locate(const Vec& at, Index edge) const {
   if (edge == none) edge = leaving_[vertex_near(at)];
   if (edge / 3 == back()) edge = twin(edge);
 
   // A walk that always tried the edges in one order could go round in a circle.
+  Index entry = none;
   for (std::uint32_t dice = 1;; dice = dice * 1664525U + 1013904223U) {
     edge = edge / 3 * 3 + (dice >> 16U) % 3;
     Location location = {edge, Location::On::face};
     int tried = 0;
     for (; tried < 3; ++tried, edge = next(edge)) {
-      const int where = side(at, point(start(edge)), point(end(edge)));
+      const int where = edge == entry ? 1 : side(at, point(start(edge)), point(end(edge)));
       if (where < 0) break;
       if (where > 0) continue;
       if (location.on == Location::On::face) {
@@ -141,7 +142,7 @@ Location Triangulation::locate(const Vec& at, Index edge) const {
       }
     }
     if (tried == 3) return location;
-    edge = twin(edge);
+    entry = edge = twin(edge);
   }
 }
 

@@ -6,7 +6,6 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/geo/nearest_by_path.h"
-#include "tessom/geo/path.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/geometry/places.h"
 
@@ -131,25 +130,12 @@ class Paths final : public Geometry {
                            std::size_t threads) const override {
     std::vector<Place> places = as_places(rows.exact);
     move_out_of_regions(barriers_, places, threads);
-    Matrix<double> all(places.size(), prototypes.exact.rows());
-    for (std::size_t unit = 0; const Place prototype : as_places(prototypes.exact)) {
-      const Placement found = nearest_by_path(barriers_, places, std::span(&prototype, 1), threads);
-      for (std::size_t row = 0; row < all.rows(); ++row) all(row, unit) = found.distances[row];
-      ++unit;
-    }
-    return all;
+    return path_lengths(barriers_, places, as_places(prototypes.exact), threads);
   }
 
   std::vector<double> between(PointsView prototypes,
                               const std::vector<Link>& pairs) const override {
-    const std::vector<Place> places = as_places(prototypes.exact);
-    Router router(barriers_);
-    std::vector<double> lengths(pairs.size());
-    std::ranges::transform(pairs, lengths.begin(), [&](const Link& pair) {
-      const std::optional<Path> path = router.route(places[pair[0]], places[pair[1]]);
-      return path ? path->length : missing_value;
-    });
-    return lengths;
+    return path_lengths(barriers_, as_places(prototypes.exact), pairs);
   }
 
   PointDistance point_distance() const override {

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/parallel.h"
 #include "tessom/geo/atlas.h"
+#include "tessom/geo/path_finder.h"
 #include "tessom/train/forbidden_space.h"
 #include "tessom/train/online.h"
 #include "tessom/train/row_stream.h"
@@ -82,18 +84,36 @@ void check_start(std::span<const Place> start, const Lattice& lattice, const Tra
   for (const Place place : start) check(place, coordinates, "a prototype of the start");
 }
 
+// The site of each row that has no missing value.
+std::vector<geo::Site> sites_of_rows(const geo::Ground& ground, std::span<const Place> rows,
+                                     std::size_t threads) {
+  std::vector<geo::Site> sites(rows.size());
+  parallel_for(rows.size(), grain_for(200), threads, [&](std::size_t first, std::size_t last) {
+    for (std::size_t row = first; row < last; ++row) {
+      if (!has_missing(rows[row])) sites[row] = ground.sites_of(rows[row]).front();
+    }
+  });
+  return sites;
+}
+
 // Each row's water, or none for a missing value.
-std::vector<Index> waters_of(const geo::Chart& chart, std::span<const Place> rows) {
+std::vector<Index> waters_of(const geo::Chart& chart, std::span<const geo::Site> sites) {
+  std::vector<Index> waters(sites.size(), geo::none);
+  std::map<Index, std::vector<std::size_t>> rows_in;
+  for (std::size_t row = 0; row < sites.size(); ++row) {
+    if (sites[row].location.edge == geo::none) continue;
+    waters[row] = chart->mesh().water(sites[row].triangle());
+    if (!chart->is_whole()) rows_in[waters[row]].push_back(row);
+  }
+  if (chart->is_whole()) return waters;
+  // Two waters may join only where land was left out. A path between them then throws OffChart.
   geo::PathFinder path_finder(chart);
-  std::map<Index, geo::Source> first_rows;
-  std::vector<Index> waters(rows.size(), geo::none);
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (has_missing(rows[row])) continue;
-    geo::Target target(chart->sites_of(rows[row]).front());
-    waters[row] = chart->mesh().water(target.site().triangle());
-    if (chart->is_whole()) continue;
-    // Two waters may join only where land was left out. A path between them then throws OffChart.
-    path_finder.way(first_rows.try_emplace(waters[row], target.site()).first->second, target);
+  for (const auto& [water, rows] : rows_in) {
+    path_finder.start_from(sites[rows.front()]);
+    for (const std::size_t row : rows) {
+      geo::Target target = {sites[row]};
+      path_finder.way(target);
+    }
   }
   return waters;
 }
@@ -102,23 +122,37 @@ std::vector<Place> train_on(const geo::Chart& chart, std::span<const Place> rows
                             std::span<const double> weights, const Lattice& lattice,
                             const Training& training, std::span<const Place> start,
                             const Observer& observer) {
+  const PoolScope helpers;
   std::vector<std::size_t> usable;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (!has_missing(rows[row]) && (weights.empty() || weights[row] > 0)) usable.push_back(row);
   }
-  const std::vector<Index> waters = waters_of(chart, rows);
-  const std::vector<Place> first =
+  const std::vector<geo::Site> sites = sites_of_rows(*chart, rows, training.threads);
+  const std::vector<Index> waters = waters_of(chart, sites);
+  const std::vector<geo::Site> first = sites_of_rows(
+      *chart,
       start.empty() ? sample_start(usable, weights, rows, waters, lattice.units(), training.seed)
-                    : std::vector<Place>(start.begin(), start.end());
-  ForbiddenSpace space(chart, rows, first);
+                    : start,
+      training.threads);
 
-  const std::set<Index> settled = space.waters();
+  std::set<Index> settled;
+  for (const geo::Site& site : first) settled.insert(chart->mesh().water(site.triangle()));
   std::erase_if(usable, [&](std::size_t row) { return !settled.contains(waters[row]); });
   if (usable.empty()) fail("no path leads from any prototype of the start to any row");
-  train_online({usable, weights, training.order, training.seed}, lattice, training, space, observer,
-               [&] { return Points{.exact = as_matrix(space.prototypes())}; });
-  report(observer.progress, 1);
-  return space.prototypes();
+  const RowStream stream(usable, weights, training.order, training.seed);
+  const std::size_t steps = training.steps ? *training.steps : *training.epochs * usable.size();
+  // Straight ways need twice the spread of the rows, and the rest is for detours.
+  for (double reach = 3;; reach *= 2) {
+    try {
+      ForbiddenSpace space(chart, sites, first, stream, steps, reach, training.threads);
+      train_online(stream, lattice, training, space, observer,
+                   [&] { return Points{.exact = as_matrix(space.prototypes())}; });
+      report(observer.progress, 1);
+      return space.prototypes();
+    } catch (const geo::OutOfReach&) {
+      continue;
+    }
+  }
 }
 
 }  // namespace
