@@ -68,7 +68,8 @@ struct PointsView {
 // The rows with these indices. An empty matrix stays empty.
 template <class Number, class Indices>
 Matrix<Number> rows_at(const Matrix<Number>& values, const Indices& indices) {
-  Matrix<Number> picked(values.columns() == 0 ? 0 : indices.size(), values.columns());
+  auto picked =
+      Matrix<Number>::unfilled(values.columns() == 0 ? 0 : indices.size(), values.columns());
   for (std::size_t i = 0; i < picked.rows(); ++i) {
     std::ranges::copy(values.row(indices[i]), picked.row(i).begin());
   }

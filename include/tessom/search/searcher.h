@@ -15,7 +15,6 @@ namespace tessom {
 
 class SearchIndex;
 struct KeptSketches;
-struct PrototypeTree;
 
 class Searcher {
  public:
@@ -46,7 +45,7 @@ class Searcher {
   std::vector<Unit> winners() && { return std::move(winners_); }
 
  private:
-  void order_rows(const PrototypeTree& tree, std::size_t chunk_rows);
+  void order_rows(std::span<const Unit> units, std::size_t chunk_rows);
 
   Samples samples_;
   Search search_;

@@ -117,9 +117,10 @@ void make_continuous(const Map& map, const std::vector<bool>& is_category, RowCl
   parallel_for(cloud.points.columns(), std::max(grain_for(100 * rows), least), threads, treat);
 }
 
-Matrix<float> made_euclidean(const Geometry& geometry, const Matrix<float>& rows,
-                             std::size_t threads) {
-  auto points = Matrix<float>::unfilled(rows.rows(), geometry.euclidean_dimensions(rows.columns()));
+Matrix<float> made_euclidean(const Geometry& geometry, Matrix<float> rows, std::size_t threads) {
+  const std::size_t dimensions = geometry.euclidean_dimensions(rows.columns());
+  auto wider = Matrix<float>::unfilled(dimensions == rows.columns() ? 0 : rows.rows(), dimensions);
+  Matrix<float>& points = dimensions == rows.columns() ? rows : wider;
   const auto convert = [&](std::size_t first, std::size_t last) {
     std::vector<double> point(points.columns());
     for (std::size_t i = first; i < last; ++i) {
@@ -130,7 +131,7 @@ Matrix<float> made_euclidean(const Geometry& geometry, const Matrix<float>& rows
     }
   };
   parallel_for(rows.rows(), grain_for(rows.columns()), threads, convert);
-  return points;
+  return std::move(points);
 }
 
 // The points in a subspace that nearly holds their leading axes, by subspace iteration.
@@ -199,7 +200,7 @@ RowCloud cloud_of(const Map& map, const Prepared& rows, const Placement& placeme
                              static_cast<double>(cloud.weights.size());
   for (double& weight : cloud.weights) weight = std::max(weight / mean_weight, 1e-30);
   make_continuous(map, is_category, cloud, seed, threads);
-  cloud.points = made_euclidean(*map.geometry, cloud.points, threads);
+  cloud.points = made_euclidean(*map.geometry, std::move(cloud.points), threads);
   if (cloud.points.columns() > most_dimensions_for_axes) {
     cloud.points = in_leading_subspace(std::move(cloud.points), threads);
   }

@@ -126,6 +126,7 @@ std::vector<Contact> contacts_from(const RowCloud& cloud, const UnitGraph& graph
 
 // Rows on the two sides of an obstacle are near, but are not neighbours.
 void drop_detours(const Map& map, UnitGraph& graph) {
+  if (map.geometry->has_means()) return;  // Then every straight line is a path.
   std::vector<Link> pairs;
   pairs.reserve(graph.contacts.size());
   for (const Contact& each : graph.contacts) {

@@ -83,6 +83,12 @@ SearchIndex::SearchIndex(const Prototypes& prototypes, const Search& search,
   }
 }
 
+std::span<const Unit> SearchIndex::order() const {
+  if (tree_) return tree_->units;
+  if (screen_) return screen_->units;
+  return {};
+}
+
 double SearchIndex::dense_work(bool has_missing) const {
   const auto columns = static_cast<double>(prototypes_.columns());
   const bool is_product = metric_ == Metric::euclidean || is_angle_;

@@ -33,9 +33,11 @@ class SearchIndex {
 
   const Prototypes& prototypes() const { return prototypes_; }
   Metric metric() const { return metric_; }
-  // If there is one, each row needs a guess at its winner, and the rows are best given in the order
-  // of their guesses in it.
-  const std::optional<PrototypeTree>& tree() const { return tree_; }
+  // With a tree, each row needs a guess at its winner.
+  bool has_tree() const { return tree_.has_value(); }
+  // Rows are best given by their guesses' places in this, so that those in turn need the same
+  // units. It is empty if their order does not matter.
+  std::span<const Unit> order() const;
 
   void guess(const Samples& samples, RowList rows, std::span<Unit> winners) const;
   // Returns the work that it counted. `runners_up` may be empty.

@@ -14,8 +14,9 @@ namespace {
 // Rows that walk a tree together must be alike, so each leaf needs a good many from the run.
 std::size_t rows_in_run(const SearchIndex& index, std::size_t rows) {
   const Prototypes& prototypes = index.prototypes();
-  const std::size_t best = index.tree() ? 32 * prototypes.rows()
-                                        : std::max<std::size_t>(32'768 / prototypes.columns(), 192);
+  const std::size_t best = index.has_tree()
+                               ? 32 * prototypes.rows()
+                               : std::max<std::size_t>(32'768 / prototypes.columns(), 192);
   const std::size_t worth_a_thread = grain_for(prototypes.values().size() / 16 + 16);
   const std::size_t wanted = std::max(std::min(best, rows / 8), worth_a_thread);
   return divide_up(wanted, most_block_rows) * most_block_rows;

@@ -56,9 +56,9 @@ double Searcher::search(const Prototypes& prototypes, std::span<Unit> runners_up
                            .may_walk = dense_turns_ == 0});
   const double work = search(index, run_rows_for(samples_.rows(), prototypes), runners_up);
   if (!kept_) kept_ = std::make_shared<KeptSketches>();  // One search alone would not use them.
-  tree_work_ = index.tree() ? work : HUGE_VAL;
+  tree_work_ = index.has_tree() ? work : HUGE_VAL;
   if (dense_turns_ > 0) --dense_turns_;
-  if (index.tree() && work > index.work_without_tree(samples_.has_missing())) {
+  if (index.has_tree() && work > index.work_without_tree(samples_.has_missing())) {
     dense_turns_ = dense_turns_after_loss;
   }
   return work / index.dense_work(samples_.has_missing());
@@ -68,19 +68,21 @@ double Searcher::search(const SearchIndex& index, std::size_t run_rows,
                         std::span<Unit> runners_up) {
   const std::size_t count = samples_.rows();
   if (count == 0) return 0;
-  if (std::exchange(units_, index.prototypes().rows()) != index.prototypes().rows() &&
-      index.tree()) {
+  const bool has_guesses =
+      std::exchange(units_, index.prototypes().rows()) == index.prototypes().rows();
+  if (!has_guesses && index.has_tree()) {
     parallel_for(count, run_rows, search_.threads, [&](std::size_t first, std::size_t last) {
       index.guess(samples_, rows_between(first, last), winners_);
     });
   }
   const std::size_t chunk_rows = chunk_rows_for(count, units_);
-  if (index.tree()) order_rows(*index.tree(), chunk_rows);
+  const bool is_ordered = (has_guesses || index.has_tree()) && !index.order().empty();
+  if (is_ordered) order_rows(index.order(), chunk_rows);
 
   std::vector<double> work(divide_up(count, run_rows));
   parallel_for(count, run_rows, search_.threads, [&](std::size_t first, std::size_t last) {
     RowList rows = rows_between(first, last);
-    for (std::size_t at = first; index.tree() && at < last;) {
+    for (std::size_t at = first; is_ordered && at < last;) {
       const std::size_t chunk = at - at % chunk_rows;
       for (; at < std::min(last, chunk + chunk_rows); ++at) rows[at - first] = chunk + order_[at];
     }
@@ -89,8 +91,9 @@ double Searcher::search(const SearchIndex& index, std::size_t run_rows,
   return std::reduce(work.begin(), work.end()) / static_cast<double>(count);
 }
 
-// A counting sort by the place of each row's winner in the tree, with the rows that have none last.
-void Searcher::order_rows(const PrototypeTree& tree, std::size_t chunk_rows) {
+// A counting sort by the place of each row's winner among `units`, with the rows that have none
+// last.
+void Searcher::order_rows(std::span<const Unit> units, std::size_t chunk_rows) {
   order_.resize(samples_.rows());
   parallel_for(order_.size(), chunk_rows, search_.threads,
                [&](std::size_t first, std::size_t last) {
@@ -100,7 +103,7 @@ void Searcher::order_rows(const PrototypeTree& tree, std::size_t chunk_rows) {
                    ++next[std::min(winners_[row], none)];
                  }
                  std::uint32_t start = 0;
-                 for (const Unit unit : tree.units) {
+                 for (const Unit unit : units) {
                    start += std::exchange(next[unit], start);
                  }
                  next[none] = start;
