@@ -5,16 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/setup.sh
-packages=(dataset-fashion-mnist python3-dev python3-venv r-cran-kohonen r-cran-mlbench time)
-if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
-  as_root=(env DEBIAN_FRONTEND=noninteractive)
-  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
-fi
-
-[[ -x build/peers/bin/pip ]] || python3 -m venv build/peers
+scripts/benchmark-tools.sh r-cran-kohonen time
 install=(build/peers/bin/pip install --quiet --disable-pip-version-check)
 "${install[@]}" --requirement benchmarks/requirements.txt
 # Somoclu leaves out its whole C++ part if it finds a CUDA toolkit that it cannot build with.
