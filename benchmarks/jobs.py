@@ -1,4 +1,4 @@
-"""Times every job as a user calls it, beside the fastest other tool, and prints the worst gap first.
+"""Times every job as a user calls it, beside the fastest other tool. The worst gap comes first.
 
     scripts/benchmark-jobs.sh [--only PATTERN] [--released PROGRAM]
 
@@ -143,7 +143,7 @@ class Jobs:
         ]:
             set_up = partial(self.transform, name, count, side)
             yield Job(f"transform, {label}", "scikit-learn", 1, set_up)
-        for label, target, arguments in [
+        variants: list[tuple[str, float, tuple[Any, ...]]] = [
             ("cosine, Fashion-MNIST", 1.5, ("Fashion-MNIST", None, 32, "cosine")),
             ("cosine, cells", 1.5, ("cells", 200_000, 32, "cosine")),
             ("10% missing, cells", 2, ("cells", 200_000, 32, with_missing)),
@@ -153,7 +153,8 @@ class Jobs:
             ("Manhattan, cells, 6,724 units", 2.5, ("cells", 20_000, 82, "manhattan")),
             ("Manhattan, shuttle, held out", 2.5, ("shuttle", None, 32, "manhattan")),
             ("Chebyshev, cells", 2.5, ("cells", 20_000, 82, "chebyshev")),
-        ]:
+        ]
+        for label, target, arguments in variants:
             yield Job(f"fit, {label}", "plain `fit`", target, partial(self.variant, *arguments))
         yield Job("read_table, cells", "Polars", 1, partial(self.read, "cells", True))
 
@@ -208,7 +209,11 @@ def main() -> None:
 
     jobs = Jobs(Store(options.folder), options.program, options.released)
     lines = []
-    for job in [*jobs.of_python(), *jobs.of_command(), *(jobs.of_release() if jobs.released else ())]:
+    for job in [
+        *jobs.of_python(),
+        *jobs.of_command(),
+        *(jobs.of_release() if jobs.released else ()),
+    ]:
         if re.search(options.only, job.name):
             ours, other = best_times(job.set_up(), options.patience)
             text = f"| {job.name} | {ours:.3g} | {job.beside} | {other:.3g} | {ours / other:.2f} |"

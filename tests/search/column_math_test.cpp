@@ -21,6 +21,14 @@ Matrix<double> block_of(std::size_t rows, std::size_t columns, Random& random) {
   return block;
 }
 
+void add_one_by_one(const Matrix<double>& block, const std::vector<double>& weights,
+                    std::vector<Moments>& moments) {
+  for (std::size_t i = 0; i < block.values().size(); ++i) {
+    const double weight = weights.empty() ? 1 : weights[i / block.columns()];
+    if (weight > 0) moments[i % block.columns()].add(block.values()[i], weight);
+  }
+}
+
 TEST(ColumnMath, MomentsEqualThoseAddedOneByOne) {
   Random random(1);
   on_every_target([&] {
@@ -32,10 +40,7 @@ TEST(ColumnMath, MomentsEqualThoseAddedOneByOne) {
         std::vector<double> weights(columns % 2 * rows);
         for (double& weight : weights) weight = static_cast<double>(random.below(4)) / 2;
         add_moments(block, weights, found);
-        for (std::size_t i = 0; i < block.values().size(); ++i) {
-          const double weight = weights.empty() ? 1 : weights[i / columns];
-          if (weight > 0) expected[i % columns].add(block.values()[i], weight);
-        }
+        add_one_by_one(block, weights, expected);
       }
       for (std::size_t k = 0; const Moments& own : expected) {
         EXPECT_EQ(std::tie(found.powers[0][k], found.powers[1][k], found.powers[2][k],

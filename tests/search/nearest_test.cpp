@@ -307,6 +307,37 @@ TEST(Nearest, RefusesPrototypesThatDoNotFit) {
   EXPECT_TRUE(fails_with("not 0", [&] { nearest_two(Samples(rows), Prototypes(0, 3)); }));
 }
 
+// Prototypes along one line differ in angle only by rounding.
+TEST(Nearest, TheCosinesTiesGoTheSameWayInEveryKernel) {
+  Random random(9);
+  for (const std::size_t columns : {8U, 150U}) {
+    const Matrix<float> lines = noise(9, columns, random);
+    const auto along_lines = [&](std::size_t count) {
+      Matrix<float> points(count, columns);
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto length = static_cast<float>(0.5 + random.uniform());
+        for (std::size_t k = 0; k < columns; ++k) points(i, k) = length * lines(i % 9, k);
+      }
+      return points;
+    };
+    const Matrix<float> rows = along_lines(1000);
+    const Prototypes prototypes = along_lines(272);
+    EXPECT_EQ(nearest(Samples(rows), prototypes, {Metric::cosine}),
+              nearest(Samples(rows), prototypes, {Metric::cosine, 0, Pruning::never}));
+  }
+}
+
+TEST(Nearest, TheCosineOfATinyRowIsThatOfItsDirection) {
+  Random random(10);
+  Matrix<float> rows = noise(300, 6, random);
+  const Prototypes prototypes = noise(20, 6, random);
+  const NearestTwo expected = nearest_two(Samples(rows), prototypes, {Metric::cosine});
+  for (float& value : rows.values()) value *= 0x1p-100F;
+  EXPECT_EQ(nearest(Samples(rows), prototypes, {Metric::cosine}), expected.winners);
+  EXPECT_EQ(nearest_two(Samples(rows), prototypes, {Metric::cosine}).runners_up,
+            expected.runners_up);
+}
+
 // Small whole numbers make many ties, and thirds make them depend on the order of adding.
 TEST(Nearest, ALoneRowHasTheWinnerThatItHasAmongMany) {
   Random random(5);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/chunks.h"
@@ -93,6 +94,10 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
     return whole->notes;
   };
   const bool is_bm = is_bm_path(path, options.impute);
+  // Each thread that writes holds about 2 MB of text, and all of them get a quarter of the budget.
+  const std::size_t writers =
+      std::clamp<std::size_t>((options.memory == 0 ? default_memory() : options.memory) >> 23U, 1,
+                              options.threads == 0 ? usable_cores() : options.threads);
   Output output(path, FileKind::results);
   if (is_bm) {
     // The header counts the rows that have a unit, which takes a pass of its own.
@@ -102,12 +107,11 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
     });
     write_bm_header(map.lattice, placed, output);
   }
-  std::vector<std::string> notes =
-      for_each_part([&](auto& some, auto& placement, std::size_t first) {
-        is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
-              : write_placement_csv(map, some, placement, output, options.impute, first == 0,
-                                    options.threads);
-      });
+  std::vector<std::string> notes = for_each_part([&](auto& some, auto& placement,
+                                                     std::size_t first) {
+    is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
+          : write_placement_csv(map, some, placement, output, options.impute, first == 0, writers);
+  });
   output.commit();
   return notes;
 }

@@ -66,8 +66,9 @@ Projection projected(const RowCloud& cloud, const TwoSides& sides) {
   Projection line;
   for (const std::size_t side : {0U, 1U}) {
     line.weights[side].resize(std::ssize(sides[side]));
-    for (Index i = 0; const std::size_t row : sides[side])
+    for (Index i = 0; const std::size_t row : sides[side]) {
       line.weights[side][i++] = cloud.weights[row];
+    }
   }
   const double total = line.weights[0].sum() + line.weights[1].sum();
   const double factor = total / (line.weights[0].square().sum() + line.weights[1].square().sum());

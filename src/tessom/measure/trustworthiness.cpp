@@ -50,8 +50,9 @@ double intruders_charge(std::span<const double> chosen_by, std::span<const doubl
 
 PairMeasure neighbours_kept(const Mapped& mapped, const RowSample& sample, std::size_t k,
                             bool chosen_on_map) {
-  if (k == 0 || k > most_neighbours(sample.size()))
+  if (k == 0 || k > most_neighbours(sample.size())) {
     return {{}, [](double /*mean*/) { return missing_value; }};
+  }
   const auto of_row = [&, k, chosen_on_map](std::size_t row, std::span<const double> distances) {
     std::vector<double> in_data(distances.begin(), distances.end());
     const std::vector<double> units = lattice_distances(mapped.map.lattice, sample.winners[row]);

@@ -18,6 +18,25 @@ void Histogram::widen(std::size_t side, std::size_t key) {
   bins.resize(std::max(bins.size(), key - first + 1));
 }
 
+void Histogram::add_to_side(std::size_t side, std::span<const std::uint8_t> rows,
+                            const double* values, std::size_t step, const auto& weight) {
+  const double origin = origin_;
+  std::span<Bin> bins = sides_[side];
+  std::size_t first_key = firsts_[side];
+  for (const std::size_t i : rows) {
+    if (weight(i) == 0) continue;
+    const double value = values[i * step];
+    // A double's exponent, and the first four bits of its fraction.
+    const std::size_t key = std::bit_cast<std::uint64_t>(std::abs(value - origin)) >> 48U;
+    if (key - first_key >= bins.size()) {
+      widen(side, key);
+      bins = sides_[side];
+      first_key = firsts_[side];
+    }
+    bins[key - first_key] += {weight(i), value, value};
+  }
+}
+
 // Which side a value is on is hard to predict, so each side's values are first gathered with no
 // branch.
 void Histogram::add(const Matrix<double>& block, std::size_t column,
@@ -42,20 +61,7 @@ void Histogram::add(const Matrix<double>& block, std::size_t column,
     for (std::size_t j = 0; !weights.empty() && j < counts[2]; ++j) at_origin += weight(rows[2][j]);
     if (at_origin > 0) at_origin_ += {at_origin, origin, origin};
     for (const std::size_t side : {0U, 1U}) {
-      std::span<Bin> bins = sides_[side];
-      std::size_t first_key = firsts_[side];
-      for (const std::size_t i : std::span(rows[side], counts[side])) {
-        const double value = values[i * step];
-        // A double's exponent, and the first four bits of its fraction.
-        const std::size_t key = std::bit_cast<std::uint64_t>(std::abs(value - origin)) >> 48U;
-        if (weight(i) == 0) continue;
-        if (key - first_key >= bins.size()) {
-          widen(side, key);
-          bins = sides_[side];
-          first_key = firsts_[side];
-        }
-        bins[key - first_key] += {weight(i), value, value};
-      }
+      add_to_side(side, {rows[side], counts[side]}, values, step, weight);
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -44,6 +45,8 @@ class Histogram {
 
  private:
   void widen(std::size_t side, std::size_t key);
+  void add_to_side(std::size_t side, std::span<const std::uint8_t> rows, const double* values,
+                   std::size_t step, const auto& weight);
 
   double origin_;
   Bin at_origin_;

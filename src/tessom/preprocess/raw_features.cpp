@@ -189,8 +189,9 @@ Matrix<double> RawFeatures::columns_of(Matrix<double> numbers, std::size_t first
         to[i * step] = codes[i] < 0 ? missing_value : static_cast<double>(codes[i] == source.code);
       }
     } else {
-      for (std::size_t i = 0; i < count; ++i)
+      for (std::size_t i = 0; i < count; ++i) {
         to[i * step] = slot ? numbers(i, *slot) : missing_value;
+      }
     }
   }
   return result;

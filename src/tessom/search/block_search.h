@@ -33,6 +33,7 @@ struct ProductForm {
 Prototypes directions_of(Prototypes prototypes);
 
 // Nothing for a metric that is not a product, or for rows so short that differences are as fast.
+// For the cosine, the prototypes must have length 1.
 std::optional<ProductForm> product_form(const Prototypes& prototypes, Metric metric);
 
 // One multiply-add for each number, on rows without missing values. Products cancel, so it returns
@@ -45,7 +46,8 @@ RowList search_by_products(const Samples& samples, const RowList& rows, const Pr
 RowList search_lone_rows(const Samples& samples, const RowList& rows, const Prototypes& prototypes,
                          std::span<Unit> winners);
 
-// Twice the arithmetic and no cancellation, for any metric. `runners_up` may be empty.
+// Twice the arithmetic and no cancellation, for any metric. `runners_up` may be empty. For an angle
+// without `has_missing`, no row may be 0, and the prototypes must have length 1.
 void search_by_differences(const Samples& samples, const RowList& rows, bool has_missing,
                            const Prototypes& prototypes, Metric metric, std::span<Unit> winners,
                            std::span<Unit> runners_up);

@@ -49,8 +49,9 @@ HWY_INLINE void add_column_moments(Tag tag, const Matrix<double>& block, std::si
     }
     least = hn::Min(least, hn::IfThenElse(known, value, hn::Set(tag, HUGE_VAL)));
     greatest = hn::Max(greatest, hn::IfThenElse(known, value, hn::Set(tag, -HUGE_VAL)));
-    if (weighted)
+    if (weighted) {
       one_row = hn::Min(one_row, hn::IfThenElse(known, weight_at(row), hn::Set(tag, 1)));
+    }
   }
   auto at_least = hn::IfThenElseZero(hn::Eq(least, load(moments.least)), load(moments.at_least));
   auto at_greatest =

@@ -40,9 +40,7 @@ void mask_missing(RowBlock& values, RowBlock& known) {
 // A zero row has no direction. With nothing known, it ties with every unit.
 void make_unit_length(RowBlock& values, RowBlock& known) {
   for (std::size_t v = 0; v < block_vectors; ++v) {
-    const Floats inverse = inverse_length(values.squared_lengths(v));
-    const auto is_zero = hn::Eq(inverse, hn::Zero(floats));
-    values.scale(v, inverse);
+    const auto is_zero = hn::Eq(values.make_unit_length(v), hn::Zero(floats));
     for (std::size_t k = 0; k < values.columns(); ++k) {
       hn::Store(hn::IfThenZeroElse(is_zero, known.load(k, v)), floats, known.column(k) + v * lanes);
     }
@@ -101,7 +99,7 @@ HWY_INLINE void meet_tile(const Job& job, const RowBlock& values, const RowBlock
                           std::size_t first_unit, Leaders& leaders) {
   Floats scores[units][block_vectors];
   const float* const prototypes = job.prototypes.row(first_unit).data();
-  if constexpr (Traits::facts.is_angle) {
+  if constexpr (Traits::facts.is_angle && masked) {
     score_cosine(values, known, prototypes, scores[0]);
   } else {
     score_tile<Traits, masked>(values, known, prototypes, scores);
@@ -115,7 +113,7 @@ HWY_INLINE void meet_tile(const Job& job, const RowBlock& values, const RowBlock
 
 template <class Traits, bool masked>
 void search_blocks(const Job& job) {
-  constexpr std::size_t tile = Traits::facts.is_angle ? 1 : tile_units;
+  constexpr std::size_t tile = Traits::facts.is_angle && masked ? 1 : tile_units;
   const std::size_t units = job.prototypes.rows();
   RowBlock values(job.samples.columns());
   RowBlock known(masked ? job.samples.columns() : 1);
@@ -123,7 +121,11 @@ void search_blocks(const Job& job) {
     const auto members = block_at(job.rows, first);
     values.fill(job.samples.values().data(), members);
     if constexpr (masked) mask_missing(values, known);
-    if constexpr (Traits::facts.is_angle) make_unit_length(values, known);
+    if constexpr (Traits::facts.is_angle && masked) {
+      make_unit_length(values, known);
+    } else if constexpr (Traits::facts.is_angle) {
+      for (std::size_t v = 0; v < block_vectors; ++v) values.make_unit_length(v);
+    }
 
     Leaders leaders;
     std::size_t unit = 0;
@@ -148,10 +150,7 @@ void search_by_differences(const Samples& samples, const RowList& rows, bool has
                            std::span<Unit> runners_up) {
   const Job job = {samples, rows, prototypes, winners, runners_up};
   with_traits(metric, [&]<class Traits>(Traits /*tag*/) HWY_ATTR {
-    if constexpr (!Traits::facts.is_angle) {
-      if (!has_missing) return search_blocks<Traits, false>(job);
-    }
-    search_blocks<Traits, true>(job);
+    has_missing ? search_blocks<Traits, true>(job) : search_blocks<Traits, false>(job);
   });
 }
 

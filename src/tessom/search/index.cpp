@@ -59,11 +59,11 @@ SearchIndex::SearchIndex(const Prototypes& prototypes, const Search& search,
   if (columns != workload.like.columns()) {
     fail("the rows have {} columns but the prototypes have {}", workload.like.columns(), columns);
   }
-  if (search.pruning == Pruning::never || rows_ < fewest_rows_to_screen) return;
   if (is_angle_) {
     if (!all_have_directions(prototypes)) return;
     directions_ = directions_of(prototypes);
   }
+  if (search.pruning == Pruning::never || rows_ < fewest_rows_to_screen) return;
 
   // Between vectors of length 1, the nearest is at the least angle.
   const Metric bounded = is_angle_ ? Metric::euclidean : metric_;
@@ -108,7 +108,8 @@ SearchIndex::Kinds SearchIndex::kinds_of(const Samples& samples, RowList rows) c
     std::erase_if(rows, [&](std::size_t row) {
       const std::span<const float> values = samples.row(row);
       const std::size_t known = samples.has_missing() ? known_columns(values) : values.size();
-      if (known == values.size() && (!is_angle_ || has_direction(values))) return false;
+      const bool has_bound = !is_angle_ || (directions_.rows() > 0 && has_direction(values));
+      if (known == values.size() && has_bound) return false;
       if (known > 0) (is_angle_ ? kinds.unbounded : kinds.with_missing).push_back(row);
       return true;
     });
@@ -150,11 +151,11 @@ double SearchIndex::scan(const Samples& samples, RowList rows, bool has_missing,
     if (metric_ == Metric::euclidean && rows_ <= most_lone_rows) {
       rows = search_lone_rows(samples, rows, prototypes_, winners);
     } else {
-      std::call_once(formed_, [&] { form_ = product_form(prototypes_, metric_); });
+      std::call_once(formed_, [&] { form_ = product_form(points(), metric_); });
       if (form_) rows = search_by_products(samples, rows, *form_, winners);
     }
   }
-  search_by_differences(samples, rows, has_missing, prototypes_, metric_, winners, runners_up);
+  search_by_differences(samples, rows, has_missing, points(), metric_, winners, runners_up);
   return work;
 }
 

@@ -54,7 +54,7 @@ class SearchIndex {
   double scan(const Samples& samples, RowList rows, bool has_missing, std::span<Unit> winners,
               std::span<Unit> runners_up) const;
   bool screens(bool has_missing) const { return screen_ && (screen_->masked || !has_missing); }
-  // What the tree and the screen hold.
+  // What rows that have a bound are compared with.
   const Prototypes& points() const { return is_angle_ ? directions_ : prototypes_; }
 
   const Prototypes& prototypes_;
@@ -62,7 +62,7 @@ class SearchIndex {
   bool is_angle_;
   std::size_t rows_;
   std::size_t ranks_;
-  Prototypes directions_;
+  Prototypes directions_;  // For an angle, unless some prototype has none.
   std::optional<Screen> screen_;
   std::optional<PrototypeTree> tree_;
   mutable std::once_flag formed_;

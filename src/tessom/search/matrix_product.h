@@ -15,10 +15,10 @@ enum class Transposed : bool { no, yes };
 inline constexpr std::size_t product_width = 16;
 
 // Adds left·right to `sum`. The width of `right` must be a multiple of `product_width`.
-void add_product(const Matrix<float>& left, Transposed transposed, const Matrix<float>& right,
+void add_product(const Matrix<float>& left, Transposed turned, const Matrix<float>& right,
                  Matrix<float>& sum, std::size_t threads);
 
-Matrix<float> product(const Matrix<float>& left, Transposed transposed, const Matrix<float>& right,
+Matrix<float> product(const Matrix<float>& left, Transposed turned, const Matrix<float>& right,
                       std::size_t threads);
 
 Matrix<float> transposed(const Matrix<float>& matrix);

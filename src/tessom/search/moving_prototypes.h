@@ -20,7 +20,9 @@ struct BestUnit {
   float score = std::numeric_limits<float>::infinity();
   Unit unit = no_unit;
 
-  auto operator<=>(const BestUnit&) const = default;
+  bool operator<(const BestUnit& other) const {
+    return score < other.score || (score == other.score && unit < other.unit);
+  }
 };
 
 class MovingPrototypes {

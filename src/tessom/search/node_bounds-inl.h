@@ -37,10 +37,6 @@ class Block : public RowsInLanes<walk_rows> {
     }
   }
 
-  void make_unit_length() {
-    for (std::size_t v = 0; v < walk_vectors; ++v) scale(v, inverse_length(squared_lengths(v)));
-  }
-
   // `value` in the lanes whose rows have column k, or lack it, and 0 in the others.
   HWY_INLINE Floats where_known(std::size_t k, std::size_t v, Floats value) const {
     return masked ? hn::And(masks_.load(k, v), value) : value;
@@ -92,8 +88,9 @@ HWY_INLINE void set_box_bounds(const Block<masked>& block, const PrototypeTree& 
       Kind::add(sums[v], x, block.where_known(k, v, hn::Sub(x, nearest)));
     }
   }
-  TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v)
-      bounds.store(v, Kind::score(sums[v]));
+  TESSOM_UNROLL for (std::size_t v = 0; v < walk_vectors; ++v) {
+    bounds.store(v, Kind::score(sums[v]));
+  }
 }
 
 struct NodeBounds {

@@ -121,7 +121,7 @@ Prototypes directions_of(Prototypes prototypes) {
 std::optional<ProductForm> product_form(const Prototypes& prototypes, Metric metric) {
   constexpr std::size_t fewest_columns = 5;
   std::vector<float> biases(prototypes.rows());
-  if (metric == Metric::cosine) return ProductForm{metric, directions_of(prototypes), biases};
+  if (metric == Metric::cosine) return ProductForm{metric, prototypes, biases};
   if (metric != Metric::euclidean || prototypes.columns() < fewest_columns) return std::nullopt;
   for (std::size_t unit = 0; unit < prototypes.rows(); ++unit) {
     biases[unit] = static_cast<float>(squared_length(prototypes.row(unit)) / 2);

@@ -42,6 +42,19 @@ class RowsInLanes {
     for (std::size_t k = 0; k < columns_; ++k) square = add_square(square, load(k, vector));
     return square;
   }
+  // Returns 0 in the lanes that have a row of zeros.
+  Floats make_unit_length(std::size_t vector) {
+    Floats square = squared_lengths(vector);
+    // A power of two changes no digit, and keeps the square of a tiny row from underflowing.
+    for (int turn = 0; turn < 2; ++turn) {
+      const auto is_tiny = hn::Lt(square, hn::Set(floats, 1e-20F));
+      if (hn::AllFalse(floats, is_tiny)) break;
+      scale(vector, hn::IfThenElse(is_tiny, hn::Set(floats, 0x1p50F), hn::Set(floats, 1)));
+      square = squared_lengths(vector);
+    }
+    scale(vector, inverse_length(square));
+    return inverse_length(square);
+  }
   void scale(std::size_t vector, Floats factors) {
     for (std::size_t k = 0; k < columns_; ++k) {
       hn::Store(hn::Mul(load(k, vector), factors), floats, column(k) + vector * lanes);

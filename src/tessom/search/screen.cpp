@@ -57,8 +57,9 @@ Centred centred(const Prototypes& prototypes, std::size_t threads, Screen& scree
   const double usual = std::sqrt(2 * std::reduce(biases.begin(), biases.end(), 0.0) /
                                  static_cast<double>(units * columns));
   const float longest = std::sqrt(2 * std::ranges::max(biases));
-  if (is_new)
+  if (is_new) {
     screen.missing_weight = std::max({static_cast<float>(1.5 * usual), longest / 1000, 1e-15F});
+  }
   const float factor = 0.5F / screen.missing_weight;
   for (std::size_t unit = 0; unit < units; ++unit) {
     const std::span<float> v = vectors.row(unit);
@@ -195,8 +196,9 @@ std::optional<Screen> screen_on(KeptSketches& kept, const ScreenOptions& options
     return std::nullopt;  // The second halves could overflow.
   }
   ScreenAxes axes(std::move(points.vectors), screen.terms(), options.threads);
-  for (std::size_t panel = 0; panel < kept.axes.rows(); ++panel)
+  for (std::size_t panel = 0; panel < kept.axes.rows(); ++panel) {
     axes.add_panel(kept.axes.row(panel));
+  }
   try_axes(axes, points.biases, trial, options, screen);
   screen.work -= sketching_work(screen.terms(), axes.count());
   screen.kept = &kept;

@@ -101,7 +101,7 @@ class Walk {
 
   void start(std::span<const std::size_t> rows) {
     block_.fill(search_.samples.values().data(), rows);
-    if (search_.is_angle) block_.make_unit_length();
+    for (std::size_t v = 0; search_.is_angle && v < walk_vectors; ++v) block_.make_unit_length(v);
     podium_.clear();
   }
 
@@ -172,8 +172,9 @@ class Walk {
       bound_queue();
       for (; first < bounded_count_; ++first) {
         const Bounded& next = bounded_[first];
-        if (rows_within(next.bounds.least, limits) == 0 || taken_by_[next.node] == blocks_)
+        if (rows_within(next.bounds.least, limits) == 0 || taken_by_[next.node] == blocks_) {
           continue;
+        }
         if (tree_.nodes[next.node].children == 0) {
           enter_leaf(next.node);
         } else {
