@@ -89,11 +89,14 @@ class Jobs:
     def variant(
         self, name: str, count: int | None, side: int, change: Callable[[Rows], Rows] | str
     ) -> Race:
-        """`change` is a metric, or what to do to the rows."""
+        """`change` is a metric, or what to do to the rows. Clustering would hide the difference."""
         rows = self.store.rows(name, count)
+        plain = som(side, clusters="none")
         if isinstance(change, str):
-            return timed(som(side, metric=change).fit, rows), timed(som(side).fit, rows)
-        return timed(som(side).fit, change(rows)), timed(som(side).fit, rows)
+            return timed(som(side, clusters="none", metric=change).fit, rows), timed(
+                plain.fit, rows
+            )
+        return timed(plain.fit, change(rows)), timed(plain.fit, rows)
 
     def read(self, name: str, in_python: bool) -> Race:
         path = self.store.csv(name)
@@ -176,7 +179,7 @@ class Jobs:
     def of_release(self) -> Iterator[Job]:
         cells = partial(self.store.npy, "cells", 20_000)
         regions = ["train", self.store.sightings, "--size=10x10", "--forbid", self.store.islands]
-        online = ["train", cells, "--rule=online", "--size=82x82", "--epochs=5"]
+        online = ["train", cells, "--rule=online", "--size=82x82", "--steps=1000000"]
         for name, lead, words in [
             ("train among islands", 4, regions),
             ("train online, 6,724 units", 3, online),
