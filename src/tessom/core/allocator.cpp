@@ -29,7 +29,11 @@ void* allocate_numbers(std::size_t bytes) {
 }
 
 void free_numbers(void* first, std::size_t bytes) noexcept {
-  bytes < least_aligned_bytes ? ::operator delete(first) : ::operator delete(first, cache_line);
+  if (bytes < least_aligned_bytes) {
+    ::operator delete(first);
+  } else {
+    ::operator delete(first, cache_line);
+  }
 }
 
 }  // namespace tessom
