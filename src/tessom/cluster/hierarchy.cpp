@@ -196,7 +196,11 @@ void Hierarchy::merge(std::size_t count, Stage last) {
     Candidate next = queue_.top();
     queue_.pop();
     if (groups_[next.a].parent != unmerged || groups_[next.b].parent != unmerged) continue;
-    !next.is_tested&& must_wait(next, last) ? queue_.push(next) : join(next);
+    if (!next.is_tested && must_wait(next, last)) {
+      queue_.push(next);
+    } else {
+      join(next);
+    }
   }
 }
 

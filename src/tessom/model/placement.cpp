@@ -19,15 +19,27 @@ namespace tessom {
 
 namespace {
 
-// Only the rows that an unusual unit has won need another search, a block at a time.
-std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placement& placement,
-                               std::size_t threads) {
-  constexpr std::size_t numbers_in_block = 1U << 22U;
+// What the misfits of every run of rows need of the map's usual units.
+struct UsualUnits {
+  Points points;
+  std::vector<double> remoteness;  // For each unit of the map, and missing unless it is usual.
+};
+
+UsualUnits usual_units_of(const Map& map) {
   const OutlierBaseline& usual = map.usual.value();
-  std::vector<double> remoteness(map.lattice.units(), missing_value);  // Known for usual units.
+  std::vector<double> remoteness(map.lattice.units(), missing_value);
   for (std::size_t i = 0; i < usual.units.size(); ++i) {
     remoteness[usual.units[i]] = usual.remoteness.empty() ? 0 : usual.remoteness[i];
   }
+  return {map.points_of(usual.units), std::move(remoteness)};
+}
+
+// Only the rows that an unusual unit has won need another search, a block at a time.
+std::vector<double> misfits_of(const Map& map, const UsualUnits& units, const Prepared& all,
+                               const Placement& placement, std::size_t threads) {
+  constexpr std::size_t numbers_in_block = 1U << 22U;
+  const OutlierBaseline& usual = map.usual.value();
+  const auto& [points, remoteness] = units;
   std::vector<double> misfits = placement.distances;
   for (std::size_t next = 0; next < misfits.size();) {
     std::vector<std::size_t> rows;
@@ -39,7 +51,6 @@ std::vector<double> misfits_of(const Map& map, const Prepared& all, const Placem
       misfits[next] = misfits[next] / usual.distance + std::fmax(remoteness[unit], 0);
     }
     if (rows.empty()) break;
-    const Points points = map.points_of(usual.units);
     const Placement found =
         map.geometry->place({points.values, points.exact}, rows_at(all, rows), false, threads);
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -63,7 +74,7 @@ void add_notes(const Map& map, const std::vector<std::string>& on_rows, Placemen
   placement.notes.insert(placement.notes.begin(), on_rows.begin(), on_rows.end());
 }
 
-// Each thread prepares and places a run of rows at a time, so the rows are never all copied.
+// Each thread prepares and places a run of rows at a time, while it is in the cache.
 std::optional<Placement> placed_in_runs(const Map& map, const Table& table,
                                         const PlaceOptions& options) {
   constexpr std::size_t first_rows = 256;
@@ -77,10 +88,11 @@ std::optional<Placement> placed_in_runs(const Map& map, const Table& table,
       map.geometry->placer(map.points(), {like.samples(), table.rows, options.runners_up ? 2U : 1U},
                            options.distances || has_misfits, options.threads);
   if (!placer) return std::nullopt;
+  const UsualUnits usual = has_misfits ? usual_units_of(map) : UsualUnits();
   const auto place_run = [&](std::size_t first, std::size_t last) {
     const Prepared rows = preparer.run(first, last);
     Placement some = placer->place(rows.samples());
-    if (has_misfits) some.misfits = misfits_of(map, rows, some, 1);
+    if (has_misfits) some.misfits = misfits_of(map, usual, rows, some, 1);
     return some;
   };
   Placement placement = place_runs(table.rows, placer->run_rows, options.threads, place_run);
@@ -101,7 +113,7 @@ Placement place(const Map& map, const Prepared& rows, const PlaceOptions& option
   Placement placement =
       map.geometry->place(map.points(), rows, options.runners_up, options.threads);
   if (options.misfits && map.usual) {
-    placement.misfits = misfits_of(map, rows, placement, options.threads);
+    placement.misfits = misfits_of(map, usual_units_of(map), rows, placement, options.threads);
   }
   add_notes(map, rows.notes, placement);
   return placement;

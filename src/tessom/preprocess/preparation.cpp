@@ -93,10 +93,8 @@ Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
 }
 
 Samples Prepared::samples() const& {
-  const Samples checked(is_known_whole ? values.values().first(0) : values.values(),
-                        values.columns());
-  return Samples::checked(values.values(), values.columns(), {}, checked.has_missing())
-      .weighted(weights);
+  if (!is_known_whole) return Samples(values, weights);
+  return Samples::checked(values.values(), values.columns(), {}, false).weighted(weights);
 }
 
 Matrix<double> in_data_units(const Prototypes& prototypes, const Preparation& preparation) {
