@@ -36,6 +36,11 @@ struct Training {
   std::uint64_t seed = 1;
   std::size_t threads = 0;            // 0: all usable cores. It never changes the result.
   std::optional<double> spread = {};  // The growing rule's spread factor: more gives more units.
+  // Whether the last epochs lower both errors directly. On, unless `sigma` is set.
+  std::optional<bool> refine = {};
+  // Whether epochs see samples of a large table, and end once they gain nothing. On where training
+  // refines, unless `epochs` or `sigma` is set.
+  std::optional<bool> quick = {};
 
   bool operator==(const Training&) const = default;
 };
