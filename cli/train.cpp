@@ -28,6 +28,8 @@ std::string training_text(const Training& training) {
                                  training.steps ? *training.steps : training.epochs.value(),
                                  schedule_text(training.sigma.value()));
   if (training.rule != Rule::batch) text += " --rate " + schedule_text(training.rate.value());
+  if (training.refine == true) text += " --refine on";
+  if (training.quick == true) text += " --quick on";
   if (training.spread) text += " --spread " + format_number(*training.spread);
   if (training.order == Order::given) text += " --order given";
   if (training.decay == Decay::linear_residual) {

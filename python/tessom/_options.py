@@ -72,6 +72,8 @@ class Options(BaseEstimator):  # type: ignore[misc]
     checkpoint: FilePath | None = None
     verbose: bool | Progress = False
     min_cluster: int | None = None
+    refine: bool | str | None = None
+    quick: bool | str | None = None
 
     def _options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Options)}

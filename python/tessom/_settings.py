@@ -156,6 +156,8 @@ class Settings:
             return [str(check_random_state(value).randint(2**31))]
         if value is None:
             return []
+        if isinstance(value, bool | np.bool_) and name in ("refine", "quick"):
+            return ["on" if value else "off"]
         if type_of(name) in ("column", "columns"):
             return self.column_names(name, value)
         if name == "column_weights" and not isinstance(value, str):

@@ -74,7 +74,7 @@ void expect_sums_of(const Pairs& raw, Dataset& rows) {
   Prototypes prototypes(2, 2);
   std::ranges::copy(std::array{-0.999F, 0.0F, 1.001F, 0.0F}, prototypes.values().begin());
   Tally tally(2, 2, false);
-  rows.tally(prototypes, Metric::euclidean, tally);
+  rows.tally(prototypes, {}, tally);
   double hits = 0;
   double sum = 0;
   for (const auto& pair : pairs) {

@@ -128,7 +128,7 @@ double share_in_others(Dataset& rows, const Modes::value_type& own,
   Prototypes prototypes(modes.size(), rows.counts().columns);
   for (std::size_t mode = 0; mode < modes.size(); ++mode) prototypes(mode, dimension) = modes[mode];
   Tally tally(modes.size(), prototypes.columns(), rows.counts().has_missing);
-  rows.tally(prototypes, Metric::euclidean, tally);
+  rows.tally(prototypes, {}, tally);
   rows.end_epochs();
   double between = 0;
   for (const std::size_t other : others) {

@@ -47,6 +47,59 @@ void add_four_rows(const Samples& samples, std::span<const std::size_t> rows, do
   sums[columns] += 4;
 }
 
+// The terms of a tally: each row, for its winner.
+struct WonRows {
+  static constexpr std::size_t per_row = 1;
+  Samples samples;
+  std::span<const Unit> winners;
+
+  Unit unit(std::size_t term) const { return winners[term]; }
+  void add(std::size_t term, double* sums) const { add_row(samples, term, sums); }
+  void add(std::span<const std::size_t> terms, double* sums) const {
+    const bool plain = !samples.has_missing() && !samples.has_weights();
+    for (; plain && terms.size() >= 4; terms = terms.subspan(4))
+      add_four_rows(samples, terms, sums);
+    for (const std::size_t term : terms) add(term, sums);
+  }
+};
+
+// Or each pull: the way from a prototype to the row.
+struct PulledRows {
+  static constexpr std::size_t per_row = std::tuple_size_v<RowPulls>;
+  Samples samples;
+  std::span<const RowPulls> pulls;
+  const Prototypes& prototypes;
+
+  const Pull& pull(std::size_t term) const { return pulls[term / per_row][term % per_row]; }
+  Unit unit(std::size_t term) const { return pull(term).unit; }
+
+  void add(std::size_t term, double* sums) const {
+    const std::size_t columns = samples.columns();
+    const double strength = samples.weight(term / per_row) * pull(term).strength;
+    const float* const values = samples.row(term / per_row).data();
+    const float* const from = prototypes.row(unit(term)).data();
+    double* const weights = sums + columns;
+    if (samples.has_missing()) {
+      for (std::size_t k = 0; k < columns; ++k) {
+        const float way = values[k] - from[k];
+        const bool known = !std::isnan(way);
+        sums[k] += strength * (known ? way : 0.0F);
+        weights[k] += std::abs(strength) * (known ? 1.0F : 0.0F);
+      }
+      return;
+    }
+    for (std::size_t k = 0; k < columns; ++k) sums[k] += strength * (values[k] - from[k]);
+    weights[0] += std::abs(strength);
+  }
+
+  void add(std::span<const std::size_t> terms, double* sums) const {
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (i + 1 < terms.size()) prefetch(samples.row(terms[i + 1] / per_row));
+      add(terms[i], sums);
+    }
+  }
+};
+
 // The rows are cut into stripes by the size of the job alone. Each has a tally of its own, so a
 // stripe must be long enough to repay adding that up, and all of them must stay small.
 std::size_t stripes_for(const Samples& samples, std::size_t units) {
@@ -58,15 +111,17 @@ std::size_t stripes_for(const Samples& samples, std::size_t units) {
 }
 
 // For a small tally: each thread reads rows in their order.
-void add_by_stripe(const Samples& samples, std::span<const Unit> winners, std::size_t stripes,
-                   std::size_t threads, Matrix<double>& totals) {
+template <class Terms>
+void add_by_stripe(const Terms& terms, std::size_t stripes, std::size_t threads,
+                   Matrix<double>& totals) {
   std::vector<Matrix<double>> parts(stripes);
   parallel_for(stripes, 1, threads, [&](std::size_t stripe, std::size_t /*last*/) {
     Matrix<double> part(totals.rows(), totals.columns());
-    const Samples local = samples;
-    const std::size_t last = local.rows() * (stripe + 1) / stripes;
-    for (std::size_t row = local.rows() * stripe / stripes; row < last; ++row) {
-      if (winners[row] != no_unit) add_row(local, row, &part(winners[row], 0));
+    const Terms local = terms;
+    const std::size_t count = local.samples.rows() * Terms::per_row;
+    const std::size_t last = count * (stripe + 1) / stripes;
+    for (std::size_t term = count * stripe / stripes; term < last; ++term) {
+      if (local.unit(term) != no_unit) local.add(term, &part(local.unit(term), 0));
     }
     parts[stripe] = std::move(part);
   });
@@ -81,30 +136,36 @@ void add_by_stripe(const Samples& samples, std::span<const Unit> winners, std::s
 }
 
 // For a large one: each thread takes a few units, whose totals stay in the nearest cache.
-void add_by_unit(const Samples& samples, std::span<const Unit> winners, std::size_t threads,
-                 Matrix<double>& totals) {
+template <class Terms>
+void add_by_unit(const Terms& terms, std::size_t threads, Matrix<double>& totals) {
+  const std::size_t count = terms.samples.rows() * Terms::per_row;
   std::vector<std::size_t> starts(totals.rows() + 2);
-  for (const Unit winner : winners) {
-    if (winner != no_unit) ++starts[winner + 2];
+  for (std::size_t term = 0; term < count; ++term) {
+    if (terms.unit(term) != no_unit) ++starts[terms.unit(term) + 2];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::size_t> rows(starts.back());
-  for (std::size_t row = 0; row < winners.size(); ++row) {
-    if (winners[row] != no_unit) rows[starts[winners[row] + 1]++] = row;
+  std::vector<std::size_t> by_unit(starts.back());
+  for (std::size_t term = 0; term < count; ++term) {
+    if (terms.unit(term) != no_unit) by_unit[starts[terms.unit(term) + 1]++] = term;
   }
-  const bool plain = !samples.has_missing() && !samples.has_weights();
-  const std::size_t grain = grain_for(samples.columns() * (1 + rows.size() / totals.rows()));
+  const std::size_t grain =
+      grain_for(terms.samples.columns() * (1 + by_unit.size() / totals.rows()));
   parallel_for(totals.rows(), grain, threads, [&](std::size_t first, std::size_t last) {
     for (std::size_t unit = first; unit < last; ++unit) {
       std::ranges::fill(totals.row(unit), 0.0);
-      std::span<const std::size_t> left =
-          std::span(rows).first(starts[unit + 1]).subspan(starts[unit]);
-      for (; plain && left.size() >= 4; left = left.subspan(4)) {
-        add_four_rows(samples, left, &totals(unit, 0));
-      }
-      for (const std::size_t row : left) add_row(samples, row, &totals(unit, 0));
+      terms.add(std::span(by_unit).first(starts[unit + 1]).subspan(starts[unit]), &totals(unit, 0));
     }
   });
+}
+
+template <class Terms>
+void add_up(const Terms& terms, std::size_t threads, Matrix<double>& totals) {
+  const std::size_t stripes = stripes_for(terms.samples, totals.rows());
+  if (stripes > 1) {
+    add_by_stripe(terms, stripes, threads, totals);
+  } else {
+    add_by_unit(terms, threads, totals);
+  }
 }
 
 }  // namespace
@@ -117,12 +178,12 @@ Tally& Tally::operator+=(const Tally& other) {
 }
 
 void Tally::count(const Samples& samples, std::span<const Unit> winners, std::size_t threads) {
-  const std::size_t stripes = stripes_for(samples, totals_.rows());
-  if (stripes > 1) {
-    add_by_stripe(samples, winners, stripes, threads, totals_);
-  } else {
-    add_by_unit(samples, winners, threads, totals_);
-  }
+  add_up(WonRows{samples, winners}, threads, totals_);
+}
+
+void Tally::count(const Samples& samples, std::span<const RowPulls> pulls,
+                  const Prototypes& prototypes, std::size_t threads) {
+  add_up(PulledRows{samples, pulls, prototypes}, threads, totals_);
 }
 
 }  // namespace tessom

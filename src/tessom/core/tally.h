@@ -1,6 +1,7 @@
 // Each unit's weighted sum of rows, and their weight: all that a batch epoch needs of the data.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -9,6 +10,13 @@
 #include "tessom/core/unit.h"
 
 namespace tessom {
+
+// A row draws a unit's prototype towards it or, with a negative strength, pushes it away.
+struct Pull {
+  Unit unit = no_unit;
+  float strength = 0;
+};
+using RowPulls = std::array<Pull, 3>;
 
 class Tally {
  public:
@@ -30,6 +38,11 @@ class Tally {
 
   // Starts again, and adds each row to its winner in an order that `threads` does not change.
   void count(const Samples& samples, std::span<const Unit> winners, std::size_t threads);
+
+  // The same for pulls. A sum is then of strength times (row - prototype), and a weight is of the
+  // strengths without their signs.
+  void count(const Samples& samples, std::span<const RowPulls> pulls, const Prototypes& prototypes,
+             std::size_t threads);
 
   Tally& operator+=(const Tally& other);
 

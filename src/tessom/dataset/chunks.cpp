@@ -46,12 +46,16 @@ Chunks::Chunks(const Samples& samples, std::size_t threads, Pruning pruning)
 Chunks::Chunk& Chunks::add(const Samples& samples) {
   counts_.has_weights |= samples.has_weights();
   counts_.has_missing |= samples.has_missing();
+  Chunk& chunk = chunks_.emplace_back(Chunk{samples.rows()});
+  chunk.has_weights = samples.has_weights();
   for (std::size_t row = 0; row < samples.rows(); ++row) {
     if (!samples.counts(row)) continue;
-    ++counts_.rows;
-    counts_.weight += samples.weight(row);
+    ++chunk.counted;
+    chunk.weight += samples.weight(row);
   }
-  return chunks_.emplace_back(Chunk{samples.rows()});
+  counts_.rows += chunk.counted;
+  counts_.weight += chunk.weight;
+  return chunk;
 }
 
 void Chunks::keep(Prepared rows, bool hold) {
@@ -64,7 +68,6 @@ void Chunks::keep(Prepared rows, bool hold) {
   }
   if (!values_) values_ = File::scratch();
   chunk.offset = values_->size();
-  chunk.has_weights = samples.has_weights();
   values_->append(std::as_bytes(rows.values.values()));
   values_->append(std::as_bytes(std::span(rows.weights)));
 }
@@ -95,21 +98,61 @@ void Chunks::for_each(const std::function<void(const Samples&)>& visit) {
   for (const Chunk& chunk : chunks_) visit(samples_of(chunk, counts_.has_missing));
 }
 
-Prepared Chunks::rows_at(std::span<const double> marks, double start, bool by_weight) {
-  Prepared found = {Matrix<float>(marks.size(), columns_), {}, {}};
-  std::size_t next = 0;
+// Where every row is 1 long, a mark is a row's number, and only those rows are read.
+void Chunks::copy_rows(const Chunk& chunk, std::span<const double> marks, double start,
+                       std::span<float> values) const {
+  const auto row_at = [&](std::size_t i) {
+    return std::min(static_cast<std::size_t>(marks[i] - start), chunk.rows - 1);
+  };
+  parallel_for(marks.size(), grain_for(8 * (columns_ + 32)), threads_,
+               [&](std::size_t first, std::size_t last) {
+                 constexpr std::size_t ahead = 8;
+                 for (std::size_t i = first; i < last; ++i) {
+                   const std::span<float> row = values.subspan(i * columns_, columns_);
+                   if (chunk.held) {
+                     if (i + ahead < last) prefetch(chunk.held->row(row_at(i + ahead)));
+                     std::ranges::copy(chunk.held->row(row_at(i)), row.begin());
+                   } else {
+                     values_.value().read(chunk.offset + row_at(i) * row.size_bytes(),
+                                          std::as_writable_bytes(row));
+                   }
+                 }
+               });
+}
+
+void Chunks::find_rows(const Chunk& chunk, std::span<const double> marks, double start,
+                       bool by_weight, std::span<float> values, std::vector<double>& weights) {
+  const Samples samples = samples_of(chunk, counts_.has_missing);
+  const bool all_count = chunk.counted == static_cast<double>(chunk.rows);
   double passed = 0;
-  for (auto chunk = chunks_.begin(); chunk != chunks_.end() && next < marks.size(); ++chunk) {
-    const Samples samples = samples_of(*chunk, counts_.has_missing);
-    for (std::size_t row = 0; row < samples.rows(); ++row) {
-      if (!samples.counts(row)) continue;
-      start += by_weight ? samples.weight(row) : 1;
-      const bool is_last = ++passed == counts_.rows;  // It takes any mark that rounding left over.
-      for (; next < marks.size() && (marks[next] < start || is_last); ++next) {
-        std::ranges::copy(samples.row(row), found.values.row(next).begin());
-        if (samples.has_weights()) found.weights.push_back(samples.weight(row));
-      }
+  for (std::size_t row = 0, next = 0; next < marks.size(); ++row) {
+    if (!all_count && !samples.counts(row)) continue;
+    start += by_weight ? samples.weight(row) : 1;
+    const bool is_last = ++passed == chunk.counted;  // It takes any mark that rounding left over.
+    for (; next < marks.size() && (marks[next] < start || is_last); ++next) {
+      std::ranges::copy(samples.row(row), &values[next * columns_]);
+      if (samples.has_weights()) weights.push_back(samples.weight(row));
     }
+  }
+}
+
+Prepared Chunks::rows_at(std::span<const double> marks, double start, bool by_weight) {
+  Prepared found = {Matrix<float>::unfilled(marks.size(), columns_), {}, {}};
+  std::span<float> values = found.values.values();
+  double passed = 0;
+  for (const Chunk& chunk : chunks_) {
+    const double end = start + (by_weight ? chunk.weight : chunk.counted);
+    const bool is_last = (passed += chunk.counted) == counts_.rows;
+    const std::span own(marks.begin(),
+                        is_last ? marks.end() : std::ranges::lower_bound(marks, end));
+    if (!chunk.has_weights && chunk.counted == static_cast<double>(chunk.rows)) {
+      copy_rows(chunk, own, start, values);
+    } else if (!own.empty()) {
+      find_rows(chunk, own, start, by_weight, values, found.weights);
+    }
+    marks = marks.subspan(own.size());
+    values = values.subspan(own.size() * columns_);
+    start = end;
   }
   return found;
 }
@@ -118,8 +161,40 @@ void Chunks::forget_winners() {
   for (Chunk& chunk : chunks_) chunk.searcher.reset();
 }
 
-void Chunks::tally(const Prototypes& prototypes, Metric metric, Tally& total) {
-  const Search search = {metric, threads_, pruning_};
+void Chunks::count(Searcher& searcher, const Samples& samples, const Prototypes& prototypes,
+                   const Counting& counting, Tally& tally) const {
+  if (!counting.neighbours) {
+    searcher.search(prototypes);
+    return tally.count(samples, searcher.winners(), threads_);
+  }
+  std::vector<Unit> runners_up(samples.rows(), no_unit);
+  searcher.search(prototypes, runners_up);
+  const std::vector<RowPulls> pulls =
+      pulls_of(samples, prototypes, *counting.neighbours, searcher.winners(), runners_up,
+               {counting.metric, threads_});
+  tally.count(samples, pulls, prototypes, threads_);
+}
+
+void Chunks::tally_at(std::span<const double> marks, double start, const Prototypes& prototypes,
+                      const Counting& counting, Tally& total) {
+  // The rows drawn at one time take no more memory than a chunk.
+  const std::size_t most = counts_.is_streamed ? chunks_.front().rows : marks.size();
+  std::optional<Tally> own;
+  if (marks.empty()) std::ranges::fill(total.totals().values(), 0.0);
+  for (std::size_t first = 0; first < marks.size(); first += most) {
+    const Prepared drawn =
+        rows_at(marks.subspan(first, std::min(most, marks.size() - first)), start, true);
+    const Samples samples =
+        Samples::checked(drawn.values.values(), columns_, {}, total.has_missing());
+    if (first > 0 && !own) own.emplace(prototypes.rows(), columns_, total.has_missing());
+    Searcher searcher(samples, {counting.metric, threads_, pruning_});
+    count(searcher, samples, prototypes, counting, own ? *own : total);
+    if (own) total += *own;
+  }
+}
+
+void Chunks::tally(const Prototypes& prototypes, const Counting& counting, Tally& total) {
+  const Search search = {counting.metric, threads_, pruning_};
   const bool has_missing = total.has_missing();
   std::optional<Tally> own;
   std::optional<File> winners;
@@ -129,8 +204,7 @@ void Chunks::tally(const Prototypes& prototypes, Metric metric, Tally& total) {
     Tally& target = own ? *own : total;
     if (chunk.held) {
       if (!chunk.searcher) chunk.searcher.emplace(samples, search);
-      chunk.searcher->search(prototypes);
-      target.count(samples, chunk.searcher->winners(), threads_);
+      count(*chunk.searcher, samples, prototypes, counting, target);
     } else {
       if (!winners) winners = File::scratch();
       hints_.units = winners_ ? prototypes.rows() : 0;
@@ -140,11 +214,10 @@ void Chunks::tally(const Prototypes& prototypes, Metric metric, Tally& total) {
         winners_->read(winners->size(), std::as_writable_bytes(std::span(hints_.winners)));
       }
       Searcher searcher(samples, search, std::move(hints_));
-      searcher.search(prototypes);
+      count(searcher, samples, prototypes, counting, target);
       hints_ = std::move(searcher).hints();
       chunk.dense_turns = hints_.dense_turns;
       winners->append(std::as_bytes(std::span(hints_.winners)));
-      target.count(samples, hints_.winners, threads_);
     }
     if (own) total += *own;
   }

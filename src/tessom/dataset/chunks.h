@@ -37,12 +37,17 @@ class Chunks {
   Prepared rows_at(std::span<const double> marks, double start, bool by_weight);
 
   // The tally may have a weight for each column even if these rows have no missing value.
-  void tally(const Prototypes& prototypes, Metric metric, Tally& total);
+  void tally(const Prototypes& prototypes, const Counting& counting, Tally& total);
+  // Of the rows at these marks along the weights, each with a weight of 1.
+  void tally_at(std::span<const double> marks, double start, const Prototypes& prototypes,
+                const Counting& counting, Tally& total);
   void forget_winners();
 
  private:
   struct Chunk {
     std::size_t rows = 0;
+    double counted = 0;  // Those of them that count, and their weight.
+    double weight = 0;
     std::optional<Samples> held = {};
     Prepared owned = {};
     std::optional<Searcher> searcher = {};  // Of held rows.
@@ -54,6 +59,12 @@ class Chunks {
   Chunk& add(const Samples& samples);
   void keep(Prepared rows, bool hold);
   Samples samples_of(const Chunk& chunk, bool has_missing);
+  void copy_rows(const Chunk& chunk, std::span<const double> marks, double start,
+                 std::span<float> values) const;
+  void find_rows(const Chunk& chunk, std::span<const double> marks, double start, bool by_weight,
+                 std::span<float> values, std::vector<double>& weights);
+  void count(Searcher& searcher, const Samples& samples, const Prototypes& prototypes,
+             const Counting& counting, Tally& tally) const;
 
   std::size_t columns_;
   std::size_t threads_;

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <mutex>
 #include <numeric>
 #include <unordered_map>
 
+#include "tessom/core/parallel.h"
 #include "tessom/core/random.h"
 
 namespace tessom {
@@ -76,14 +78,30 @@ void copy_totals(const std::vector<double>& totals, std::span<double> target) {
   std::ranges::copy(totals, target.begin());
 }
 
-void widen_box(const Samples& samples, Matrix<float>& box) {
-  for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.weight(row) == 0) continue;
-    for (std::size_t k = 0; k < samples.columns(); ++k) {
-      box(0, k) = std::fmin(box(0, k), samples.row(row)[k]);
-      box(1, k) = std::fmax(box(1, k), samples.row(row)[k]);
+void widen_box(const Samples& samples, Matrix<float>& box, std::size_t threads) {
+  const std::size_t columns = samples.columns();
+  const std::size_t grain = std::max<std::size_t>(grain_for(columns), 256);
+  std::mutex turn;
+  parallel_for(samples.rows(), grain, threads, [&](std::size_t first, std::size_t last) {
+    std::vector<float> least(columns, HUGE_VALF);
+    std::vector<float> greatest(columns, -HUGE_VALF);
+    for (std::size_t row = first; row < last; ++row) {
+      if (samples.weight(row) == 0) continue;
+      const float* const values = samples.row(row).data();
+      // A missing value loses both comparisons.
+      for (std::size_t k = 0; k < columns; ++k) {
+        least[k] = values[k] < least[k] ? values[k] : least[k];
+        greatest[k] = values[k] > greatest[k] ? values[k] : greatest[k];
+      }
     }
-  }
+    const std::lock_guard lock(turn);
+    for (std::size_t k = 0; k < columns; ++k) {
+      if (least[k] > greatest[k]) continue;
+      // Adding 0 makes -0 into 0, so the threads' order does not show.
+      box(0, k) = std::fmin(box(0, k), least[k] + 0.0F);
+      box(1, k) = std::fmax(box(1, k), greatest[k] + 0.0F);
+    }
+  });
 }
 
 Prepared joined_rows(const std::vector<Prepared>& parts) {

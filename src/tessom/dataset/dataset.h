@@ -59,8 +59,11 @@ class Dataset {
   // Random rows by their weight, none twice until all are used. A RowStream draws the same.
   Matrix<float> drawn_rows(std::size_t count, std::uint64_t seed);
 
-  // Sets the tally to that of all the rows, each added to its winner.
-  virtual void tally(const Prototypes& prototypes, Metric metric, Tally& tally) = 0;
+  // Describes a sample for tally(), which leaves the rows where they are.
+  RowDraw draw(std::size_t rows, std::uint64_t seed) const { return {weights_, rows, seed}; }
+
+  // Sets the tally afresh. By default it is of all the rows, each added to its winner.
+  virtual void tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) = 0;
   // Frees what tally() keeps from one epoch to the next.
   virtual void end_epochs() {}
   ErrorSums error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice);
@@ -108,7 +111,7 @@ Message run_on_samples(const Message& request, const std::vector<Message>& sampl
 
 void copy_totals(const std::vector<double>& totals, std::span<double> target);
 // Widens a box, which begins as missing values, to hold the samples.
-void widen_box(const Samples& samples, Matrix<float>& box);
+void widen_box(const Samples& samples, Matrix<float>& box, std::size_t threads = 1);
 // The shards' rows, end to end.
 Prepared joined_rows(const std::vector<Prepared>& parts);
 

@@ -24,6 +24,29 @@ std::uint64_t row_hash(std::size_t number, std::span<const double> values, doubl
   return scrambled(hash);
 }
 
+// The last shard that has any rows also takes a mark at the very end.
+std::span<const double> marks_of_shard(std::span<const double> marks, const Starts& starts,
+                                       std::size_t shard) {
+  const auto from = [&](double start) {
+    return start == starts.back() ? marks.end() : std::ranges::lower_bound(marks, start);
+  };
+  return {from(starts.at(shard)), from(starts.at(shard + 1))};
+}
+
+// Those in the parts that a shard touches. A part's mark does not depend on who asks.
+std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard) {
+  const double spacing = draw.weights.back() / static_cast<double>(draw.rows);
+  const auto first = static_cast<std::size_t>(std::max(draw.weights.at(shard) / spacing - 1, 0.0));
+  const auto last = static_cast<std::size_t>(draw.weights.at(shard + 1) / spacing + 2);
+  const std::uint64_t salt = scrambled(draw.seed);
+  std::vector<double> marks;
+  for (std::size_t part = first; part < std::min(last, draw.rows); ++part) {
+    const double offset = static_cast<double>(scrambled(salt + part) >> 11U) * 0x1p-53;
+    marks.push_back((static_cast<double>(part) + offset) * spacing);
+  }
+  return marks;
+}
+
 template <class Number>
 std::vector<double> as_totals(const Matrix<Number>& matrix) {
   return {matrix.values().begin(), matrix.values().end()};
@@ -136,7 +159,7 @@ struct LocalDataset::Replies {
 
   Matrix<float> operator()(const BoxRequest& /*ask*/) const {
     Matrix<float> box(2, chunks().counts().columns, static_cast<float>(missing_value));
-    chunks().for_each([&](const Samples& samples) { widen_box(samples, box); });
+    chunks().for_each([&](const Samples& samples) { widen_box(samples, box, options_.threads); });
     return box;
   }
 
@@ -166,7 +189,7 @@ struct LocalDataset::Replies {
 
   std::vector<double> operator()(const TallyRequest& ask) const {
     Tally tally(ask.prototypes.rows(), ask.prototypes.columns(), ask.has_missing);
-    self.tally(ask.prototypes, ask.metric, tally);
+    self.tally(ask.prototypes, ask.counting, tally);
     return as_totals(tally.totals());
   }
 
@@ -197,12 +220,8 @@ struct LocalDataset::Replies {
 
   Chunks& chunks() const { return self.chunks_.value(); }
 
-  // The last share that has any rows also takes a mark at the very end.
   std::span<const double> own_marks(std::span<const double> marks, const Starts& starts) const {
-    const auto from = [&](double start) {
-      return start == starts.back() ? marks.end() : std::ranges::lower_bound(marks, start);
-    };
-    return {from(starts.at(options_.index)), from(starts.at(options_.index + 1))};
+    return marks_of_shard(marks, starts, options_.index);
   }
 
   const Prepared& spread(const SpreadRows& wanted) const {
@@ -247,9 +266,13 @@ void LocalDataset::use(const Recipe& recipe) {
   recipe_ = recipe;
 }
 
-void LocalDataset::tally(const Prototypes& prototypes, Metric metric, Tally& tally) {
+void LocalDataset::tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) {
   spread_.reset();
-  chunks_.value().tally(prototypes, metric, tally);
+  if (!counting.draw) return chunks_.value().tally(prototypes, counting, tally);
+  const Starts& starts = counting.draw->weights;
+  const std::vector<double> marks = marks_near_shard(*counting.draw, options_.index);
+  chunks_.value().tally_at(marks_of_shard(marks, starts, options_.index), starts[options_.index],
+                           prototypes, counting, tally);
 }
 
 std::vector<Answer> LocalDataset::gather(const Request& request) {

@@ -22,7 +22,7 @@ class LocalDataset final : public Dataset {
   bool is_held() const override { return is_held_; }
   Samples samples() const override { return is_held_ ? samples_.value() : Dataset::samples(); }
   Prepared& rows() override { return is_held_ ? rows_ : Dataset::rows(); }
-  void tally(const Prototypes& prototypes, Metric metric, Tally& tally) override;
+  void tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) override;
   void end_epochs() override { chunks_.value().forget_winners(); }
   std::vector<Answer> gather(const Request& request) override;
   std::vector<double> sum(const SumRequest& request) override;

@@ -13,6 +13,7 @@
 #include "tessom/preprocess/moments.h"
 #include "tessom/preprocess/selection.h"
 #include "tessom/search/metric.h"
+#include "tessom/search/pulls.h"
 
 namespace tessom {
 
@@ -138,12 +139,29 @@ struct MarkedRowsRequest {
   auto fields() { return std::tie(weights, marks); }
 };
 
+// A stratified sample: the rows' summed weights are cut into `rows` equal parts, and the row at a
+// random mark in each stands for it.
+struct RowDraw {
+  Starts weights;
+  std::size_t rows = 0;
+  std::uint64_t seed = 0;
+  auto fields() { return std::tie(weights, rows, seed); }
+};
+
+// What a tally counts.
+struct Counting {
+  Metric metric = Metric::euclidean;
+  std::optional<RowDraw> draw = {};           // Otherwise all the rows.
+  std::optional<Neighbours> neighbours = {};  // With these, the rows' pulls.
+  auto fields() { return std::tie(metric, draw, neighbours); }
+};
+
 // Totals: a tally's.
 struct TallyRequest {
   Prototypes prototypes;
-  Metric metric = Metric::euclidean;
+  Counting counting;
   bool has_missing = false;
-  auto fields() { return std::tie(prototypes, metric, has_missing); }
+  auto fields() { return std::tie(prototypes, counting, has_missing); }
 };
 
 // Totals: those of ErrorSums.

@@ -28,8 +28,8 @@ class ShardedDataset final : public Dataset {
   bool leads() const override { return shares_->leads(); }
   Message from_leader(Message message) override { return shares_->from_leader(std::move(message)); }
 
-  void tally(const Prototypes& prototypes, Metric metric, Tally& tally) override {
-    copy_totals(sum(TallyRequest{prototypes, metric, tally.has_missing()}),
+  void tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) override {
+    copy_totals(sum(TallyRequest{prototypes, counting, tally.has_missing()}),
                 tally.totals().values());
   }
 

@@ -93,6 +93,8 @@ void training_fields(auto field, auto& training) {
   field("metric", training.metric);
   field("seed", training.seed);
   field("spread", training.spread);
+  field("refine", training.refine);
+  field("quick", training.quick);
 }
 
 void preparation_fields(auto field, auto& preparation) {

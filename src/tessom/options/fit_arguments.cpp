@@ -37,6 +37,16 @@ Option schedule_option(const std::string& id, const std::string& help,
           }};
 }
 
+enum class Switch : std::uint8_t { on, off };
+TESSOM_NAMES(Switch, "on", "off")
+
+Option switch_option(const std::string& id, const std::string& help, std::optional<bool>& field,
+                     const std::string& by_default) {
+  return {id, Type::choice, help + ": on, off", by_default, [id, &field](const Value& value) {
+            field = choice_named<Switch>(value.text, option_name(id)) == Switch::on;
+          }};
+}
+
 }  // namespace
 
 std::vector<Group> FitArguments::groups() {
@@ -104,6 +114,14 @@ Group FitArguments::training_group() {
                        "The neighbourhood's width in links, or one constant. 0 is the winner "
                        "alone. A lower end fits the rows better and orders the map less well",
                        training.sigma),
+       switch_option(
+           "refine",
+           "Whether the last epochs lower the quantization and topographic errors directly",
+           training.refine, "on, unless ⟦sigma⟧ is given"),
+       switch_option("quick",
+                     "Whether an epoch sees only as many rows as it needs, and training stops once "
+                     "nothing is gained",
+                     training.quick, "on with ⟦refine⟧, unless ⟦epochs⟧ or ⟦sigma⟧ is given"),
        schedule_option("rate", "The online rule's learning rate, from 0 to 1", training.rate),
        choice_option<Decay>(
            "decay", "How ⟦sigma⟧ and ⟦rate⟧ fall (linear-residual takes START:END:RESIDUAL)",

@@ -10,6 +10,8 @@ namespace tessom {
 namespace {
 
 constexpr double largest_sigma = 1e6;
+constexpr double textbook_end = 0.7;
+constexpr double twiced_end = 1.05;  // Twicing makes a neighbourhood act as a narrower one.
 constexpr std::size_t most_epochs = 1'000'000;
 constexpr std::size_t most_steps = 1'000'000'000'000;
 
@@ -36,28 +38,43 @@ void check_count(std::optional<std::size_t> count, std::string_view option, std:
 }
 
 // docs/quality.md has the measurements behind these numbers.
-Schedule default_sigma(Kernel kernel, const Lattice& lattice) {
+// `gaussian_end` is where the Gaussian would end.
+Schedule default_sigma(Kernel kernel, const Lattice& lattice, double gaussian_end) {
   const double wide = lattice.breadth() / 4;
+  const double scale = gaussian_end / textbook_end;
   const auto from = [](double start, double end) {
-    return Schedule{std::max(std::round(start * 100) / 100, end), end};
+    const auto rounded = [](double sigma) { return std::round(sigma * 100) / 100; };
+    return Schedule{rounded(std::max(start, end)), rounded(end)};
   };
   // For the same σ the other kernels are narrower than the Gaussian, and the exponential wider.
   switch (kernel) {
     case Kernel::gaussian:
-      return from(wide, 0.7);
+      return from(wide, gaussian_end);
     case Kernel::epanechnikov:
-      return from(2 * wide, 1.4);
+      return from(2 * wide, 1.4 * scale);
     case Kernel::exponential:
-      return from(std::sqrt(wide), 0.85);
+      return from(std::sqrt(wide), 0.85 * std::sqrt(scale));
     default:
-      return from(2 * wide, 1);
+      return from(2 * wide, scale);
   }
 }
 
-// A hundred, falling to thirty as the rows or the units make each epoch cost more.
-std::size_t default_epochs(const Lattice& lattice, std::size_t rows) {
+// Fewer as the rows or the units make each epoch cost more.
+std::size_t default_epochs(const Lattice& lattice, std::size_t rows, bool refines) {
   const std::size_t size = std::max(rows, 20 * lattice.units());
-  return std::clamp<std::size_t>(10'000'000 / size, 30, 100);
+  return std::clamp<std::size_t>(10'000'000 / size, refines ? 45 : 30, refines ? 60 : 100);
+}
+
+Training with_batch_defaults(Training training, const Lattice& lattice, std::size_t rows) {
+  if (!training.refine) training.refine = !training.sigma || training.quick == true;
+  if (!training.quick) training.quick = *training.refine && !training.sigma && !training.epochs;
+  if (!training.epochs)
+    training.epochs = default_epochs(lattice, rows, *training.refine);
+  if (!training.sigma) {
+    const double end = *training.refine ? twiced_end : textbook_end;
+    training.sigma = default_sigma(training.kernel, lattice, end);
+  }
+  return training;
 }
 
 }  // namespace
@@ -80,6 +97,10 @@ void check(const Training& training) {
   if (training.steps && training.rule == Rule::batch) {
     fail("⟦steps⟧ counts online steps; give the batch rule ⟦epochs⟧");
   }
+  if (training.quick == true && training.refine == false) fail("⟦quick=on⟧ needs ⟦refine=on⟧");
+  if (training.quick == true && (training.steps || training.rule.value_or(Rule::batch) != Rule::batch)) {
+    fail("⟦quick=on⟧ needs ⟦rule=batch⟧");
+  }
 }
 
 Training with_defaults(Training training, const Lattice& lattice, std::size_t rows) {
@@ -93,11 +114,8 @@ Training with_defaults(Training training, const Lattice& lattice, std::size_t ro
     const bool is_own_schedule = !training.sigma && training.rule == Rule::batch;
     training.decay = is_own_schedule ? Decay::inverse : Decay::exponential;
   }
-  if (!training.sigma) training.sigma = default_sigma(training.kernel, lattice);
-  if (training.rule == Rule::batch) {
-    if (!training.epochs) training.epochs = default_epochs(lattice, rows);
-    return training;
-  }
+  if (training.rule == Rule::batch) return with_batch_defaults(training, lattice, rows);
+  if (!training.sigma) training.sigma = default_sigma(training.kernel, lattice, textbook_end);
   if (!training.rate) training.rate = Schedule{0.5, 0.01};
   if (!training.epochs && !training.steps) {
     constexpr std::size_t steps_per_unit = 500;

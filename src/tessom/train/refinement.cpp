@@ -1,0 +1,28 @@
+#include "tessom/train/refinement.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tessom/train/schedule.h"
+
+namespace tessom {
+
+std::size_t ordering_epochs(std::size_t epochs) {
+  constexpr std::size_t fewest = 6;
+  return std::min(epochs, std::max(epochs / 3, fewest));
+}
+
+RefiningStep refining_step(const Lattice& lattice, double rows, std::size_t step,
+                           std::size_t steps) {
+  // The fewer rows a unit has, the more it learns from its neighbours' rows, and the less from the
+  // noise of its own.
+  const double rows_per_unit = rows / static_cast<double>(lattice.units());
+  const double finest =
+      std::max(1.2 / std::pow(rows_per_unit, 0.25), 0.5);
+  // Steps overshoot at first, which is faster. Their fall to nothing averages out the draws' noise.
+  const double left = static_cast<double>(steps - step) / static_cast<double>(steps + 1);
+  return {value_at({2.5 * finest, finest}, Decay::inverse, 0, step, steps),
+          1.7 * left};
+}
+
+}  // namespace tessom

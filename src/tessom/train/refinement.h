@@ -1,0 +1,23 @@
+// The plan of a refined training: epochs that put the map in order, and then steps that descend the
+// squared error plus a soft count of topographic errors. See docs/quality.md.
+#pragma once
+
+#include <cstddef>
+
+#include "tessom/lattice/lattice.h"
+
+namespace tessom {
+
+
+// How many of all the epochs come first, and put the map in order.
+std::size_t ordering_epochs(std::size_t epochs);
+
+struct RefiningStep {
+  double sigma;  // Of the Gaussian that smooths the pulls.
+  double rate;
+};
+
+RefiningStep refining_step(const Lattice& lattice, double rows, std::size_t step,
+                           std::size_t steps);
+
+}  // namespace tessom
