@@ -22,7 +22,8 @@ namespace {
 // What the misfits of every run of rows need of the map's usual units.
 struct UsualUnits {
   Points points;
-  std::vector<double> remoteness;  // For each unit of the map, and missing unless it is usual.
+  std::vector<double> remoteness;     // For each unit of the map, and missing unless it is usual.
+  std::optional<Placer> placer = {};  // It borrows `points`.
 };
 
 UsualUnits usual_units_of(const Map& map) {
@@ -39,7 +40,7 @@ std::vector<double> misfits_of(const Map& map, const UsualUnits& units, const Pr
                                const Placement& placement, std::size_t threads) {
   constexpr std::size_t numbers_in_block = 1U << 22U;
   const OutlierBaseline& usual = map.usual.value();
-  const auto& [points, remoteness] = units;
+  const auto& [points, remoteness, placer] = units;
   std::vector<double> misfits = placement.distances;
   for (std::size_t next = 0; next < misfits.size();) {
     std::vector<std::size_t> rows;
@@ -51,8 +52,10 @@ std::vector<double> misfits_of(const Map& map, const UsualUnits& units, const Pr
       misfits[next] = misfits[next] / usual.distance + std::fmax(remoteness[unit], 0);
     }
     if (rows.empty()) break;
+    const Prepared some = rows_at(all, rows);
     const Placement found =
-        map.geometry->place({points.values, points.exact}, rows_at(all, rows), false, threads);
+        placer ? placer->place(some.samples())
+               : map.geometry->place({points.values, points.exact}, some, false, threads);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (found.winners[i] == no_unit) continue;
       misfits[rows[i]] =
@@ -78,7 +81,7 @@ void add_notes(const Map& map, const std::vector<std::string>& on_rows, Placemen
 std::optional<Placement> placed_in_runs(const Map& map, const Table& table,
                                         const PlaceOptions& options) {
   constexpr std::size_t first_rows = 256;
-  if (table.rows <= first_rows) return std::nullopt;
+  if (table.rows <= first_rows || !map.geometry->has_means()) return std::nullopt;
   const PoolScope helpers;
   const Preparer preparer(table, map.preparation);
   std::vector<double> weights = row_weights(table, map.preparation);
@@ -88,7 +91,11 @@ std::optional<Placement> placed_in_runs(const Map& map, const Table& table,
       map.geometry->placer(map.points(), {like.samples(), table.rows, options.runners_up ? 2U : 1U},
                            options.distances || has_misfits, options.threads);
   if (!placer) return std::nullopt;
-  const UsualUnits usual = has_misfits ? usual_units_of(map) : UsualUnits();
+  UsualUnits usual = has_misfits ? usual_units_of(map) : UsualUnits();
+  if (has_misfits) {
+    usual.placer =
+        map.geometry->placer({usual.points.values, usual.points.exact}, {like.samples()}, true, 1);
+  }
   const auto place_run = [&](std::size_t first, std::size_t last) {
     const Prepared rows = preparer.run(first, last);
     Placement some = placer->place(rows.samples());
