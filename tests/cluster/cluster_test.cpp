@@ -73,10 +73,37 @@ TEST(Separation, RandomSidesInManyDimensionsAreNotParted) {
             1.5);
 }
 
+RC_GTEST_PROP(Separation, NoValleyThatIsAskedForIsSkipped, (std::uint64_t seed)) {
+  const std::size_t side = 10 + seed % 90;
+  RowCloud cloud = {random_rows(2 * side, 2, seed), std::vector<double>(2 * side, 1), {}};
+  for (std::size_t i = side; i < 2 * side; ++i) cloud.points(i, 0) += 20;
+  std::vector<std::size_t> rows(2 * side);
+  std::iota(rows.begin(), rows.end(), 0);
+  const auto valley = [&](double least) {
+    return separation_of(cloud, std::span(rows).first(side), std::span(rows).last(side), least)
+        .valley;
+  };
+  RC_ASSERT(valley(0) > 2);
+  RC_ASSERT(valley(valley(0) - 1e-9) == valley(0));
+}
+
+TEST(RowCloud, DrawsDifferOnlyInTheirNoise) {
+  Prepared rows = {random_rows(200, 3, 6), {}, {}};
+  for (std::size_t i = 0; i < 200; ++i) rows.values(i, 0) = std::floor(4 * rows.values(i, 0));
+  const Map map = map_of(rows, 12);
+  const std::vector<RowCloud> clouds = clouds_of(map, rows, place(map, rows), 3, 2);
+  EXPECT_EQ(clouds[0].points, clouds_of(map, rows, place(map, rows), 1, 1)[0].points);
+  for (std::size_t i = 0; i < 200; ++i) {
+    EXPECT_NE(clouds[1].points(i, 0), clouds[2].points(i, 0));
+    EXPECT_NEAR(clouds[2].points(i, 0), rows.values(i, 0), 1);
+    EXPECT_EQ(clouds[2].points(i, 1), rows.values(i, 1));
+  }
+}
+
 TEST(UnitGraph, ItsLinksAreThoseOfABruteForceSearch) {
   const Prepared rows = {random_rows(250, 3, 5), {}, {}};
   const Map map = map_of(rows, 30);
-  const RowCloud cloud = cloud_of(map, rows, place(map, rows), 0, 1);
+  const RowCloud cloud = clouds_of(map, rows, place(map, rows), 1, 1)[0];
   std::map<Link, double> expected;
   for (std::size_t own = 0; own < 250; ++own) {
     std::vector<std::size_t> order(250);
@@ -112,7 +139,7 @@ RC_GTEST_PROP(Jitter, PassesNoOtherValueAndLeavesNoTies, (std::uint64_t seed)) {
   for (float& value : column) value = static_cast<float>(random.below(6) * random.below(3));
   column[0] = 20;
   std::vector<float> jittered = column;
-  jitter_ties(jittered, random);
+  Jitter(column, false).add_to(jittered, random);
   for (std::size_t a = 0; a < column.size(); ++a) {
     for (std::size_t b = 0; b < column.size(); ++b) {
       if (column[a] < column[b]) RC_ASSERT(jittered[a] <= column[b] && column[a] <= jittered[b]);

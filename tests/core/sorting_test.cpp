@@ -32,5 +32,19 @@ RC_GTEST_PROP(Sorting, EqualsAStableSort, (std::uint64_t seed)) {
   RC_ASSERT(items == expected);
 }
 
+RC_GTEST_PROP(SelectRank, PutsTheValueWhereASortWould, (std::uint64_t seed)) {
+  Random random(seed);
+  std::vector<double> values(1 + random.below(300));
+  const std::size_t levels = 1 + random.below(random.below(2) == 0 ? 5 : 1000);
+  for (double& value : values) value = static_cast<double>(random.below(levels));
+  std::vector<double> sorted = values;
+  std::ranges::sort(sorted);
+  const std::size_t rank = random.below(values.size());
+  select_rank(values, rank);
+  std::ranges::sort(std::span(values).first(rank));
+  std::ranges::sort(std::span(values).subspan(rank + 1));
+  RC_ASSERT(values == sorted);
+}
+
 }  // namespace
 }  // namespace tessom::test

@@ -37,6 +37,22 @@ RC_GTEST_PROP(Histogram, PartsAddToTheWholeAndHoldTheMedian,
   RC_ASSERT(middle.greatest - middle.least <= std::abs(median - origin) / 16);
 }
 
+RC_GTEST_PROP(Histogram, AWeightCountsAsSoManyCopies, (const std::vector<std::int8_t>& values)) {
+  Matrix<double> column(values.size(), 1);
+  std::vector<double> weights;
+  Histogram copies(1);
+  for (const std::int8_t value : values) {
+    const double cell = column(weights.size(), 0) = value % 5 == 0 ? missing_value : value;
+    const auto count = *rc::gen::inRange<std::size_t>(0, 4);
+    weights.push_back(static_cast<double>(count));
+    if (!std::isnan(cell)) copies.add(Matrix<double>(count, 1, cell), 0, {});
+  }
+  Histogram weighted(1);
+  weighted.add(column, 0, weights);
+  const auto fields = [](const Bin& bin) { return std::tie(bin.weight, bin.least, bin.greatest); };
+  RC_ASSERT(std::ranges::equal(weighted.bins(), copies.bins(), {}, fields, fields));
+}
+
 RC_GTEST_PROP(Moments, PartsGiveTheKurtosisOfTheWhole, (const std::vector<std::int8_t>& values)) {
   std::vector<Moments> parts(2);
   double mean = 0;

@@ -57,12 +57,15 @@ std::vector<Draw> draws_of(const Map& map, const Prepared& rows, const Placement
   const bool votes = counted <= most_voting_rows &&
                      std::min(counted, map.lattice.units()) <= most_voting_nodes &&
                      counted * rows.values.columns() <= most_voting_values;
-  std::vector<Draw> draws(votes ? voting_draws : 1);
-  const std::size_t threads_in_draw = votes ? 1 : threads;
-  parallel_for(draws.size(), 1, threads, [&](std::size_t seed, std::size_t) {
-    RowCloud cloud = cloud_of(map, rows, placement, seed, threads_in_draw);
-    UnitGraph graph = graph_of(map, cloud, threads_in_draw);
-    draws[seed] = {std::move(cloud), std::move(graph), seed};
+  std::vector<Draw> draws;
+  for (RowCloud& cloud : clouds_of(map, rows, placement, votes ? voting_draws : 1, threads)) {
+    draws.push_back({std::move(cloud), {}, draws.size()});
+  }
+  draws[0].graph = graph_of(map, draws[0].cloud, threads);
+  parallel_for(draws.size() - 1, 1, threads, [&](std::size_t, std::size_t i) {
+    // Rows with no ties and no missing values get no noise.
+    const bool is_same = draws[i].cloud.points == draws[0].cloud.points;
+    draws[i].graph = is_same ? draws[0].graph : graph_of(map, draws[i].cloud, 1);
   });
   return draws;
 }
@@ -102,6 +105,7 @@ std::vector<Cluster> find_clusters(const Map& map, const Prepared& rows, const P
   if (placement.counted_rows() == 0) {
     fail("no row has both a unit and a weight above 0, so there are no clusters");
   }
+  const PoolScope helpers;
   const std::vector<Draw> draws = draws_of(map, rows, placement, options.threads);
   const UnitGraph& graph = draws[0].graph;
   const std::vector<Unit> node_of = nodes_of_units(map, graph, options.threads);

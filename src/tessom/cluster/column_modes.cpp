@@ -8,6 +8,7 @@
 
 #include "tessom/cluster/jitter.h"
 #include "tessom/cluster/separation.h"
+#include "tessom/core/parallel.h"
 
 namespace tessom {
 namespace {
@@ -15,14 +16,7 @@ namespace {
 constexpr double valley_between_modes = 4.3;
 constexpr double space_between_modes = 8;  // Once weighted, in the other columns' deviations.
 constexpr double most_shared_variance = 0.005;
-constexpr std::size_t most_judged_columns = 1000;
 constexpr double most_judged_values = 1000;
-
-// The kurtosis less the squared skewness is 1 for two points, 1.8 for uniform values, and 3 for
-// normal ones.
-bool may_have_modes(const Moments& moments) {
-  return moments.kurtosis() - std::pow(moments.skewness(), 2) < 2.5;
-}
 
 // The first of the upper values, at a cut that explains much of the variance (Otsu 1979). That
 // alone could halve a middle mode, so it is multiplied by the width of the space at the cut.
@@ -49,8 +43,8 @@ bool has_valley_at(std::span<const float> sorted, std::size_t cut) {
   const std::array<double, 1> border = {std::midpoint(sorted[cut - 1], sorted[cut])};
   const auto low = std::span(rows).first(cut);
   const auto high = std::span(rows).subspan(cut);
-  return separation_of(cloud, low, high).valley > valley_between_modes ||
-         valley_near(cloud, low, high, border) > valley_between_modes;
+  return separation_of(cloud, low, high, valley_between_modes).valley > valley_between_modes ||
+         valley_near(cloud, low, high, border, valley_between_modes) > valley_between_modes;
 }
 
 // The median of each run of values that valleys part, in rising order.
@@ -80,8 +74,8 @@ std::vector<float> modes_of(const std::vector<Bin>& bins, const Feature& feature
     below += bin.weight;
   }
   Random random(1);
-  jitter_ties(column, random);
-  std::ranges::sort(column);
+  Jitter(column, false).add_to(column, random);
+  std::ranges::transform(sorted_values(column), column.begin(), &SortedValues::value_type::first);
   std::vector<float> modes;
   add_modes(column, modes);
   return modes;
@@ -93,29 +87,21 @@ double space_of(const std::vector<float>& modes) {
 
 using Modes = std::map<std::size_t, std::vector<float>>;  // Of the dimensions that have several.
 
-Modes modes_in(Dataset& rows, const Preparation& preparation) {
-  Preparation suspects = {
-      .scaling = Scaling::none, .weights = preparation.weights, .has_names = preparation.has_names};
-  std::vector<std::size_t> dimensions;
-  std::vector<double> origins;
-  for (std::size_t k = 0, dimension = 0; k < preparation.features.size(); ++k) {
-    const Feature& feature = preparation.features[k];
-    if (feature.is_constant) continue;
-    if (!feature.category && may_have_modes(rows.moments()[k])) {
-      suspects.features.push_back(feature);
-      dimensions.push_back(dimension);
-      // Bins are needlessly fine near their origin.
-      origins.push_back(std::lerp(rows.moments()[k].least, rows.moments()[k].greatest, -1.0 / 64));
-    }
-    ++dimension;
-  }
-  Modes modes;
-  if (dimensions.empty()) return modes;
+Modes modes_in(Dataset& rows, const Preparation& preparation, std::size_t threads) {
+  const std::vector<std::vector<Bin>> flat = rows.take_flat_columns();
   const double row_weight = rows.counts().weight / rows.counts().rows;
-  for (std::size_t i = 0; const Histogram& histogram : rows.histograms(suspects, origins)) {
-    std::vector<float> own = modes_of(histogram.bins(), suspects.features[i], row_weight);
-    if (own.size() > 1) modes[dimensions[i]] = std::move(own);
-    ++i;
+  std::vector<std::vector<float>> found(flat.size());
+  const std::size_t grain = grain_for(20 * static_cast<std::size_t>(rows.counts().rows));
+  parallel_for(flat.size(), grain, threads, [&](std::size_t first, std::size_t last) {
+    for (std::size_t k = first; k < last; ++k) {
+      if (!flat[k].empty()) found[k] = modes_of(flat[k], preparation.features[k], row_weight);
+    }
+  });
+  Modes modes;
+  for (std::size_t k = 0, dimension = 0; k < found.size(); ++k) {
+    if (preparation.features[k].is_constant) continue;
+    if (found[k].size() > 1) modes[dimension] = std::move(found[k]);
+    ++dimension;
   }
   return modes;
 }
@@ -149,13 +135,13 @@ double share_in_others(Dataset& rows, const Modes::value_type& own,
 
 }  // namespace
 
-std::vector<std::string> weigh_by_modes(Dataset& rows, Preparation& preparation) {
+std::vector<std::string> weigh_by_modes(Dataset& rows, Preparation& preparation,
+                                        std::size_t threads) {
   std::vector<Feature*> features;
   for (Feature& feature : preparation.features) {
     if (!feature.is_constant) features.push_back(&feature);
   }
-  if (features.size() < 2 || features.size() > most_judged_columns) return {};
-  const Modes modes = modes_in(rows, preparation);
+  const Modes modes = modes_in(rows, preparation, threads);
   std::vector<std::size_t> others;
   for (std::size_t k = 0; k < features.size(); ++k) {
     if (!features[k]->category && !modes.contains(k)) others.push_back(k);

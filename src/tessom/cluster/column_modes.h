@@ -11,7 +11,8 @@
 namespace tessom {
 
 // Gives such columns the weights that bring their groups out, and returns their names. The rows
-// must have been standardised by `preparation`.
-std::vector<std::string> weigh_by_modes(Dataset& rows, Preparation& preparation);
+// must have been standardised by `preparation`, which they learnt.
+std::vector<std::string> weigh_by_modes(Dataset& rows, Preparation& preparation,
+                                        std::size_t threads);
 
 }  // namespace tessom

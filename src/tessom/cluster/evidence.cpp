@@ -6,9 +6,8 @@
 namespace tessom {
 namespace {
 
-// These were fitted to labelled tables, as docs/clusters.md describes. The first three are the
-// scores that the three tests must reach.
-constexpr double deep_valley = 4.87;  // High, since the deepest of many windows is taken.
+// These were fitted to labelled tables, as docs/clusters.md describes. The first two, like
+// `deep_valley`, are the scores that the tests must reach.
 constexpr double thin_gap = 3.61;
 constexpr double far_apart = 1.33;
 constexpr double least_separation = 3.57;

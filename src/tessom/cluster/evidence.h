@@ -10,6 +10,9 @@ namespace tessom {
 // What is assumed of the two halves of a group that was too small to test.
 inline constexpr double usual_separation = 3.24;
 
+// The score that a valley must exceed. It is high, since the deepest of many windows is taken.
+inline constexpr double deep_valley = 4.87;
+
 // Both are scaled so that 1 is enough.
 struct Evidence {
   double of_valley = 0;    // The rows are sparse at the border.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -21,12 +22,12 @@ constexpr double power_of_weight = 0.57;
 constexpr std::size_t costly_test = 500'000;  // Rows times the square of the dimensions.
 constexpr std::size_t least_sampled_side = 128;
 
-constexpr double shaking = 2.15;  // The range of the logarithm of the factor below.
+constexpr double shaking = 2.15;  // The most that chance adds to the logarithm of a cost.
 
-double random_factor(std::uint64_t seed, std::size_t a, std::size_t b) {
-  if (seed == 0) return 1;
+double random_term(std::uint64_t seed, std::size_t a, std::size_t b) {
+  if (seed == 0) return 0;
   const std::uint64_t bits = scrambled(scrambled(scrambled(seed) + a) + b);
-  return std::exp(shaking * static_cast<double>(bits >> 11U) * 0x1p-53);
+  return shaking * static_cast<double>(bits >> 11U) * 0x1p-53;
 }
 
 // Nothing where a sample would save little.
@@ -38,13 +39,16 @@ std::optional<Separation> on_sample(const RowCloud& cloud, std::span<const std::
   if (larger.size() < 3 * wanted || larger.size() * columns * columns < costly_test) return {};
   std::vector<std::size_t> sample(wanted);
   for (std::size_t i = 0; i < wanted; ++i) sample[i] = larger[i * larger.size() / wanted];
-  return separation_of(cloud, smaller, sample);
+  return separation_of(cloud, smaller, sample, HUGE_VAL);
 }
 
 }  // namespace
 
 Hierarchy::Hierarchy(const Draw& draw, Limits limits)
-    : draw_(&draw), least_size_(limits.least_size), left_(draw.graph.units.size()) {
+    : draw_(&draw),
+      least_size_(limits.least_size),
+      contacts_(draw.graph.contacts),
+      left_(draw.graph.units.size()) {
   const auto& [cloud, graph, seed] = draw;
   limits.parts.resize(left_);
   groups_.reserve(2 * left_);
@@ -60,10 +64,11 @@ Hierarchy::Hierarchy(const Draw& draw, Limits limits)
       squares_ += cloud.weights[row] * squared_distance(cloud.points.row(row), mean);
     }
   }
-  for (const Contact& contact : graph.contacts) {
-    const auto [a, b] = contact.nodes;
-    groups_[a].contacts[b] = groups_[b].contacts[a] = contact;
-    offer(a, b);
+  for (std::uint32_t contact = 0; contact < contacts_.size(); ++contact) {
+    const auto [a, b] = contacts_[contact].nodes;
+    groups_[a].neighbours.push_back({b, contact});
+    groups_[b].neighbours.push_back({a, contact});
+    offer(a, b, contact);
   }
   for (Unit node = 0; node < left_; ++node) reach_out(node);
 }
@@ -74,46 +79,66 @@ double Hierarchy::added_squares(std::size_t a, std::size_t b) const {
   return squared_distance(std::span(one.mean), other.mean) / (1 / one.weight + 1 / other.weight);
 }
 
-void Hierarchy::offer(std::size_t a, std::size_t b) {
+void Hierarchy::enqueue(const Candidate& candidate) {
+  queue_.push_back(candidate);
+  std::ranges::push_heap(queue_, std::greater<>());
+}
+
+void Hierarchy::offer(std::uint32_t a, std::uint32_t b, std::uint32_t contact) {
   const Group& one = groups_[a];
   const Group& other = groups_[b];
-  const Contact& contact = one.contacts.at(b);
-  if (contact.strength == 0) return;
+  const double strength = contacts_[contact].strength;
+  if (strength == 0) return;
   if (one.part != other.part) {
-    queue_.push({Stage::across_parts, -1, a, b});  // It is tested before any such merge is made.
+    // It is tested before any such merge is made.
+    enqueue({Stage::across_parts, false, contact, a, b, -1});
     return;
   }
   const double weight = one.weight + other.weight;
-  const double cost = std::pow(added_squares(a, b), power_of_squares) *
-                      std::pow(one.weight * other.weight / weight, power_of_pairs) *
-                      std::pow(weight, power_of_weight) / contact.strength *
-                      random_factor(draw_->seed, a, b);
+  const double cost = power_of_squares * std::log(added_squares(a, b)) +
+                      power_of_pairs * std::log(one.weight * other.weight / weight) +
+                      power_of_weight * std::log(weight) - std::log(strength) +
+                      random_term(draw_->seed, a, b);
   const bool is_small = std::min(one.size, other.size) < least_size_;
-  queue_.push({is_small ? Stage::too_small : Stage::free, cost, a, b});
+  enqueue({is_small ? Stage::too_small : Stage::free, false, contact, a, b, cost});
+}
+
+// Adds an empty one if there is none.
+std::uint32_t Hierarchy::contact_between(std::uint32_t a, std::uint32_t b) {
+  const auto place_in = [&](std::uint32_t own, std::uint32_t other) {
+    return std::ranges::lower_bound(groups_[own].neighbours, other, {}, &Neighbour::group);
+  };
+  const auto at = place_in(a, b);
+  if (at != groups_[a].neighbours.end() && at->group == b) return at->contact;
+  const auto contact = static_cast<std::uint32_t>(contacts_.size());
+  contacts_.emplace_back();
+  groups_[a].neighbours.insert(at, {b, contact});
+  groups_[b].neighbours.insert(place_in(b, a), {a, contact});
+  return contact;
 }
 
 // A group that borders none of its own part is given a token contact with the nearest, or with the
 // nearest of any part, so that the hierarchy has one root.
-void Hierarchy::reach_out(std::size_t from) {
-  Group& own = groups_[from];
+void Hierarchy::reach_out(std::uint32_t from) {
+  const Group& own = groups_[from];
   const auto is_foreign = [&](std::size_t other) { return groups_[other].part != own.part; };
-  for (const auto& [other, contact] : own.contacts) {
-    if (contact.strength > 0 && !is_foreign(other)) return;
+  for (const auto& [other, contact] : own.neighbours) {
+    if (contacts_[contact].strength > 0 && !is_foreign(other)) return;
   }
-  std::optional<std::tuple<bool, double, std::size_t>> nearest;
-  for (std::size_t other = 0; other < groups_.size(); ++other) {
-    if (other == from || groups_[other].parent != unmerged) continue;
+  std::optional<std::tuple<bool, double, std::uint32_t>> nearest;
+  for (std::uint32_t other = 0; other < groups_.size(); ++other) {
+    if (other == from || is_merged(other)) continue;
     const double square = squared_distance(std::span(own.mean), groups_[other].mean);
     const std::tuple found = {is_foreign(other), square, other};
     nearest = std::min(nearest.value_or(found), found);
   }
   if (!nearest) return;
-  const std::size_t to = std::get<2>(*nearest);
-  if (own.contacts[to].strength > 0) return;
-  own.contacts[to].nodes = {own.node, groups_[to].node};
-  own.contacts[to].strength = 1e-6;
-  groups_[to].contacts[from] = own.contacts[to];
-  offer(from, to);
+  const std::uint32_t to = std::get<2>(*nearest);
+  const std::uint32_t contact = contact_between(from, to);
+  if (contacts_[contact].strength > 0) return;
+  contacts_[contact].nodes = {own.node, groups_[to].node};
+  contacts_[contact].strength = 1e-6;
+  offer(from, to, contact);
 }
 
 Evidence Hierarchy::test(Candidate& candidate, Wanted wanted) const {
@@ -124,7 +149,7 @@ Evidence Hierarchy::test(Candidate& candidate, Wanted wanted) const {
       (one.inner * one.weight + other.inner * other.weight) / (one.weight + other.weight);
   if (std::min(one.rows.size(), other.rows.size()) < least_tested_side) return {};
 
-  const Contact& contact = one.contacts.at(candidate.b);
+  const Contact& contact = contacts_[candidate.contact];
   const double gain = added_squares(candidate.a, candidate.b) / std::max(squares_, 1e-300);
   if (const auto sampled = wanted == Wanted::verdict ? on_sample(draw_->cloud, one.rows, other.rows)
                                                      : std::nullopt) {
@@ -132,7 +157,9 @@ Evidence Hierarchy::test(Candidate& candidate, Wanted wanted) const {
         0, evidence_of(*sampled, contact, candidate.inner, gain).of_distance};
     if (of_distance.is_enough()) return of_distance;
   }
-  Separation found = separation_of(draw_->cloud, one.rows, other.rows);
+  const double least_valley = wanted == Wanted::strength ? 0 : deep_valley;
+  Separation found = separation_of(draw_->cloud, one.rows, other.rows,
+                                   wanted == Wanted::inner ? HUGE_VAL : least_valley);
   const double inner = std::exchange(candidate.inner, inner_separation(found, candidate.inner));
   const Evidence so_far = evidence_of(found, contact, inner, gain);
   if (wanted == Wanted::inner || (wanted == Wanted::verdict && so_far.is_enough())) return so_far;
@@ -141,7 +168,8 @@ Evidence Hierarchy::test(Candidate& candidate, Wanted wanted) const {
   std::ranges::transform(draw_->graph.means.row(contact.nodes[0]),
                          draw_->graph.means.row(contact.nodes[1]), between.begin(),
                          [](double a, double b) { return (a + b) / 2; });
-  found.valley = std::max(found.valley, valley_near(draw_->cloud, one.rows, other.rows, between));
+  found.valley = std::max(found.valley,
+                          valley_near(draw_->cloud, one.rows, other.rows, between, least_valley));
   return evidence_of(found, contact, inner, gain);
 }
 
@@ -160,9 +188,29 @@ bool Hierarchy::must_wait(Candidate& candidate, Stage last) {
   return true;
 }
 
+// The contacts of a neighbour with the two sides are added up.
+std::vector<Hierarchy::Neighbour> Hierarchy::neighbours_of_both(Group& one, Group& other) {
+  std::vector<Neighbour> all(one.neighbours.size() + other.neighbours.size());
+  std::ranges::merge(one.neighbours, other.neighbours, all.begin(), {}, &Neighbour::group,
+                     &Neighbour::group);
+  one.neighbours = std::vector<Neighbour>();
+  other.neighbours = std::vector<Neighbour>();
+  std::size_t kept = 0;
+  for (const Neighbour next : all) {
+    if (is_merged(next.group)) continue;
+    if (kept > 0 && all[kept - 1].group == next.group) {
+      contacts_[all[kept - 1].contact] += contacts_[next.contact];
+    } else {
+      all[kept++] = next;
+    }
+  }
+  all.resize(kept);
+  return all;
+}
+
 void Hierarchy::join(const Candidate& candidate) {
   squares_ += added_squares(candidate.a, candidate.b);
-  const std::size_t made = groups_.size();
+  const auto made = static_cast<std::uint32_t>(groups_.size());
   Group& one = groups_[candidate.a];
   Group& other = groups_[candidate.b];
   Group both = {std::move(one.rows),
@@ -178,26 +226,34 @@ void Hierarchy::join(const Candidate& candidate) {
     both.mean[k] += (other.mean[k] - both.mean[k]) * other.weight / both.weight;
   }
   one.parent = other.parent = made;
-  for (const std::size_t side : {candidate.a, candidate.b}) {
-    for (const auto& [next, contact] : std::exchange(groups_[side].contacts, {})) {
-      if (groups_[next].parent != unmerged) continue;
-      groups_[next].contacts.erase(side);
-      groups_[next].contacts[made] = both.contacts[next] += contact;
-    }
-  }
+  both.neighbours = neighbours_of_both(one, other);
   groups_.push_back(std::move(both));
   --left_;
-  for (const auto& entry : groups_[made].contacts) offer(entry.first, made);
+  for (const auto& [next, contact] : groups_[made].neighbours) {
+    groups_[next].neighbours.push_back({made, contact});
+    offer(next, made, contact);
+  }
   reach_out(made);
 }
 
 void Hierarchy::merge(std::size_t count, Stage last) {
-  while (left_ > count && !queue_.empty() && queue_.top().stage <= last) {
-    Candidate next = queue_.top();
-    queue_.pop();
-    if (groups_[next.a].parent != unmerged || groups_[next.b].parent != unmerged) continue;
+  const auto is_stale = [&](const Candidate& each) {
+    return is_merged(each.a) || is_merged(each.b);
+  };
+  for (std::size_t swept_at = left_; left_ > count && !queue_.empty() && queue_[0].stage <= last;) {
+    // Most candidates go stale, and a sweep drops them for far less than the heap would.
+    if (4 * left_ < 3 * swept_at) {
+      swept_at = left_;
+      std::erase_if(queue_, is_stale);
+      std::ranges::make_heap(queue_, std::greater<>());
+      continue;
+    }
+    std::ranges::pop_heap(queue_, std::greater<>());
+    Candidate next = queue_.back();
+    queue_.pop_back();
+    if (is_stale(next)) continue;
     if (!next.is_tested && must_wait(next, last)) {
-      queue_.push(next);
+      enqueue(next);
     } else {
       join(next);
     }
@@ -216,11 +272,11 @@ std::vector<Cluster> Hierarchy::clusters() const {
 
 std::vector<Border> Hierarchy::borders() const {
   std::vector<Border> found;
-  for (std::size_t a = 0; a < groups_.size(); ++a) {
-    for (const auto& [b, contact] : groups_[a].contacts) {
-      const std::size_t rows = std::min(groups_[a].rows.size(), groups_[b].rows.size());
-      if (b < a || contact.strength == 0 || rows < least_tested_side) continue;
-      Candidate pair = {.a = a, .b = b};
+  for (std::uint32_t a = 0; a < groups_.size(); ++a) {
+    for (const auto& [b, contact] : groups_[a].neighbours) {
+      if (b < a || is_merged(b) || contacts_[contact].strength == 0) continue;
+      if (std::min(groups_[a].rows.size(), groups_[b].rows.size()) < least_tested_side) continue;
+      Candidate pair = {.contact = contact, .a = a, .b = b};
       const auto [low, high] = std::minmax(groups_[a].part, groups_[b].part);
       found.push_back({{low, high}, test(pair, Wanted::strength)});
     }

@@ -3,11 +3,8 @@
 #pragma once
 
 #include <array>
-#include <boost/container/flat_map.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <queue>
 #include <tuple>
 #include <vector>
 
@@ -53,6 +50,11 @@ class Hierarchy {
  private:
   static constexpr std::size_t unmerged = 0;
 
+  struct Neighbour {
+    std::uint32_t group = 0;
+    std::uint32_t contact = 0;  // Its place in `contacts_`.
+  };
+
   struct Group {
     std::vector<std::size_t> rows;
     std::vector<double> mean;
@@ -61,16 +63,17 @@ class Hierarchy {
     Cluster part = 0;
     Unit node = 0;  // Any one of them.
     double inner = usual_separation;
-    boost::container::flat_map<std::size_t, Contact> contacts = {};
+    std::vector<Neighbour> neighbours = {};  // In order. Some may since have been merged.
     std::size_t parent = unmerged;
   };
 
   struct Candidate {
     Stage stage = Stage::free;
-    double order = 0;  // The cost, or for a merge that is held back, the evidence.
-    std::size_t a = 0;
-    std::size_t b = 0;
     bool is_tested = false;
+    std::uint32_t contact = 0;
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    double order = 0;  // The cost's logarithm, or for a merge that is held back, the evidence.
     double inner = usual_separation;
 
     bool operator>(const Candidate& other) const {
@@ -79,8 +82,12 @@ class Hierarchy {
   };
 
   double added_squares(std::size_t a, std::size_t b) const;
-  void offer(std::size_t a, std::size_t b);
-  void reach_out(std::size_t from);
+  bool is_merged(std::size_t group) const { return groups_[group].parent != unmerged; }
+  void enqueue(const Candidate& candidate);
+  void offer(std::uint32_t a, std::uint32_t b, std::uint32_t contact);
+  std::uint32_t contact_between(std::uint32_t a, std::uint32_t b);
+  void reach_out(std::uint32_t from);
+  std::vector<Neighbour> neighbours_of_both(Group& one, Group& other);
   // What a test is for: only `inner`, whether the evidence is enough, or its strength.
   enum class Wanted : std::uint8_t { inner, verdict, strength };
   Evidence test(Candidate& candidate, Wanted wanted) const;
@@ -90,9 +97,10 @@ class Hierarchy {
   const Draw* draw_;
   double least_size_;
   std::vector<Group> groups_;
+  std::vector<Contact> contacts_;
   std::size_t left_;
-  double squares_ = 0;  // Of the rows about their groups' means.
-  std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue_;
+  double squares_ = 0;            // Of the rows about their groups' means.
+  std::vector<Candidate> queue_;  // A heap.
 };
 
 }  // namespace tessom

@@ -1,5 +1,4 @@
 #include "tessom/cluster/jitter.h"
-#include "tessom/core/sorting.h"
 
 #include <algorithm>
 #include <cmath>
@@ -21,8 +20,16 @@ double normal_deviate(Random& random) {
 
 }  // namespace
 
-void jitter_ties(std::vector<float>& column, Random& random) {
-  const SortedValues sorted = sorted_values(column);
+Jitter::Jitter(std::span<const float> column, bool is_category) : sorted_(sorted_values(column)) {
+  const SortedValues& sorted = sorted_;
+  if (is_category) {
+    float step = 0;
+    for (std::size_t i = 1; i < sorted.size(); ++i) {
+      step = std::max(step, sorted[i].first - sorted[i - 1].first);
+    }
+    deviation_ = category_noise * step;
+    return;
+  }
   std::vector<std::size_t> starts;
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     if (i == 0 || sorted[i].first != sorted[i - 1].first) starts.push_back(i);
@@ -41,22 +48,19 @@ void jitter_ties(std::vector<float>& column, Random& random) {
   };
   for (std::size_t at = 0; values > 1 && at < values; ++at) {
     if (count(at) == 1) continue;
-    const double below = reach(at, at > 0 ? at - 1 : at + 1);
-    const double above = reach(at, at + 1 < values ? at + 1 : at - 1);
-    for (std::size_t i = starts[at]; i < starts[at + 1]; ++i) {
-      column[sorted[i].second] += static_cast<float>(random.uniform() * (below + above) - below);
-    }
+    ties_.push_back({starts[at], starts[at + 1], reach(at, at > 0 ? at - 1 : at + 1),
+                     reach(at, at + 1 < values ? at + 1 : at - 1)});
   }
 }
 
-void blur_category(std::vector<float>& column, Random& random) {
-  const SortedValues sorted = sorted_values(column);
-  float step = 0;
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    step = std::max(step, sorted[i].first - sorted[i - 1].first);
+void Jitter::add_to(std::span<float> column, Random& random) const {
+  if (deviation_) {
+    for (float& value : column) value += static_cast<float>(*deviation_ * normal_deviate(random));
   }
-  for (float& value : column) {
-    value += static_cast<float>(category_noise * step * normal_deviate(random));
+  for (const auto& [first, last, below, above] : ties_) {
+    for (std::size_t i = first; i < last; ++i) {
+      column[sorted_[i].second] += static_cast<float>(random.uniform() * (below + above) - below);
+    }
   }
 }
 

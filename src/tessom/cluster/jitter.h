@@ -2,17 +2,37 @@
 // Missing values stay missing.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "tessom/core/random.h"
+#include "tessom/core/sorting.h"
 
 namespace tessom {
 
-// Spreads the rows that share a value evenly towards the values beside it. The rarer value fills
-// more of each space, since one far value must not scatter all the other rows.
-void jitter_ties(std::vector<float>& column, Random& random);
+// What a column needs is worked out once, for any number of draws.
+class Jitter {
+ public:
+  // The rows that share a value are spread evenly towards the values beside it. The rarer value
+  // fills more of each space, since one far value must not scatter all the other rows.
+  //
+  // A one-hot column gets normal noise. Otherwise every combination of answers would be a group.
+  Jitter(std::span<const float> column, bool is_category);
 
-// For a one-hot column. Otherwise every combination of answers would be a group.
-void blur_category(std::vector<float>& column, Random& random);
+  void add_to(std::span<float> column, Random& random) const;
+
+ private:
+  struct Tie {
+    std::size_t first;  // Its places in `sorted_`.
+    std::size_t last;
+    double below;
+    double above;
+  };
+
+  SortedValues sorted_;
+  std::vector<Tie> ties_;
+  std::optional<double> deviation_;  // Of a category's noise.
+};
 
 }  // namespace tessom

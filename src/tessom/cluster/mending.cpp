@@ -62,7 +62,7 @@ void absorb_offshoots(const Draw& draw, const std::vector<double>& sizes,
     if (host == own) continue;
     const double enough =
         rare_separation * std::max(1.0, rare_rows / static_cast<double>(rows.size()));
-    if (separation_of(draw.cloud, rows, all[host].rows).distance < enough) {
+    if (separation_of(draw.cloud, rows, all[host].rows, HUGE_VAL).distance < enough) {
       std::ranges::replace(of_node, own, host);
     }
   }

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "tessom/cluster/row_sample.h"
+#include "tessom/core/sorting.h"
 #include "tessom/geometry/geometry.h"
 
 namespace tessom {
@@ -63,7 +64,8 @@ std::vector<double> distances_to_rows(const Map& map, const std::vector<Unit>& u
     for (std::size_t i = 0; i < all.rows(); ++i) {
       const std::span<double> squares = all.row(i);
       for (double& each : squares) each = std::isnan(each) ? HUGE_VAL : each * each;
-      std::ranges::partial_sort(squares, squares.begin() + nearest);
+      select_rank(squares, nearest);
+      std::ranges::sort(squares.first(nearest));
       found.push_back(std::sqrt(std::reduce(squares.begin(), squares.begin() + nearest) / nearest));
     }
   }

@@ -1,11 +1,10 @@
 #include "tessom/cluster/row_cloud.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <string_view>
+#include <unordered_map>
 
 #include "tessom/cluster/jitter.h"
 #include "tessom/cluster/row_sample.h"
@@ -14,6 +13,7 @@
 #include "tessom/core/random.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/search/matrix_product.h"
+#include "tessom/search/vector_math.h"
 
 namespace tessom {
 namespace {
@@ -32,19 +32,24 @@ std::size_t cloud_rows(std::size_t units, std::size_t columns) {
 std::vector<double> chances_of_repeat(const Matrix<float>& rows,
                                       const std::vector<bool>& is_category) {
   std::vector<double> chances(rows.rows(), 1);
-  std::vector<std::uint32_t> sorted(rows.rows());
+  std::vector<float> column(rows.rows());
   for (std::size_t k = 0; k < rows.columns(); ++k) {
     if (is_category[k]) continue;
     // From here on, chance explains no copy.
     if (likely_excess * static_cast<double>(rows.rows()) * std::ranges::max(chances) <= 1) break;
-    const auto bits = [&](std::size_t i) { return std::bit_cast<std::uint32_t>(rows(i, k)); };
-    for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = bits(i);
-    std::ranges::sort(sorted);
-    const auto second = std::ranges::upper_bound(sorted, sorted.front());
-    if (second == sorted.end() || *second == sorted.back()) continue;
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-      const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), bits(i));
-      chances[i] *= static_cast<double>(last - first) / static_cast<double>(sorted.size());
+    for (std::size_t i = 0; i < column.size(); ++i) {
+      column[i] = std::isnan(rows(i, k)) ? HUGE_VALF : rows(i, k);
+    }
+    const SortedValues sorted = sorted_values(column);
+    const auto end_of_value = [&](auto first) {
+      return std::find_if(first, sorted.end(),
+                          [&](auto each) { return each.first != first->first; });
+    };
+    if (end_of_value(end_of_value(sorted.begin())) == sorted.end()) continue;
+    for (auto first = sorted.begin(); first != sorted.end();) {
+      const auto last = end_of_value(first);
+      const double share = static_cast<double>(last - first) / static_cast<double>(sorted.size());
+      for (; first != last; ++first) chances[first->second] *= share;
     }
   }
   return chances;
@@ -53,27 +58,38 @@ std::vector<double> chances_of_repeat(const Matrix<float>& rows,
 // Copies of a row would pass for a tight group. So those beyond what coarse columns explain give
 // their weight to the others. A row that is a large share of the table keeps many.
 RowCloud without_copies(RowCloud cloud, const std::vector<bool>& is_category) {
-  std::map<std::string_view, std::vector<std::size_t>> copies;
-  for (std::size_t i = 0; i < cloud.points.rows(); ++i) {
+  const std::size_t size = cloud.points.rows();
+  std::unordered_map<std::string_view, std::size_t> firsts(size);
+  std::vector<std::size_t> first_copy(size);
+  std::vector<double> copies(size);
+  for (std::size_t i = 0; i < size; ++i) {
     const std::span<const float> row = cloud.points.row(i);
-    copies[{reinterpret_cast<const char*>(row.data()), row.size_bytes()}].push_back(i);
+    const std::string_view bytes(reinterpret_cast<const char*>(row.data()), row.size_bytes());
+    first_copy[i] = firsts.try_emplace(bytes, i).first->second;
+    ++copies[first_copy[i]];
   }
-  if (copies.size() == cloud.points.rows()) return cloud;
+  if (firsts.size() == size) return cloud;
   const std::vector<double> chances = chances_of_repeat(cloud.points, is_category);
-  const auto total = static_cast<double>(cloud.points.rows());
+  const auto total = static_cast<double>(size);
   std::vector<std::size_t> kept;
-  for (const auto& [bytes, rows] : copies) {
-    const auto count = static_cast<double>(rows.size());
-    const double explained =
-        std::max(likely_excess * total * chances[rows[0]], count * count / total);
-    const auto keep = static_cast<std::size_t>(std::ceil(std::min(explained, count)));
-    kept.insert(kept.end(), rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(keep));
-    for (std::size_t i = keep; i < rows.size(); ++i) {
-      cloud.weights[rows[i % keep]] += cloud.weights[rows[i]];
+  std::unordered_map<std::size_t, std::vector<std::size_t>> earlier;  // By their first.
+  for (std::size_t i = 0; i < size; ++i) {
+    const double count = copies[first_copy[i]];
+    const double explained = std::max(likely_excess * total * chances[i], count * count / total);
+    if (explained >= count || count == 1) {
+      kept.push_back(i);
+      continue;
     }
+    const auto keep = static_cast<std::size_t>(std::ceil(explained));
+    std::vector<std::size_t>& rows = earlier[first_copy[i]];
+    if (rows.size() < keep) {
+      kept.push_back(i);
+    } else {
+      cloud.weights[rows[rows.size() % keep]] += cloud.weights[i];
+    }
+    rows.push_back(i);
   }
-  std::ranges::sort(kept);
-  return rows_at(cloud, kept);
+  return kept.size() == size ? std::move(cloud) : rows_at(cloud, kept);
 }
 
 // A missing value is the winner's, plus another row's difference from its own winner (a residual
@@ -91,30 +107,35 @@ void fill_missing(std::vector<float>& column, const std::vector<float>& of_winne
   }
 }
 
-void make_continuous(const Map& map, const std::vector<bool>& is_category, RowCloud& cloud,
-                     std::uint64_t seed, std::size_t threads) {
-  const std::size_t rows = cloud.points.rows();
+// The clouds begin alike, and each gets noise of its own.
+void make_continuous(const Map& map, const std::vector<bool>& is_category,
+                     std::vector<RowCloud>& clouds, std::size_t threads) {
+  const RowCloud& source = clouds[0];
+  const std::size_t rows = source.points.rows();
   const auto treat = [&](std::size_t first, std::size_t last) {
-    std::vector<float> column(rows);
+    std::vector<float> plain(rows);
+    std::vector<float> column;
     std::vector<float> of_winners(rows);
     for (std::size_t k = first; k < last; ++k) {
-      Random random(scrambled(seed) + k);
-      for (std::size_t i = 0; i < rows; ++i) column[i] = cloud.points(i, k);
-      if (is_category[k]) {
-        blur_category(column, random);
-      } else {
-        jitter_ties(column, random);
+      for (std::size_t i = 0; i < rows; ++i) plain[i] = source.points(i, k);
+      const Jitter jitter(plain, is_category[k]);
+      const bool has_missing = known_columns(plain) < rows;
+      for (std::size_t i = 0; has_missing && i < rows; ++i) {
+        of_winners[i] = map.prototypes(source.winners[i], k);
       }
-      if (known_columns(column) < rows) {
-        for (std::size_t i = 0; i < rows; ++i) of_winners[i] = map.prototypes(cloud.winners[i], k);
-        fill_missing(column, of_winners, random);
+      for (std::uint64_t seed = 0; seed < clouds.size(); ++seed) {
+        Random random(scrambled(seed) + k);
+        column = plain;
+        jitter.add_to(column, random);
+        if (has_missing) fill_missing(column, of_winners, random);
+        for (std::size_t i = 0; i < rows; ++i) clouds[seed].points(i, k) = column[i];
       }
-      for (std::size_t i = 0; i < rows; ++i) cloud.points(i, k) = column[i];
     }
   };
   // Threads keep to their own cache lines, where there are enough columns for that.
-  const std::size_t least = std::clamp<std::size_t>(cloud.points.columns() / 4, 1, 32);
-  parallel_for(cloud.points.columns(), std::max(grain_for(100 * rows), least), threads, treat);
+  const std::size_t columns = source.points.columns();
+  const std::size_t least = std::clamp<std::size_t>(columns / 4, 1, 32);
+  parallel_for(columns, std::max(grain_for(100 * rows), least), threads, treat);
 }
 
 Matrix<float> made_euclidean(const Geometry& geometry, Matrix<float> rows, std::size_t threads) {
@@ -162,27 +183,65 @@ Matrix<float> in_leading_subspace(Matrix<float> points, std::size_t threads) {
   return scores;
 }
 
+// As product(), in double precision.
+Matrix<double> product_of(const Matrix<double>& left, Transposed turned,
+                          const Matrix<double>& right) {
+  const bool is_turned = turned == Transposed::yes;
+  auto found = Matrix<double>::unfilled(is_turned ? left.columns() : left.rows(), right.columns());
+  std::vector<Indexed<const double>> terms(right.rows());
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    terms[k] = {is_turned ? k * left.columns() : k, right.row(k).data()};
+  }
+  std::vector<Indexed<double>> sums(found.rows());
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = {is_turned ? i : i * left.columns(), found.row(i).data()};
+  }
+  blend(left.values(), terms, sums, right.columns());
+  return found;
+}
+
+// The rows from `first` up to `last`, less the mean.
+Matrix<double> centred_rows(const Matrix<float>& points, std::size_t first, std::size_t last,
+                            const std::vector<double>& mean) {
+  auto centred = Matrix<double>::unfilled(last - first, points.columns());
+  for (std::size_t i = 0; i < centred.rows(); ++i) {
+    std::ranges::transform(points.row(first + i), mean, centred.row(i).begin(), std::minus<>());
+  }
+  return centred;
+}
+
 Matrix<float> principal_components(const Matrix<float>& points, std::size_t threads) {
-  const PrincipalAxes axes = principal_axes(Samples(points), most_cloud_dimensions);
+  constexpr std::size_t block = 64;
+  const Samples all = Samples::checked(points.values(), points.columns(), {}, false);
+  const std::vector<std::size_t> rows = spread_rows(all, rows_for_axes(points.columns()));
+  const std::vector<double> mean = mean_of(all, rows);
+  Matrix<double> scatter(mean.size(), mean.size());
+  for (std::size_t first = 0; first < rows.size(); first += 4 * block) {
+    const auto some = std::span(rows).subspan(first, std::min(4 * block, rows.size() - first));
+    const Matrix<double> centred = centred_rows(rows_at(points, some), 0, some.size(), mean);
+    std::ranges::transform(scatter.values(), product_of(centred, Transposed::yes, centred).values(),
+                           scatter.values().begin(), std::plus<>());
+  }
+  const PrincipalAxes axes = principal_axes(mean, most_cloud_dimensions, [&](auto& vectors) {
+    return product_of(vectors, Transposed::no, scatter);
+  });
   Matrix<float> components(points.rows(), std::max<std::size_t>(axes.directions.rows(), 1));
-  const auto project = [&](std::size_t first, std::size_t last) {
-    std::vector<double> centred(points.columns());
-    for (std::size_t i = first; i < last; ++i) {
-      std::ranges::transform(points.row(i), axes.mean, centred.begin(), std::minus<>());
-      for (std::size_t k = 0; k < axes.directions.rows(); ++k) {
-        components(i, k) = static_cast<float>(std::transform_reduce(
-            centred.begin(), centred.end(), axes.directions.row(k).begin(), 0.0));
-      }
-    }
-  };
-  parallel_for(points.rows(), grain_for(axes.directions.values().size()), threads, project);
+  Matrix<double> directions(points.columns(), components.columns());
+  for (std::size_t i = 0; i < axes.directions.rows(); ++i) {
+    for (std::size_t k = 0; k < mean.size(); ++k) directions(k, i) = axes.directions(i, k);
+  }
+  parallel_for(points.rows(), block, threads, [&](std::size_t first, std::size_t last) {
+    const Matrix<double> found =
+        product_of(centred_rows(points, first, last, mean), Transposed::no, directions);
+    std::ranges::copy(found.values(), components.row(first).data());
+  });
   return components;
 }
 
 }  // namespace
 
-RowCloud cloud_of(const Map& map, const Prepared& rows, const Placement& placement,
-                  std::uint64_t seed, std::size_t threads) {
+std::vector<RowCloud> clouds_of(const Map& map, const Prepared& rows, const Placement& placement,
+                                std::size_t count, std::size_t threads) {
   const std::vector<std::size_t> chosen =
       sampled_rows(placement, cloud_rows(map.lattice.units(), rows.values.columns()));
   RowCloud cloud = {rows_at(rows.values, chosen), {}, {}};
@@ -199,15 +258,20 @@ RowCloud cloud_of(const Map& map, const Prepared& rows, const Placement& placeme
   const double mean_weight = std::reduce(cloud.weights.begin(), cloud.weights.end()) /
                              static_cast<double>(cloud.weights.size());
   for (double& weight : cloud.weights) weight = std::max(weight / mean_weight, 1e-30);
-  make_continuous(map, is_category, cloud, seed, threads);
-  cloud.points = made_euclidean(*map.geometry, std::move(cloud.points), threads);
-  if (cloud.points.columns() > most_dimensions_for_axes) {
-    cloud.points = in_leading_subspace(std::move(cloud.points), threads);
-  }
-  if (cloud.points.columns() > most_cloud_dimensions) {
-    cloud.points = principal_components(cloud.points, threads);
-  }
-  return cloud;
+  std::vector<RowCloud> clouds(count - 1, cloud);
+  clouds.push_back(std::move(cloud));
+  make_continuous(map, is_category, clouds, threads);
+  const std::size_t threads_each = count == 1 ? threads : 1;
+  parallel_for(count, 1, threads, [&](std::size_t i, std::size_t) {
+    Matrix<float>& points = clouds[i].points;
+    points = made_euclidean(*map.geometry, std::move(points), threads_each);
+    if (points.columns() > most_dimensions_for_axes) {
+      points = in_leading_subspace(std::move(points), threads_each);
+    }
+    if (points.columns() > most_cloud_dimensions)
+      points = principal_components(points, threads_each);
+  });
+  return clouds;
 }
 
 RowCloud rows_at(const RowCloud& cloud, const std::vector<std::size_t>& rows) {

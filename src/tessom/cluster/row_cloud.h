@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -18,15 +20,14 @@ struct RowCloud {
 
 // Missing values are filled in, and tied ones are jittered, so that neither makes a dense spot or
 // an empty one. Wide rows are cut to their first principal components. Some row must have a unit
-// and some weight. The seed changes the noise, and not which rows are taken.
-RowCloud cloud_of(const Map& map, const Prepared& rows, const Placement& placement,
-                  std::uint64_t seed, std::size_t threads);
+// and some weight. The clouds have the same rows, and differ in their noise.
+std::vector<RowCloud> clouds_of(const Map& map, const Prepared& rows, const Placement& placement,
+                                std::size_t count, std::size_t threads);
 
 template <class Number>
 double squared_distance(std::span<Number> a, std::span<const double> b) {
-  double square = 0;
-  for (std::size_t k = 0; k < a.size(); ++k) square += (a[k] - b[k]) * (a[k] - b[k]);
-  return square;
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus<>(),
+                               [](double x, double y) { return (x - y) * (x - y); });
 }
 
 RowCloud rows_at(const RowCloud& cloud, const std::vector<std::size_t>& rows);

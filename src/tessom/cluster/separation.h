@@ -23,13 +23,15 @@ struct Separation {
   double rows = 0;        // n₁n₂ / (n₁ + n₂), on which the precision of `distance` depends.
 };
 
+// A valley that is no deeper than `least_valley` may be given as 0, which saves seeking it.
 Separation separation_of(const RowCloud& cloud, std::span<const std::size_t> one_side,
-                         std::span<const std::size_t> other_side);
+                         std::span<const std::size_t> other_side, double least_valley = 0);
 
 // A line cannot part curved groups, so this seeks a valley in ever smaller balls about `contact`,
 // where the sides meet.
 double valley_near(const RowCloud& cloud, std::span<const std::size_t> one_side,
-                   std::span<const std::size_t> other_side, std::span<const double> contact);
+                   std::span<const std::size_t> other_side, std::span<const double> contact,
+                   double least_valley = 0);
 
 // How far one count is below another that chance alone would let it equal, in standard errors. The
 // root of a Poisson count has a deviation of 1/2.

@@ -1,14 +1,13 @@
 #include "tessom/cluster/unit_graph.h"
 
-#include <Eigen/Core>
 #include <algorithm>
-#include <bit>
-#include <boost/container/flat_map.hpp>
 #include <cmath>
-#include <map>
+#include <numeric>
+#include <utility>
 
 #include "tessom/core/parallel.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/search/neighbours.h"
 
 namespace tessom {
 namespace {
@@ -19,109 +18,129 @@ constexpr double longest_detour = 2;  // As a multiple of the straight line.
 constexpr std::size_t least_searched_nodes = 12;
 constexpr std::size_t least_searched_rows = 300;
 
-using Columns = Eigen::MatrixXf;  // A point in each row, so that a search runs along the columns.
-
+// These rows of `points`, each as a column.
 template <class Number>
-Columns as_columns(const Matrix<Number>& points) {
-  using Rows = Eigen::Matrix<Number, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-  return Eigen::Map<const Rows>(points.values().data(), static_cast<Eigen::Index>(points.rows()),
-                                static_cast<Eigen::Index>(points.columns()))
-      .template cast<float>();
-}
-
-// The `count` points that are nearest to the one at `own`, in order. It comes first.
-std::vector<Unit> nearest_points(const Columns& points, std::size_t own, std::size_t count) {
-  const auto at = static_cast<Eigen::Index>(own);
-  Eigen::ArrayXf squares = Eigen::ArrayXf::Zero(points.rows());
-  for (const auto& column : points.colwise()) squares += (column.array() - column[at]).square();
-  // The least of each of `count` interleaved sets gives a limit that enough points are within.
-  const auto sets = std::min(static_cast<Eigen::Index>(count), points.rows());
-  const float limit = squares.head(points.rows() / sets * sets)
-                          .reshaped(sets, Eigen::AutoSize)
-                          .rowwise()
-                          .minCoeff()
-                          .maxCoeff();
-  std::vector<std::uint64_t> found(static_cast<std::size_t>(points.rows()) + 1);
-  std::size_t kept = 0;
-  for (Unit i = 0; i < points.rows(); ++i) {
-    // Floats of one sign are in the order of their bits, and whole numbers sort faster than pairs.
-    found[kept] = std::uint64_t{std::bit_cast<std::uint32_t>(squares[i])} << 32U | i;
-    kept += squares[i] <= limit && i != own ? 1 : 0;
+Matrix<float> as_columns(const Matrix<Number>& points, const std::vector<std::size_t>& rows) {
+  auto columns = Matrix<float>::unfilled(points.columns(), rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t k = 0; k < points.columns(); ++k) {
+      columns(k, i) = static_cast<float>(points(rows[i], k));
+    }
   }
-  found.resize(kept);
-  const auto end = found.begin() + std::min(sets - 1, std::ssize(found));
-  std::ranges::nth_element(found, end);
-  std::sort(found.begin(), end);
-  std::vector<Unit> nearest = {static_cast<Unit>(own)};
-  nearest.insert(nearest.end(), found.begin(), end);
-  return nearest;
+  return columns;
 }
 
 UnitGraph nodes_of(const RowCloud& cloud) {
-  std::map<Unit, std::vector<std::size_t>> rows_of;
-  for (std::size_t row = 0; row < cloud.winners.size(); ++row) {
-    rows_of[cloud.winners[row]].push_back(row);
+  std::vector<std::size_t> by_unit(cloud.winners.size());
+  std::vector<std::size_t> ends(std::ranges::max(cloud.winners) + 2);
+  for (const Unit unit : cloud.winners) ++ends[unit + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  for (std::size_t row = 0; row < by_unit.size(); ++row) by_unit[ends[cloud.winners[row]]++] = row;
+  UnitGraph graph;
+  for (std::size_t first = 0; first < by_unit.size(); first = ends[graph.units.back()]) {
+    graph.units.push_back(cloud.winners[by_unit[first]]);
+    graph.rows.emplace_back(by_unit.data() + first, by_unit.data() + ends[graph.units.back()]);
   }
-  UnitGraph graph = {{}, {}, {}, Matrix<double>(rows_of.size(), cloud.points.columns()), {}};
-  for (auto& [unit, rows] : rows_of) {
-    const std::span<double> mean = graph.means.row(graph.units.size());
+  graph.means = Matrix<double>(graph.units.size(), cloud.points.columns());
+  for (const std::vector<std::size_t>& rows : graph.rows) {
+    const std::span<double> mean = graph.means.row(graph.weights.size());
     double weight = 0;
     for (const std::size_t row : rows) weight += cloud.weights[row];
     for (const std::size_t row : rows) {
-      for (std::size_t k = 0; k < mean.size(); ++k) {
-        mean[k] += cloud.points(row, k) * (cloud.weights[row] / weight);
-      }
+      const double share = cloud.weights[row] / weight;
+      for (std::size_t k = 0; k < mean.size(); ++k) mean[k] += cloud.points(row, k) * share;
     }
-    graph.units.push_back(unit);
     graph.weights.push_back(weight);
-    graph.rows.push_back(std::move(rows));
   }
   return graph;
 }
 
-// The map is the index: a row's neighbours are sought among the rows of the nearest nodes.
-std::vector<std::size_t> searched_rows(const UnitGraph& graph, const std::vector<Unit>& nodes) {
-  std::vector<std::size_t> searched;
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (i >= least_searched_nodes && searched.size() >= least_searched_rows) break;
-    searched.insert(searched.end(), graph.rows[nodes[i]].begin(), graph.rows[nodes[i]].end());
+// The cloud's rows in the order of their nodes.
+struct RowsByNode {
+  RowsByNode(const RowCloud& cloud, const UnitGraph& graph) {
+    std::vector<std::size_t> order;
+    for (const std::vector<std::size_t>& rows : graph.rows) {
+      nodes.resize(nodes.size() + rows.size(), static_cast<Unit>(runs.size()));
+      runs.push_back({order.size(), nodes.size()});
+      order.insert(order.end(), rows.begin(), rows.end());
+    }
+    for (const std::size_t row : order) weights.push_back(cloud.weights[row]);
+    points = as_columns(cloud.points, order);
   }
-  return searched;
+
+  Matrix<float> points;
+  std::vector<double> weights;
+  std::vector<Unit> nodes;
+  std::vector<PointRun> runs;  // Each node's.
+};
+
+// The map is the index: a row's neighbours are sought among the rows of the nearest nodes.
+std::vector<PointRun> searched_runs(const RowsByNode& rows, Unit node, std::span<const Unit> near) {
+  std::vector<PointRun> runs = {rows.runs[node]};
+  runs.reserve(near.size() + 1);
+  for (std::size_t searched = 0; const Unit other : near) {
+    searched += runs.back().last - runs.back().first;
+    if (runs.size() >= least_searched_nodes && searched >= least_searched_rows) break;
+    runs.push_back(rows.runs[other]);
+  }
+  return runs;
 }
 
-// One for each other node that this node's rows link to. A near node that none links to gets a
-// token strength, so that the rows between the two are still tested.
-std::vector<Contact> contacts_from(const RowCloud& cloud, const UnitGraph& graph,
-                                   const std::vector<Unit>& node_of_row,
-                                   const std::vector<Unit>& near_nodes) {
-  const Unit node = near_nodes[0];
-  boost::container::flat_map<Unit, Contact> contacts;
-  for (std::size_t i = 1; i <= bordering_nodes && i < near_nodes.size(); ++i) {
-    contacts[near_nodes[i]].strength =
-        1e-3 * std::min(graph.weights[node], 1.0) / static_cast<double>(i);
+// Adds one for each other node that this node's rows link to. A near node that none links to gets
+// a token strength, so that the rows between the two are still tested. `sums` has an empty contact
+// for each node, and is left so.
+void add_contacts(const RowsByNode& rows, const UnitGraph& graph, Unit node,
+                  std::span<const Unit> near, std::vector<Contact>& sums,
+                  std::vector<Contact>& contacts) {
+  for (std::size_t i = 0; i < bordering_nodes && i < near.size(); ++i) {
+    sums[near[i]].strength = 1e-3 * std::min(graph.weights[node], 1.0) / static_cast<double>(i + 1);
   }
-  const std::vector<std::size_t> searched = searched_rows(graph, near_nodes);
-  const Columns points = as_columns(rows_at(cloud.points, searched));
-  for (std::size_t own = 0; own < graph.rows[node].size(); ++own) {
-    const std::vector<Unit> nearest = nearest_points(points, own, wide_neighbours + 1);
-    for (std::size_t rank = 1; rank < nearest.size(); ++rank) {
-      const std::size_t other = searched[nearest[rank]];
-      if (node_of_row[other] == node) continue;
-      Contact& contact = contacts[node_of_row[other]];
-      ++contact.wide_links;
-      if (rank <= close_neighbours) ++contact.close_links;
-      // In a tiny table, a row's tenth neighbour is in another group.
-      if (rank > std::clamp<std::size_t>(node_of_row.size() / 4, 2, linked_neighbours)) continue;
-      contact.strength += std::sqrt(cloud.weights[searched[own]] * cloud.weights[other]) /
-                          static_cast<double>(rank);
+  // In a tiny table, a row's tenth neighbour is in another group.
+  const std::size_t linked = std::clamp<std::size_t>(rows.nodes.size() / 4, 2, linked_neighbours);
+  const std::vector<PointRun> runs = searched_runs(rows, node, near);
+  const Matrix<std::uint32_t> nearest =
+      nearest_points(rows.points, runs, {0, graph.rows[node].size()}, wide_neighbours);
+  for (std::size_t own = 0; own < nearest.rows(); ++own) {
+    const double weight = rows.weights[runs[0].first + own];
+    for (std::size_t rank = 1; rank <= nearest.columns(); ++rank) {
+      const std::size_t other = nearest(own, rank - 1);
+      Contact& sum = sums[rows.nodes[other]];
+      ++sum.wide_links;
+      if (rank <= close_neighbours) ++sum.close_links;
+      if (rank > linked) continue;
+      sum.strength += std::sqrt(weight * rows.weights[other]) / static_cast<double>(rank);
     }
   }
-  std::vector<Contact> found;
-  for (auto& [other, contact] : contacts) {
-    contact.nodes = {std::min(node, other), std::max(node, other)};
-    found.push_back(contact);
+  sums[node] = {};
+  for (const Unit other : near.first(runs.size() - 1)) {
+    if (sums[other].strength == 0 && sums[other].wide_links == 0) continue;
+    sums[other].nodes = {std::min(node, other), std::max(node, other)};
+    contacts.push_back(std::exchange(sums[other], {}));
   }
-  return found;
+}
+
+// Adds up the contacts of each pair of nodes, and puts the pairs in order.
+std::vector<Contact> joined_contacts(const std::vector<std::vector<Contact>>& lists,
+                                     std::size_t nodes) {
+  std::vector<const Contact*> sorted;
+  for (const std::vector<Contact>& list : lists) {
+    for (const Contact& each : list) sorted.push_back(&each);
+  }
+  std::vector<const Contact*> spare(sorted.size());
+  for (const std::size_t end : {1U, 0U}) {  // A radix sort.
+    std::vector<std::size_t> places(nodes + 1);
+    for (const Contact* each : sorted) ++places[each->nodes[end] + 1];
+    std::partial_sum(places.begin(), places.end(), places.begin());
+    for (const Contact* each : sorted) spare[places[each->nodes[end]]++] = each;
+    sorted.swap(spare);
+  }
+  std::vector<Contact> contacts;
+  for (const Contact* each : sorted) {
+    if (contacts.empty() || contacts.back().nodes != each->nodes) contacts.emplace_back();
+    contacts.back() += *each;
+  }
+  for (Contact& each : contacts) each.strongest = each.strength;
+  return contacts;
 }
 
 // Rows on the two sides of an obstacle are near, but are not neighbours.
@@ -157,31 +176,24 @@ Contact& Contact::operator+=(const Contact& other) {
 
 UnitGraph graph_of(const Map& map, const RowCloud& cloud, std::size_t threads) {
   UnitGraph graph = nodes_of(cloud);
-  std::vector<Unit> node_of_row(cloud.winners.size());
-  for (Unit node = 0; node < graph.units.size(); ++node) {
-    for (const std::size_t row : graph.rows[node]) node_of_row[row] = node;
-  }
-  const Columns means = as_columns(graph.means);
+  const RowsByNode rows(cloud, graph);
+  std::vector<std::size_t> nodes(graph.units.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  const Matrix<float> means = as_columns(graph.means, nodes);
+  const PointRun all = {0, nodes.size()};
   const std::size_t enough_nodes =
-      least_searched_nodes + 2 * least_searched_rows * graph.units.size() / node_of_row.size();
-  std::vector<std::vector<Contact>> from_node(graph.units.size());
-  parallel_for(graph.units.size(), 32, threads, [&](std::size_t first, std::size_t last) {
+      least_searched_nodes + 2 * least_searched_rows * nodes.size() / rows.nodes.size();
+  constexpr std::size_t grain = 32;
+  std::vector<std::vector<Contact>> one_way(divide_up(nodes.size(), grain));
+  parallel_for(nodes.size(), grain, threads, [&](std::size_t first, std::size_t last) {
+    const Matrix<Unit> near = nearest_points(means, {&all, 1}, {first, last}, enough_nodes - 1);
+    std::vector<Contact> sums(nodes.size());
     for (std::size_t node = first; node < last; ++node) {
-      from_node[node] =
-          contacts_from(cloud, graph, node_of_row, nearest_points(means, node, enough_nodes));
+      add_contacts(rows, graph, static_cast<Unit>(node), near.row(node - first), sums,
+                   one_way[first / grain]);
     }
   });
-
-  std::vector<Contact> one_way;
-  for (const auto& each : from_node) one_way.insert(one_way.end(), each.begin(), each.end());
-  std::ranges::sort(one_way, {}, &Contact::nodes);
-  for (const Contact& each : one_way) {
-    if (graph.contacts.empty() || graph.contacts.back().nodes != each.nodes) {
-      graph.contacts.emplace_back();
-    }
-    graph.contacts.back() += each;
-  }
-  for (Contact& each : graph.contacts) each.strongest = each.strength;
+  graph.contacts = joined_contacts(one_way, nodes.size());
   drop_detours(map, graph);
   return graph;
 }

@@ -29,7 +29,7 @@ struct UnitGraph {
   std::vector<std::vector<std::size_t>> rows;
   std::vector<double> weights;
   Matrix<double> means;
-  std::vector<Contact> contacts;  // Between nodes.
+  std::vector<Contact> contacts;  // Between nodes, in the order of their pairs.
 };
 
 UnitGraph graph_of(const Map& map, const RowCloud& cloud, std::size_t threads);

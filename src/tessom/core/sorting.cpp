@@ -36,4 +36,32 @@ SortedValues sorted_values(std::span<const float> values) {
   return sorted;
 }
 
+// Quickselect, with a partition that does not branch on the values.
+void select_rank(std::span<double> values, std::size_t rank) {
+  const auto partition = [&](const auto& goes_first) {
+    std::size_t count = 0;
+    for (double& each : values) {
+      const double value = each;
+      each = values[count];
+      values[count] = value;
+      count += goes_first(value) ? 1 : 0;
+    }
+    return count;
+  };
+  // The turns are limited, since some orders give a poor pivot every time.
+  for (int turn = 0; turn < 40 && values.size() > 3; ++turn) {
+    const double a = values[values.size() / 4];
+    const double b = values[values.size() / 2];
+    const double pivot = std::clamp(values[3 * values.size() / 4], std::min(a, b), std::max(a, b));
+    std::size_t count = partition([&](double value) { return value < pivot; });
+    if (count == 0) {
+      count = partition([&](double value) { return value <= pivot; });
+      if (rank < count) return;
+    }
+    values = rank < count ? values.first(count) : values.subspan(count);
+    rank -= rank < count ? 0 : count;
+  }
+  std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
+}
+
 }  // namespace tessom

@@ -14,6 +14,9 @@ using SortedValues = std::vector<std::pair<float, std::uint32_t>>;  // Each with
 // Those that are not missing, in rising order. Equal values keep their order.
 SortedValues sorted_values(std::span<const float> values);
 
+// As std::nth_element, but several times as fast on values in no order. None may be missing.
+void select_rank(std::span<double> values, std::size_t rank);
+
 // A stable sort by each item's `value`, which must not be missing.
 template <class Item>
 void sort_by_value(std::vector<Item>& items) {

@@ -38,8 +38,9 @@ class Dataset {
   // Adds a note on values that are far from all others.
   void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
                      std::vector<std::string>& notes);
-  // Of each feature's measures, if learn_scaling() needed them.
-  const std::vector<Moments>& moments() const { return moments_; }
+  // For each feature, the bins of its measures if automatic scaling found that they may have
+  // several modes, and otherwise none. Only the first call gets them.
+  std::vector<std::vector<Bin>> take_flat_columns() { return std::move(flat_columns_); }
   std::vector<Histogram> histograms(const Preparation& preparation,
                                     const std::vector<double>& origins);
   std::uint64_t fingerprint(const Preparation& preparation);
@@ -94,7 +95,7 @@ class Dataset {
  private:
   std::vector<Moments> feature_moments(const Preparation& preparation);
 
-  std::vector<Moments> moments_;
+  std::vector<std::vector<Bin>> flat_columns_;
   RowCounts counts_;
   Starts counted_;
   Starts weights_;

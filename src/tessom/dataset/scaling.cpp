@@ -16,6 +16,8 @@ namespace {
 // Below this, the square of a difference is lost in a float.
 constexpr double least_spread = 1e-15;
 
+constexpr std::size_t most_columns_for_modes = 1000;
+
 struct Scale {
   double centre = 0;
   double divisor = 1;
@@ -48,51 +50,82 @@ void check_spread(const Preparation& preparation, const std::vector<Moments>& mo
   }
 }
 
-using BinsVisit = std::function<void(std::size_t feature, const std::vector<Bin>&)>;
+// The kurtosis less the squared skewness is 1 for two points, 1.8 for uniform values, and 3 for
+// normal ones.
+bool may_have_modes(const Moments& moments) {
+  return moments.varies() && moments.kurtosis() - std::pow(moments.skewness(), 2) < 2.5;
+}
 
-// Bins are narrow near their origin. It starts at the least value, and moves to the median's bin
-// while that is too coarse, so the result does not depend on the order of the rows.
+struct Suspect {
+  std::size_t feature;
+  double origin;
+  bool of_far_values;  // Otherwise only of having modes.
+};
+
+// Bins are narrow near their origin. For far values it starts at the least value, and moves to the
+// median's bin while that is too coarse, so the result does not depend on the order of the rows.
 void for_each_histogram(Dataset& rows, const Preparation& preparation,
-                        std::vector<std::pair<std::size_t, double>> origin_of,
-                        const BinsVisit& visit) {
+                        std::vector<Suspect> suspects,
+                        const std::function<void(const Suspect&, std::vector<Bin>)>& visit) {
   const std::size_t at_once = std::max<std::size_t>(1024, preparation.features.size() / 16);
-  for (std::size_t next = 0; next < origin_of.size();) {
+  for (std::size_t next = 0; next < suspects.size();) {
     Preparation some = {.scaling = Scaling::none,
                         .weights = preparation.weights,
                         .has_names = preparation.has_names};
     std::vector<double> origins;
-    for (std::size_t i = next; i < std::min(origin_of.size(), next + at_once); ++i) {
-      some.features.push_back(preparation.features[origin_of[i].first]);
-      origins.push_back(origin_of[i].second);
+    for (std::size_t i = next; i < std::min(suspects.size(), next + at_once); ++i) {
+      some.features.push_back(preparation.features[suspects[i].feature]);
+      origins.push_back(suspects[i].origin);
     }
     for (const Histogram& histogram : rows.histograms(some, origins)) {
-      const std::size_t feature = origin_of[next++].first;
-      const std::vector<Bin> bins = histogram.bins();
-      const Bin& middle = bins[median_bin(bins)];
-      if (middle.is_one_value() || middle.weight <= weight_of(bins) / 16) {
-        visit(feature, bins);
+      const Suspect suspect = suspects[next++];
+      std::vector<Bin> bins = histogram.bins();
+      const Bin middle = bins[median_bin(bins)];
+      if (suspect.of_far_values && !middle.is_one_value() && middle.weight > weight_of(bins) / 16) {
+        suspects.push_back({suspect.feature, middle.least, true});
       } else {
-        origin_of.emplace_back(feature, middle.least);
+        visit(suspect, std::move(bins));
       }
     }
   }
 }
 
-void judge_tails(Dataset& rows, bool softens, Preparation& preparation,
-                 std::vector<Moments>& moments, std::vector<std::string>& notes) {
-  std::vector<std::pair<std::size_t, double>> suspects;
+// One pass over the rows serves to judge the tails, and to give the bins of the flat columns.
+std::vector<std::vector<Bin>> judge_shapes(Dataset& rows, const ScalingNeeds& needs,
+                                           Preparation& preparation, std::vector<Moments>& moments,
+                                           std::vector<std::string>& notes) {
+  const bool softens = preparation.scaling == Scaling::automatic && !needs.metric.has_origin;
+  const auto varying = static_cast<std::size_t>(std::ranges::count_if(moments, &Moments::varies));
+  const bool seeks_modes =
+      softens && !needs.constant_columns && varying > 1 && varying <= most_columns_for_modes;
+  std::vector<Suspect> suspects;
   for (std::size_t k = 0; k < moments.size(); ++k) {
-    if (preparation.features[k].category || !may_have_far_values(moments[k])) continue;
-    suspects.emplace_back(k, moments[k].least);
+    if (preparation.features[k].category) continue;
+    if (may_have_far_values(moments[k])) {
+      suspects.push_back({k, moments[k].least, true});
+    } else if (seeks_modes && may_have_modes(moments[k])) {
+      // Bins are needlessly fine near their origin.
+      suspects.push_back({k, std::lerp(moments[k].least, moments[k].greatest, -1.0 / 64), false});
+    }
   }
   std::vector<FarValue> far;
-  for_each_histogram(rows, preparation, suspects, [&](std::size_t k, const std::vector<Bin>& bins) {
-    Feature& feature = preparation.features[k];
+  std::vector<std::vector<Bin>> flat(moments.size());
+  const auto judge = [&](const Suspect& suspect, std::vector<Bin> bins) {
+    Feature& feature = preparation.features[suspect.feature];
+    Moments& own = moments[suspect.feature];
     // Only then are the bins' values the file's own.
-    if (!feature.is_curved()) add_far_values(bins, moments[k], feature.column, far);
-    if (softens) soften(bins, feature, moments[k]);
-  });
+    if (suspect.of_far_values && !feature.is_curved())
+      add_far_values(bins, own, feature.column, far);
+    if (softens) soften(bins, feature, own);
+    if (!seeks_modes || !may_have_modes(own)) return;
+    for (Bin& bin : bins) {
+      bin = {bin.weight, feature.softened(bin.least), feature.softened(bin.greatest)};
+    }
+    flat[suspect.feature] = std::move(bins);
+  };
+  for_each_histogram(rows, preparation, std::move(suspects), judge);
   if (!far.empty()) notes.push_back(note_on(far));
+  return flat;
 }
 
 void set_scaling(const std::vector<Moments>& moments, const std::vector<Quartiles>& quartiles,
@@ -129,12 +162,10 @@ void Dataset::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
                                                ? quartiles_of(*this, preparation, moments)
                                                : std::vector<Quartiles>(moments.size());
   if (scaling != Scaling::none && scaling != Scaling::hellinger) {
-    judge_tails(*this, scaling == Scaling::automatic && !needs.metric.has_origin, preparation,
-                moments, notes);
+    flat_columns_ = judge_shapes(*this, needs, preparation, moments, notes);
   }
   preparation.for_cosine = needs.metric.is_angle;
   set_scaling(moments, quartiles, needs, preparation);
-  moments_ = std::move(moments);
 }
 
 }  // namespace tessom

@@ -1,6 +1,7 @@
 #include "tessom/fit/finish.h"
 
 #include "tessom/cluster/misfit.h"
+#include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/model/description.h"
@@ -67,6 +68,7 @@ std::vector<std::string> finish_on_some(Dataset& rows, const FitOptions& options
 }  // namespace
 
 void finish(Dataset& rows, const FitOptions& options, const Resources& resources, Fit& fit) {
+  const PoolScope helpers;
   const std::vector<std::string> notes =
       rows.is_held() ? finish_on_all(rows, options, fit)
                      : finish_on_some(rows, options, resources.memory_or_default(), fit);

@@ -89,7 +89,8 @@ void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes
                        !facts_of(options.training.metric).has_origin &&
                        options.columns.column_weights.empty() && !options.start;
   if (!is_ours) return;
-  const std::vector<std::string> names = weigh_by_modes(rows, preparation);
+  const std::vector<std::string> names =
+      weigh_by_modes(rows, preparation, options.training.threads);
   if (names.empty()) return;
   rows.prepare({preparation, map_bytes});
   notes.push_back("gave more weight to " + abridged(names) +

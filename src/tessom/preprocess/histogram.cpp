@@ -3,10 +3,17 @@
 #include <bit>
 #include <cstdint>
 #include <iterator>
+#include <type_traits>
 
 #include "tessom/core/parallel.h"
 
 namespace tessom {
+namespace {
+
+constexpr std::size_t histogram_batch = 256;
+
+}  // namespace
+
 void Histogram::widen(std::size_t side, std::size_t key) {
   std::vector<Bin>& bins = sides_[side];
   std::size_t& first = firsts_[side];
@@ -18,51 +25,50 @@ void Histogram::widen(std::size_t side, std::size_t key) {
   bins.resize(std::max(bins.size(), key - first + 1));
 }
 
-void Histogram::add_to_side(std::size_t side, std::span<const std::uint8_t> rows,
-                            const double* values, std::size_t step, const auto& weight) {
+// Where a value lies is hard to predict, so nothing branches on that.
+template <bool weighted>
+void Histogram::add_values(const double* values, std::size_t step, std::size_t count,
+                           const double* weights) {
   const double origin = origin_;
-  std::span<Bin> bins = sides_[side];
-  std::size_t first_key = firsts_[side];
-  for (const std::size_t i : rows) {
-    if (weight(i) == 0) continue;
-    const double value = values[i * step];
-    // A double's exponent, and the first four bits of its fraction.
-    const std::size_t key = std::bit_cast<std::uint64_t>(std::abs(value - origin)) >> 48U;
-    if (key - first_key >= bins.size()) {
-      widen(side, key);
-      bins = sides_[side];
-      first_key = firsts_[side];
+  double others[histogram_batch];  // The known values that are not at the origin.
+  double other_weights[histogram_batch];
+  std::size_t kept = 0;
+  std::conditional_t<weighted, double, std::size_t> at_origin = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double distance = std::abs((others[kept] = values[i * step]) - origin);
+    if constexpr (weighted) {
+      other_weights[kept] = weights[i];
+      if (weights[i] == 0) continue;
+      at_origin += distance <= 0 ? weights[i] : 0;
+    } else {
+      at_origin += distance <= 0 ? 1 : 0;
     }
-    bins[key - first_key] += {weight(i), value, value};
+    kept += distance > 0 ? 1 : 0;
+  }
+  if (at_origin > 0) at_origin_ += {static_cast<double>(at_origin), origin, origin};
+
+  std::array<std::span<Bin>, 2> bins = {sides_[0], sides_[1]};
+  for (std::size_t i = 0; i < kept; ++i) {
+    const double value = others[i];
+    // A double's sign, and then its exponent and the first four bits of its fraction.
+    const std::size_t bits = std::bit_cast<std::uint64_t>(origin - value) >> 48U;
+    const std::size_t side = bits >> 15U;
+    const std::size_t key = bits & 0x7FFFU;
+    if (key - firsts_[side] >= bins[side].size()) [[unlikely]] {
+      widen(side, key);
+      bins[side] = sides_[side];
+    }
+    bins[side][key - firsts_[side]] += {weighted ? other_weights[i] : 1, value, value};
   }
 }
 
-// Which side a value is on is hard to predict, so each side's values are first gathered with no
-// branch.
 void Histogram::add(const Matrix<double>& block, std::size_t column,
                     std::span<const double> weights) {
-  constexpr std::size_t batch = 256;
-  const double origin = origin_;
-  const std::size_t step = block.columns();
-  for (std::size_t first = 0; first < block.rows(); first += batch) {
+  for (std::size_t first = 0; first < block.rows(); first += histogram_batch) {
     const double* const values = &block.row(first)[column];
-    const std::size_t count = std::min(batch, block.rows() - first);
-    std::uint8_t rows[3][batch];  // Below the origin, above it, and at it.
-    std::size_t counts[3] = {};
-    for (std::size_t i = 0; i < count; ++i) {
-      const double value = values[i * step];
-      rows[0][counts[0]] = rows[1][counts[1]] = rows[2][counts[2]] = static_cast<std::uint8_t>(i);
-      counts[0] += value < origin ? 1 : 0;
-      counts[1] += value > origin ? 1 : 0;
-      counts[2] += value == origin ? 1 : 0;
-    }
-    const auto weight = [&](std::size_t i) { return weights.empty() ? 1 : weights[first + i]; };
-    double at_origin = weights.empty() ? static_cast<double>(counts[2]) : 0;
-    for (std::size_t j = 0; !weights.empty() && j < counts[2]; ++j) at_origin += weight(rows[2][j]);
-    if (at_origin > 0) at_origin_ += {at_origin, origin, origin};
-    for (const std::size_t side : {0U, 1U}) {
-      add_to_side(side, {rows[side], counts[side]}, values, step, weight);
-    }
+    const std::size_t count = std::min(histogram_batch, block.rows() - first);
+    weights.empty() ? add_values<false>(values, block.columns(), count, nullptr)
+                    : add_values<true>(values, block.columns(), count, &weights[first]);
   }
 }
 
@@ -70,7 +76,7 @@ Histogram& Histogram::operator+=(const Histogram& other) {
   at_origin_ += other.at_origin_;
   for (std::size_t side = 0; side < sides_.size(); ++side) {
     for (std::size_t key = other.firsts_[side]; const Bin& bin : other.sides_[side]) {
-      widen(side, key);
+      if (key - firsts_[side] >= sides_[side].size()) widen(side, key);
       sides_[side][key++ - firsts_[side]] += bin;
     }
   }

@@ -45,8 +45,8 @@ class Histogram {
 
  private:
   void widen(std::size_t side, std::size_t key);
-  void add_to_side(std::size_t side, std::span<const std::uint8_t> rows, const double* values,
-                   std::size_t step, const auto& weight);
+  template <bool weighted>
+  void add_values(const double* values, std::size_t step, std::size_t count, const double* weights);
 
   double origin_;
   Bin at_origin_;

@@ -178,19 +178,25 @@ Matrix<double> RawFeatures::columns_of(Matrix<double> numbers, std::size_t first
   if (are_in_order_) return numbers;
   const std::size_t count = numbers.rows();
   auto result = Matrix<double>::unfilled(count, width());
-  for (std::size_t k = 0; k < width(); ++k) {
-    const Source& source = sources_[k];
-    const std::optional<std::size_t> slot = source.column->slot;
-    double* const to = result.values().data() + k;
-    const std::size_t step = width();
-    if (source.codes) {
-      const std::int32_t* const codes = codes_[*source.codes].data() + first_row;
-      for (std::size_t i = 0; i < count; ++i) {
-        to[i * step] = codes[i] < 0 ? missing_value : static_cast<double>(codes[i] == source.code);
-      }
-    } else {
-      for (std::size_t i = 0; i < count; ++i) {
-        to[i * step] = slot ? numbers(i, *slot) : missing_value;
+  const std::size_t step = width();
+  // A few rows at a time stay in the cache while their columns are copied.
+  constexpr std::size_t strip = 16;
+  for (std::size_t first = 0; first < count; first += strip) {
+    const std::size_t rows = std::min(strip, count - first);
+    for (std::size_t k = 0; k < step; ++k) {
+      const Source& source = sources_[k];
+      const std::optional<std::size_t> slot = source.column->slot;
+      double* const to = &result(first, k);
+      if (source.codes) {
+        const std::int32_t* const codes = codes_[*source.codes].data() + first_row + first;
+        for (std::size_t i = 0; i < rows; ++i) {
+          to[i * step] =
+              codes[i] < 0 ? missing_value : static_cast<double>(codes[i] == source.code);
+        }
+      } else {
+        for (std::size_t i = 0; i < rows; ++i) {
+          to[i * step] = slot ? numbers(first + i, *slot) : missing_value;
+        }
       }
     }
   }

@@ -1,4 +1,5 @@
-// Distances in double precision: from a row to one prototype, and from many rows to all.
+// Distances in double precision: from a row to one prototype, and from many rows to all. The
+// search for neighbours is compiled here too.
 #include <algorithm>
 
 #include "tessom/core/parallel.h"
@@ -10,6 +11,7 @@
 #include <hwy/foreach_target.h>
 
 #include "tessom/search/metric_traits-inl.h"
+#include "tessom/search/neighbours-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
@@ -175,6 +177,7 @@ HWY_EXPORT(distance);
 HWY_EXPORT(strips_of);
 HWY_EXPORT(measure_rows);
 HWY_EXPORT(facts_of);
+HWY_EXPORT(nearest_points);
 
 double distance(Metric metric, std::span<const float> row, std::span<const float> prototype) {
   return HWY_DYNAMIC_DISPATCH(distance)(metric, row, prototype);
@@ -198,6 +201,11 @@ Matrix<double> DistanceTable::from(const Samples& samples, std::size_t threads) 
 
 MetricFacts facts_of(Metric metric) {
   return HWY_DYNAMIC_DISPATCH(facts_of)(metric);
+}
+
+Matrix<std::uint32_t> nearest_points(const Matrix<float>& points, std::span<const PointRun> runs,
+                                     PointRun own, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(nearest_points)(points, runs, own, count);
 }
 
 }  // namespace tessom

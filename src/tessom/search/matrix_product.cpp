@@ -45,7 +45,98 @@ HWY_INLINE void multiply_tile(Strided left, std::size_t terms, const float* righ
   }
 }
 
+constexpr std::size_t scatter_tile = 3;
+
+// At the edge of the matrix, the last row stands in for those beyond it.
+HWY_INLINE void add_scatter_tile(const Matrix<float>& points, std::span<const float> weights,
+                                 std::size_t first, std::size_t row, std::size_t column,
+                                 Matrix<double>& scatter) {
+  const float* lefts[scatter_tile];
+  const float* rights[scatter_tile];
+  Floats sums[scatter_tile][scatter_tile];
+  TESSOM_UNROLL for (std::size_t r = 0; r < scatter_tile; ++r) {
+    lefts[r] = &points.row(std::min(row + r, points.rows() - 1))[first];
+    rights[r] = &points.row(std::min(column + r, points.rows() - 1))[first];
+    TESSOM_UNROLL for (Floats& sum : sums[r]) sum = hn::Zero(floats);
+  }
+  for (std::size_t i = 0; i < weights.size(); i += lanes) {
+    TESSOM_UNROLL for (std::size_t r = 0; r < scatter_tile; ++r) {
+      const Floats left = hn::Mul(hn::LoadU(floats, lefts[r] + i), hn::LoadU(floats, &weights[i]));
+      TESSOM_UNROLL for (std::size_t c = 0; c < scatter_tile; ++c) {
+        sums[r][c] = hn::MulAdd(left, hn::LoadU(floats, rights[c] + i), sums[r][c]);
+      }
+    }
+  }
+  TESSOM_UNROLL for (std::size_t r = 0; r < scatter_tile; ++r) {
+    TESSOM_UNROLL for (std::size_t c = 0; c < scatter_tile; ++c) {
+      if (row + r >= points.rows() || column + c > row + r) continue;
+      scatter(row + r, column + c) += sum_of(sums[r][c]);
+    }
+  }
+}
+
+// Forward substitution, in which each step is one row of `steps` times the point so far.
+template <std::size_t vectors>
+HWY_INLINE void whiten_tile(Matrix<float>& points, std::size_t first, const Matrix<float>& steps,
+                            std::span<const double> direction, Matrix<float>& found) {
+  const std::size_t width = points.columns();
+  float* const tile = points.values().data() + first;
+  float* const squares = &found(0, first);
+  float* const along = &found(1, first);
+  for (std::size_t k = 0; k < points.rows(); ++k) {
+    const float* const step = steps.row(k).data();
+    Floats sums[vectors];
+    TESSOM_UNROLL for (Floats& sum : sums) sum = hn::Zero(floats);
+    for (std::size_t j = 0; j <= k; ++j) {
+      TESSOM_UNROLL for (std::size_t v = 0; v < vectors; ++v) {
+        const Floats x = hn::LoadU(floats, tile + j * width + v * lanes);
+        sums[v] = hn::MulAdd(hn::Set(floats, step[j]), x, sums[v]);
+      }
+    }
+    const Floats towards = hn::Set(floats, static_cast<float>(direction[k]));
+    TESSOM_UNROLL for (std::size_t v = 0; v < vectors; ++v) {
+      const std::size_t at = v * lanes;
+      hn::StoreU(sums[v], floats, tile + k * width + at);
+      hn::StoreU(add_square(hn::LoadU(floats, squares + at), sums[v]), floats, squares + at);
+      hn::StoreU(hn::MulAdd(sums[v], towards, hn::LoadU(floats, along + at)), floats, along + at);
+    }
+  }
+}
+
 }  // namespace
+
+Matrix<double> scatter_of(const Matrix<float>& points, std::span<const float> weights) {
+  constexpr std::size_t part = 2 * product_part;
+  Matrix<double> scatter(points.rows(), points.rows());
+  for (std::size_t first = 0; first < points.columns(); first += part) {
+    const auto some = weights.subspan(first, std::min(part, points.columns() - first));
+    for (std::size_t row = 0; row < points.rows(); row += scatter_tile) {
+      for (std::size_t column = 0; column <= row; column += scatter_tile) {
+        add_scatter_tile(points, some, first, row, column, scatter);
+      }
+    }
+  }
+  return scatter;
+}
+
+Matrix<float> whiten(Matrix<float>& points, const Matrix<double>& lower,
+                     std::span<const double> direction) {
+  auto steps = Matrix<float>::unfilled(lower.rows(), lower.rows());
+  for (std::size_t k = 0; k < lower.rows(); ++k) {
+    const double inverse = 1 / lower(k, k);
+    for (std::size_t j = 0; j < k; ++j) steps(k, j) = static_cast<float>(-lower(k, j) * inverse);
+    steps(k, k) = static_cast<float>(inverse);
+  }
+  Matrix<float> found(2, points.columns());
+  std::size_t first = 0;
+  for (; first + 8 * lanes <= points.columns(); first += 8 * lanes) {
+    whiten_tile<8>(points, first, steps, direction, found);
+  }
+  for (; first < points.columns(); first += product_width) {
+    whiten_tile<product_width / lanes>(points, first, steps, direction, found);
+  }
+  return found;
+}
 
 float dot(std::span<const float> a, std::span<const float> b) {
   Floats sums[2] = {hn::Zero(floats), hn::Zero(floats)};
@@ -118,6 +209,8 @@ namespace tessom {
 
 HWY_EXPORT(dot);
 HWY_EXPORT(add_product_rows);
+HWY_EXPORT(scatter_of);
+HWY_EXPORT(whiten);
 HWY_EXPORT(make_rows_orthonormal);
 
 float dot(std::span<const float> a, std::span<const float> b) {
@@ -136,6 +229,15 @@ Matrix<float> product(const Matrix<float>& left, Transposed turned, const Matrix
   Matrix<float> sum(turned == Transposed::yes ? left.columns() : left.rows(), right.columns());
   add_product(left, turned, right, sum, threads);
   return sum;
+}
+
+Matrix<double> scatter_of(const Matrix<float>& points, std::span<const float> weights) {
+  return HWY_DYNAMIC_DISPATCH(scatter_of)(points, weights);
+}
+
+Matrix<float> whiten(Matrix<float>& points, const Matrix<double>& lower,
+                     std::span<const double> direction) {
+  return HWY_DYNAMIC_DISPATCH(whiten)(points, lower, direction);
 }
 
 Matrix<float> transposed(const Matrix<float>& matrix) {

@@ -5,6 +5,7 @@
 namespace tessom {
 
 std::size_t Placement::counted_rows() const {
+  if (weights.empty()) return winners.size() - unplaced_rows();
   std::size_t count = 0;
   for (std::size_t row = 0; row < winners.size(); ++row) count += counts(row) ? 1 : 0;
   return count;
