@@ -197,7 +197,7 @@ Table read_npy(File file, const ReadOptions& options) {
   for (std::size_t k = 0; k < header.columns; ++k) {
     table.columns.push_back({.name = numbered_name(k), .kind = ColumnKind::number, .slot = k});
   }
-  add_column_stats(table, false);
+  add_column_stats(table, false, options.threads);
   return table;
 }
 
