@@ -268,8 +268,9 @@ std::vector<RowCloud> clouds_of(const Map& map, const Prepared& rows, const Plac
     if (points.columns() > most_dimensions_for_axes) {
       points = in_leading_subspace(std::move(points), threads_each);
     }
-    if (points.columns() > most_cloud_dimensions)
+    if (points.columns() > most_cloud_dimensions) {
       points = principal_components(points, threads_each);
+    }
   });
   return clouds;
 }

@@ -114,8 +114,9 @@ std::vector<std::vector<Bin>> judge_shapes(Dataset& rows, const ScalingNeeds& ne
     Feature& feature = preparation.features[suspect.feature];
     Moments& own = moments[suspect.feature];
     // Only then are the bins' values the file's own.
-    if (suspect.of_far_values && !feature.is_curved())
+    if (suspect.of_far_values && !feature.is_curved()) {
       add_far_values(bins, own, feature.column, far);
+    }
     if (softens) soften(bins, feature, own);
     if (!seeks_modes || !may_have_modes(own)) return;
     for (Bin& bin : bins) {

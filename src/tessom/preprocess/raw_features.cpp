@@ -193,10 +193,10 @@ Matrix<double> RawFeatures::columns_of(Matrix<double> numbers, std::size_t first
           to[i * step] =
               codes[i] < 0 ? missing_value : static_cast<double>(codes[i] == source.code);
         }
-      } else {
-        for (std::size_t i = 0; i < rows; ++i) {
-          to[i * step] = slot ? numbers(first + i, *slot) : missing_value;
-        }
+        continue;
+      }
+      for (std::size_t i = 0; i < rows; ++i) {
+        to[i * step] = slot ? numbers(first + i, *slot) : missing_value;
       }
     }
   }
