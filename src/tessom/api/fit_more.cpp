@@ -6,8 +6,10 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/tally.h"
+#include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
+#include "tessom/train/observer.h"
 #include "tessom/train/smoothing.h"
 #include "tessom/train/train.h"
 
@@ -15,6 +17,7 @@ namespace tessom {
 namespace {
 
 constexpr double fewest_further_epochs = 3;
+constexpr std::size_t fewest_refined_epochs = 12;
 constexpr std::size_t fewest_units_to_go_on = 5;
 
 void require_plain_map(const Map& map) {
@@ -58,16 +61,27 @@ Training batch_training(const Map& map, std::size_t rows, std::size_t threads) {
 
 // The greater the new rows' share of all the weight, the more of the schedule is run again: a map
 // unfolds afresh for a flood of rows, and only settles for a trickle.
-Training further_training(Training training, const Prepared& all, std::size_t units) {
+Prototypes train_further(const Map& map, Training training, const Prepared& all,
+                         const Progress& progress) {
+  const std::size_t units = map.lattice.units();
   const auto fresh = all.weights.begin() + static_cast<std::ptrdiff_t>(units);
   const double added = std::accumulate(fresh, all.weights.end(), 0.0);
   const double extent = added > 0 ? added / std::accumulate(all.weights.begin(), fresh, added) : 0;
+  const std::size_t epochs = training.epochs.value();
+  const double again = std::ceil(extent * static_cast<double>(epochs));
+  LocalDataset rows(all.samples(), training.threads);
+  if (training.refine.value() && again <= fewest_further_epochs) {
+    // Only the last steps are run again, since ordering would undo the refinement. Each is short,
+    // so a quick training would stop at the first.
+    training.quick = false;
+    return train(rows, map.lattice, training, map.prototypes, {progress},
+                 epochs - std::min(epochs, fewest_refined_epochs));
+  }
   Schedule& sigma = training.sigma.value();
   sigma.start = std::lerp(sigma.end, sigma.start, extent);
-  const auto epochs = static_cast<double>(training.epochs.value());
-  training.epochs = static_cast<std::size_t>(
-      std::min(epochs, std::max(std::ceil(extent * epochs), fewest_further_epochs)));
-  return training;
+  const double fewest = training.refine.value() ? fewest_refined_epochs : fewest_further_epochs;
+  training.epochs = std::min(epochs, static_cast<std::size_t>(std::max(again, fewest)));
+  return train(rows, map.lattice, training, map.prototypes, {progress});
 }
 
 // A map of a few rows is flat or all in one place, which the batch rule would never undo.
@@ -80,8 +94,7 @@ Prototypes further_prototypes(const Map& map, const Digest& earlier, const Prepa
     training.init = Init::pca;
     return train(all.samples(), map.lattice, training, {}, options.progress);
   }
-  return train(all.samples(), map.lattice, further_training(training, all, units), map.prototypes,
-               options.progress);
+  return train_further(map, training, all, options.progress);
 }
 
 template <class Value>
@@ -106,6 +119,8 @@ Digest digest_of(const Map& map, std::vector<double> hits, std::size_t threads) 
   const std::size_t units = map.lattice.units();
   const std::size_t columns = map.prototypes.columns();
   if (hits.size() != units) fail("the hits are of another map");
+  // The pulls of a refined map's rows balance at its prototypes, so those stand for the rows.
+  if (map.training.refine == true) return {map.prototypes, std::move(hits)};
   const Schedule sigma = batch_training(map, units, threads).sigma.value();
   const Neighbourhood last(map.training.kernel, sigma.residual.value_or(sigma.end), kernel_depth);
   Smoothing smoothing(map.lattice, threads);

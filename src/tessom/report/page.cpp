@@ -108,7 +108,8 @@ std::string map_facts(const Map& map, const Errors& errors) {
                      fact("distance", map.geometry->name());
   if (training.rule && training.sigma && (training.steps || training.epochs)) {
     html +=
-        fact("training", fmt::format("{} rule, {}, sigma {}, seed {}", name_of(*training.rule),
+        fact("training", fmt::format("{} rule{}, {}, sigma {}, seed {}", name_of(*training.rule),
+                                     training.refine == true ? " with refinement" : "",
                                      training.steps ? counted_in_full(*training.steps, "step")
                                                     : counted_in_full(*training.epochs, "epoch"),
                                      schedule_text(*training.sigma), training.seed));

@@ -68,8 +68,7 @@ std::size_t default_epochs(const Lattice& lattice, std::size_t rows, bool refine
 Training with_batch_defaults(Training training, const Lattice& lattice, std::size_t rows) {
   if (!training.refine) training.refine = !training.sigma || training.quick == true;
   if (!training.quick) training.quick = *training.refine && !training.sigma && !training.epochs;
-  if (!training.epochs)
-    training.epochs = default_epochs(lattice, rows, *training.refine);
+  if (!training.epochs) training.epochs = default_epochs(lattice, rows, *training.refine);
   if (!training.sigma) {
     const double end = *training.refine ? twiced_end : textbook_end;
     training.sigma = default_sigma(training.kernel, lattice, end);
@@ -98,9 +97,6 @@ void check(const Training& training) {
     fail("⟦steps⟧ counts online steps; give the batch rule ⟦epochs⟧");
   }
   if (training.quick == true && training.refine == false) fail("⟦quick=on⟧ needs ⟦refine=on⟧");
-  if (training.quick == true && (training.steps || training.rule.value_or(Rule::batch) != Rule::batch)) {
-    fail("⟦quick=on⟧ needs ⟦rule=batch⟧");
-  }
 }
 
 Training with_defaults(Training training, const Lattice& lattice, std::size_t rows) {
@@ -115,6 +111,8 @@ Training with_defaults(Training training, const Lattice& lattice, std::size_t ro
     training.decay = is_own_schedule ? Decay::inverse : Decay::exponential;
   }
   if (training.rule == Rule::batch) return with_batch_defaults(training, lattice, rows);
+  if (training.refine == true) fail("⟦refine=on⟧ needs ⟦rule=batch⟧");
+  if (training.quick == true) fail("⟦quick=on⟧ needs ⟦rule=batch⟧");
   if (!training.sigma) training.sigma = default_sigma(training.kernel, lattice, textbook_end);
   if (!training.rate) training.rate = Schedule{0.5, 0.01};
   if (!training.epochs && !training.steps) {
