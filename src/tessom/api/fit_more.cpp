@@ -12,12 +12,16 @@
 #include "tessom/train/observer.h"
 #include "tessom/train/smoothing.h"
 #include "tessom/train/train.h"
+#include "tessom/preprocess/shares.h"
+#include "tessom/train/refinement.h"
 
 namespace tessom {
 namespace {
 
 constexpr double fewest_further_epochs = 3;
-constexpr std::size_t fewest_refined_epochs = 12;
+constexpr double fewest_further_steps = 12;  // Of refinement, whose last steps are short.
+constexpr double largest_shift_to_refine = 0.05;
+constexpr std::size_t fewest_rows_per_unit_to_draw = 100;
 constexpr std::size_t fewest_units_to_go_on = 5;
 
 void require_plain_map(const Map& map) {
@@ -59,42 +63,59 @@ Training batch_training(const Map& map, std::size_t rows, std::size_t threads) {
   return with_defaults(training, map.lattice, rows);
 }
 
-// The greater the new rows' share of all the weight, the more of the schedule is run again: a map
-// unfolds afresh for a flood of rows, and only settles for a trickle.
-Prototypes train_further(const Map& map, Training training, const Prepared& all,
-                         const Progress& progress) {
-  const std::size_t units = map.lattice.units();
-  const auto fresh = all.weights.begin() + static_cast<std::ptrdiff_t>(units);
-  const double added = std::accumulate(fresh, all.weights.end(), 0.0);
-  const double extent = added > 0 ? added / std::accumulate(all.weights.begin(), fresh, added) : 0;
-  const std::size_t epochs = training.epochs.value();
-  const double again = std::ceil(extent * static_cast<double>(epochs));
-  LocalDataset rows(all.samples(), training.threads);
-  if (training.refine.value() && again <= fewest_further_epochs) {
-    // Only the last steps are run again, since ordering would undo the refinement. Each is short,
-    // so a quick training would stop at the first.
-    training.quick = false;
-    return train(rows, map.lattice, training, map.prototypes, {progress},
-                 epochs - std::min(epochs, fewest_refined_epochs));
+// What the new rows change: their share of all the weight, and how far they shift its spread over
+// the units, as a total variation distance.
+struct Change {
+  double extent = 0;
+  double shift = 0;
+};
+
+Change change_by(const Map& map, const Digest& earlier, const Prepared& rows, std::size_t threads) {
+  const std::vector<double> hits = place(map, rows, {.runners_up = false, .threads = threads}).hits(map.lattice.units());
+  const double before = std::reduce(earlier.weights.begin(), earlier.weights.end());
+  const double added = std::reduce(hits.begin(), hits.end());
+  if (added == 0) return {};
+  Change change = {added / (before + added)};
+  for (std::size_t unit = 0; unit < hits.size(); ++unit) {
+    change.shift += change.extent * std::abs(hits[unit] / added - earlier.weights[unit] / before) / 2;
   }
-  Schedule& sigma = training.sigma.value();
-  sigma.start = std::lerp(sigma.end, sigma.start, extent);
-  const double fewest = training.refine.value() ? fewest_refined_epochs : fewest_further_epochs;
-  training.epochs = std::min(epochs, static_cast<std::size_t>(std::max(again, fewest)));
-  return train(rows, map.lattice, training, map.prototypes, {progress});
+  return change;
 }
 
-// A map of a few rows is flat or all in one place, which the batch rule would never undo.
-Prototypes further_prototypes(const Map& map, const Digest& earlier, const Prepared& all,
-                              const FitOptions& options) {
+struct Further {
+  Prototypes prototypes;
+  bool is_refined = false;  // Then the rows' pulls balance at the prototypes, which stand for them.
+};
+
+// The greater the new rows' share of all the weight, the more of the schedule is run again: a map
+// unfolds afresh for a flood of rows, and only settles for a trickle.
+Further train_further(const Map& map, const Digest& earlier, const Prepared& fresh, const Prepared& all, const FitOptions& options) {
   const std::size_t units = map.lattice.units();
   Training training = batch_training(map, all.values.rows(), options.training.threads);
+  LocalDataset rows(all.samples(), training.threads);
+  // A map of a few rows is flat or all in one place, which the batch rule would never undo.
   const auto empty = static_cast<std::size_t>(std::ranges::count(earlier.weights, 0));
   if (units - empty < std::min(units, fewest_units_to_go_on)) {
     training.init = Init::pca;
-    return train(all.samples(), map.lattice, training, {}, options.progress);
+    return {train(rows, map.lattice, training, {}, {options.progress})};
   }
-  return train_further(map, training, all, options.progress);
+  const auto [extent, shift] = change_by(map, earlier, fresh, training.threads);
+  const std::size_t epochs = training.epochs.value();
+  const std::size_t steps = training.refine.value() ? epochs - ordering_epochs(epochs) : 0;
+  const auto share_of = [](std::size_t count, double share, double fewest) {
+    return std::min(count, static_cast<std::size_t>(std::max(std::ceil(share * static_cast<double>(count)), fewest)));
+  };
+  if (steps > 0 && shift <= largest_shift_to_refine) {
+    // The map is in order for these rows too, and ordering it again would undo its refinement. Few
+    // rows move it so little that a quick training would stop at once.
+    if (fresh.values.rows() < fewest_rows_per_unit_to_draw * units) training.quick = false;
+    const std::size_t first = epochs - share_of(steps, std::sqrt(extent), fewest_further_steps);
+    return {train(rows, map.lattice, training, map.prototypes, {options.progress}, first), true};
+  }
+  Schedule& sigma = training.sigma.value();
+  sigma.start = std::lerp(sigma.end, sigma.start, extent);
+  training.epochs = share_of(epochs, extent, fewest_further_epochs);
+  return {train(rows, map.lattice, training, map.prototypes, {options.progress})};
 }
 
 template <class Value>
@@ -158,7 +179,9 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
 
   const Stopwatch stopwatch;
   Fit fit = {map, rows.notes};
-  fit.map.prototypes = further_prototypes(map, earlier, all, options);
+  Further further = train_further(map, earlier, rows, all, options);
+  fit.map.prototypes = std::move(further.prototypes);
+  if (map.training.refine == true) restore_shares(map.preparation, fit.map.prototypes);
   fit.map.training.init = Init::file;
   fit.train_seconds = stopwatch.seconds();
 
@@ -186,7 +209,7 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
     double& typical = fit.map.usual.value().distance;
     typical *= std::pow(map.usual->distance / typical, earlier_weight / weight);
   }
-  Digest digest = digest_of_placed(fit.map, all, placement, threads);
+  Digest digest = further.is_refined ? Digest{fit.map.prototypes, fit.hits} : digest_of_placed(fit.map, all, placement, threads);
   placement.winners.resize(units);
   return {std::move(fit), std::move(digest), std::move(placement.winners)};
 }

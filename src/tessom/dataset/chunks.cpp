@@ -52,6 +52,7 @@ Chunks::Chunk& Chunks::add(const Samples& samples) {
     if (!samples.counts(row)) continue;
     ++chunk.counted;
     chunk.weight += samples.weight(row);
+    counts_.least_weight = std::min(counts_.least_weight, samples.weight(row));
   }
   counts_.rows += chunk.counted;
   counts_.weight += chunk.weight;

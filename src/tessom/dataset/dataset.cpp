@@ -165,6 +165,7 @@ void Dataset::count_rows() {
     counts_.columns = part.columns;
     counted_.push_back(counts_.rows += part.rows);
     weights_.push_back(counts_.weight += part.weight);
+    counts_.least_weight = std::min(counts_.least_weight, part.least_weight);
     counts_.has_missing |= part.has_missing;
     counts_.has_weights |= part.has_weights;
     counts_.is_streamed |= part.is_streamed;

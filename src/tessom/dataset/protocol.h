@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include <cmath>
 
 #include "tessom/dataset/message.h"
 #include "tessom/lattice/lattice.h"
@@ -95,6 +96,7 @@ struct RowCounts {
   std::size_t columns = 0;
   double rows = 0;  // Those that have some weight and a known value.
   double weight = 0;
+  double least_weight = HUGE_VAL;
   bool has_missing = false;
   bool has_weights = false;
   bool is_streamed = false;

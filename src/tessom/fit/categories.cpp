@@ -104,7 +104,9 @@ Fit fit_and_place(const Samples& rows, const Matrix<float>& categories, Preparat
                   const FitOptions& options) {
   std::vector<std::string> notes;
   Lattice lattice = lattice_for_items(options, rows, notes);
-  const Training training = with_defaults(options.training, lattice, rows.rows());
+  Training training = options.training;
+  training.refine = false;
+  training = with_defaults(training, lattice, rows.rows());
   Prototypes prototypes = train(rows, lattice, training, {}, options.progress);
   std::vector<Unit> units = nearest(Samples(categories), prototypes, {.threads = training.threads});
   Map map = {std::move(lattice), std::move(prototypes), std::move(preparation), training};
@@ -147,6 +149,9 @@ Fit fit_answers(const Samples& answers, Preparation preparation, const FitOption
 
 CategoryMethod::CategoryMethod(const FitOptions& options) : options_(&options) {
   check_for_method(options.method.value(), options);
+  if (options.training.refine == true || options.training.quick == true) {
+    fail("a ⟦method⟧ follows its published rule, so it takes no ⟦refine=on⟧ or ⟦quick=on⟧");
+  }
 }
 
 Setup CategoryMethod::set_up(const Table& table, std::vector<std::string>& notes) {

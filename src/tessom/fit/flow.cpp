@@ -11,6 +11,7 @@
 #include "tessom/model/description.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/train/growing.h"
+#include "tessom/preprocess/shares.h"
 
 namespace tessom {
 namespace {
@@ -78,6 +79,7 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
   Trained trained =
       geometry.train(rows, map.lattice, training, std::move(start), observer, resumed.epochs);
   map.adopt(std::move(trained.prototypes));
+  if (training.refine == true) restore_shares(map.preparation, map.prototypes);
   notes.insert(notes.end(), trained.notes.begin(), trained.notes.end());
   return {.map = std::move(map), .notes = std::move(notes), .moved_rows = trained.moved_rows};
 }

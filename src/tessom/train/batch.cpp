@@ -32,7 +32,7 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
           refines ? twicing_rounds : 0);
     } else {
       const auto [sigma, rate] =
-          refining_step(lattice, rows.counts().rows, epoch - ordering, last - ordering);
+          refining_step(lattice, rows.counts(), epoch - ordering, last - ordering);
       epochs.follow_pulls(epoch, sigma, rate);
       if (training.quick.value() && epochs.last_move() < least_move) epoch = last - 1;
     }

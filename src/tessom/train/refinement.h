@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "tessom/lattice/lattice.h"
+#include "tessom/dataset/protocol.h"
 
 namespace tessom {
 
@@ -17,7 +18,7 @@ struct RefiningStep {
   double rate;
 };
 
-RefiningStep refining_step(const Lattice& lattice, double rows, std::size_t step,
+RefiningStep refining_step(const Lattice& lattice, const RowCounts& rows, std::size_t step,
                            std::size_t steps);
 
 }  // namespace tessom
