@@ -14,6 +14,7 @@
 #include "tessom/geo/region_file.h"
 #include "tessom/lattice/grid.h"
 #include "tessom/train/forbidden_space.h"
+#include "tessom/train/sparse_weights.h"
 #include "tessom/train/train.h"
 
 namespace tessom {
@@ -107,7 +108,7 @@ TEST(Forbidden, IsThePlainRuleWhereNothingIsInTheWay) {
     weights.push_back(random.uniform());
   }
   const Barriers barriers({.forbid = {box(5, 5, 6, 6)}});
-  const Training training = {.steps = 600, .init = Init::samples, .seed = 9};
+  const Training training = {.steps = 600, .sigma = {{2, 0.5}}, .init = Init::samples, .seed = 9};
   for (const auto given : {std::span<const double>(), std::span<const double>(weights)}) {
     for (const Lattice& lattice : {hexagonal(4, 3), cairo(4, 4, Wrap::torus), ring(7)}) {
       const Prototypes plain = train(Samples(values, 2, given), lattice, training);
@@ -145,7 +146,8 @@ TEST(Forbidden, SharesPrototypesAmongWatersByTheirRows) {
   std::vector<Place> rows = random_rows(random, 300, {0, 0}, {1, 1});
   for (const Place row : random_rows(random, 100, {2, 0}, {3, 1})) rows.push_back(row);
   rows.push_back({4.5, 0.5});
-  const auto prototypes = train_forbidden(lakes, rows, {}, square(4, 4), {.steps = 1000});
+  auto prototypes =
+      train_forbidden(lakes, rows, {}, square(4, 4), {.steps = 1000, .refine = false});
   const auto count_in = [&](double west) {
     return std::count_if(prototypes.begin(), prototypes.end(),
                          [&](Place at) { return at.x >= west && at.x <= west + 1; });
@@ -153,6 +155,51 @@ TEST(Forbidden, SharesPrototypesAmongWatersByTheirRows) {
   EXPECT_EQ(count_in(0), 12);
   EXPECT_EQ(count_in(2), 4);
   EXPECT_EQ(nearest_by_path(lakes, rows, prototypes).winners.back(), no_unit);
+
+  prototypes = train_forbidden(lakes, rows, {}, square(4, 4), {.steps = 1000});
+  EXPECT_EQ(count_in(4), 1);
+  EXPECT_GE(count_in(2), 4);
+}
+
+// A crowd on one side of an island, and a few rows strung along the other.
+TEST(Forbidden, ReachesThinlyCoveredWaterByDefault) {
+  const Barriers island({.forbid = {box(0, 0, 2, 10)}});
+  Random random(2);
+  std::vector<Place> rows = random_rows(random, 40, {2, 0}, {2.3, 10});
+  for (const Place row : random_rows(random, 1000, {-2, 0}, {0, 3})) rows.push_back(row);
+  rows.insert(rows.end(), 100, {-1, 4});
+  const auto errors = [&](std::optional<bool> refine) {
+    const auto found = train_forbidden(island, rows, {}, hexagonal(6, 5), {.refine = refine});
+    const std::vector<double> all = nearest_by_path(island, rows, found).distances;
+    return std::array{std::reduce(all.begin(), all.begin() + 40) / 40,
+                      std::inner_product(all.begin(), all.end(), all.begin(), 0.0), all.back()};
+  };
+  const auto [sparse, total, pile] = errors({});
+  const auto [plain_sparse, plain_total, plain_pile] = errors(false);
+  EXPECT_LT(sparse, plain_sparse / 2);
+  EXPECT_LT(total, plain_total / 2);
+  EXPECT_LT(pile, 0.5);
+}
+
+TEST(Forbidden, WeighsRowsByTheRootOfTheirSparseness) {
+  Random random(1);
+  std::vector<geo::Site> sites;
+  std::vector<std::size_t> usable;
+  for (const double side : {1.0, 3.0}) {
+    for (const Place row : random_rows(random, 1500, {side, 0}, {2 * side, side})) {
+      usable.push_back(sites.size());
+      sites.push_back({{row.x, row.y, 0}, {}});
+    }
+  }
+  const auto ratio = [&](const std::vector<double>& weights) {
+    const std::vector<double> found = favouring_sparse_rows(sites, usable, weights, 180, {});
+    return std::reduce(found.begin() + 1500, found.end()) /
+           std::reduce(found.begin(), found.begin() + 1500);
+  };
+  EXPECT_NEAR(ratio({}), 3, 0.2);
+  std::vector<double> weights(3000, 1);
+  std::fill_n(weights.begin(), 1500, 4);
+  EXPECT_NEAR(ratio(weights), 1.5, 0.2);
 }
 
 TEST(Forbidden, TrainsAcrossTheAntimeridian) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/parallel.h"
@@ -13,6 +14,7 @@
 #include "tessom/train/forbidden_space.h"
 #include "tessom/train/online.h"
 #include "tessom/train/row_stream.h"
+#include "tessom/train/sparse_weights.h"
 #include "tessom/train/start.h"
 
 namespace tessom {
@@ -20,10 +22,25 @@ namespace {
 
 using geo::Index;
 
+// Each water that has no unit takes one from the water that has most, the heaviest first. A quarter
+// of the units may move so.
+void reach_every_water(const std::vector<std::pair<double, std::size_t>>& shortfalls,
+                       std::vector<std::size_t>& counts) {
+  std::size_t spare = divide_up(std::reduce(counts.begin(), counts.end()), 4);
+  for (const auto& [shortfall, water] : shortfalls) {
+    if (counts[water] > 0) continue;
+    std::size_t& most = *std::ranges::max_element(counts);
+    if (most == 1 || spare-- == 0) return;
+    --most;
+    counts[water] = 1;
+  }
+}
+
 // Largest remainders. Each water gets a run of units, so that few links join two waters.
 std::map<Index, UnitRange> share_units(const std::vector<std::size_t>& usable,
                                        std::span<const double> row_weights,
-                                       const std::vector<Index>& waters, std::size_t units) {
+                                       const std::vector<Index>& waters, std::size_t units,
+                                       bool refines) {
   const auto weight = [&](std::size_t row) { return row_weights.empty() ? 1 : row_weights[row]; };
   double heaviest = 0;
   for (const std::size_t row : usable) heaviest = std::max(heaviest, weight(row));
@@ -47,6 +64,7 @@ std::map<Index, UnitRange> share_units(const std::vector<std::size_t>& usable,
   std::sort(shortfalls.begin(), shortfalls.end());
   const std::size_t given = std::reduce(counts.begin(), counts.end());
   for (std::size_t i = 0; given + i < units; ++i) ++counts[shortfalls[i].second];
+  if (refines) reach_every_water(shortfalls, counts);
 
   std::map<Index, UnitRange> shares;
   for (std::size_t i = 0, first = 0; i < order.size(); first += counts[i++]) {
@@ -59,9 +77,10 @@ std::map<Index, UnitRange> share_units(const std::vector<std::size_t>& usable,
 std::vector<Place> sample_start(const std::vector<std::size_t>& usable,
                                 std::span<const double> weights, std::span<const Place> rows,
                                 const std::vector<Index>& waters, std::size_t units,
-                                std::uint64_t seed) {
-  RowStream stream(usable, weights, Order::random, seed_for_start(seed));
-  std::map<Index, UnitRange> unfilled = share_units(usable, weights, waters, units);
+                                const Training& training) {
+  RowStream stream(usable, weights, Order::random, seed_for_start(training.seed));
+  std::map<Index, UnitRange> unfilled =
+      share_units(usable, weights, waters, units, training.refine.value());
   std::vector<Place> start(units);
   for (std::size_t filled = 0; filled < units;) {
     const std::size_t row = stream.next();
@@ -129,9 +148,14 @@ std::vector<Place> train_on(const geo::Chart& chart, std::span<const Place> rows
   }
   const std::vector<geo::Site> sites = sites_of_rows(*chart, rows, training.threads);
   const std::vector<Index> waters = waters_of(chart, sites);
+  std::vector<double> favoured;
+  if (training.refine.value()) {
+    favoured = favouring_sparse_rows(sites, usable, weights, lattice.units(), training);
+    weights = favoured;
+  }
   const std::vector<geo::Site> first = sites_of_rows(
       *chart,
-      start.empty() ? sample_start(usable, weights, rows, waters, lattice.units(), training.seed)
+      start.empty() ? sample_start(usable, weights, rows, waters, lattice.units(), training)
                     : start,
       training.threads);
 
@@ -169,7 +193,18 @@ Training with_forbidden_defaults(Training training, const Lattice& lattice, std:
   }
   training.rule = Rule::online;
   if (training.init == Init::pca) training.init = Init::samples;
-  return with_defaults(training, lattice, rows);
+  // The batch rule's refinement needs means, which paths lack. Here it has a meaning of its own.
+  const bool refines = std::exchange(training.refine, false).value_or(!training.sigma);
+  Training chosen = with_defaults(training, lattice, rows);
+  chosen.refine = refines;
+  if (refines && !training.sigma) {
+    // In the end a winner barely moves its neighbours, so they no longer hold it back from its
+    // rows.
+    constexpr double narrowing = 3.0 / 7;
+    chosen.sigma->end = std::round(100 * narrowing * chosen.sigma->end) / 100;
+    if (!training.rate) chosen.rate->end = 0.03;
+  }
+  return chosen;
 }
 
 std::vector<Place> train_forbidden(const Barriers& barriers, std::span<const Place> rows,

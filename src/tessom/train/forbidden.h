@@ -14,7 +14,9 @@
 namespace tessom {
 
 // As with_defaults(), for the online rule and a start on samples. Another rule or metric is an
-// error. `Init::pca` is taken as not chosen, since it is the default.
+// error. `Init::pca` is taken as not chosen, since it is the default. Unless `sigma` is set it
+// refines: it meets the rows of sparse areas more often, gives each water a unit, and ends with a
+// narrower σ.
 Training with_forbidden_defaults(Training training, const Lattice& lattice, std::size_t rows);
 
 // `weights` is empty or has one for each row, and `start` is empty or has a place for each unit.
