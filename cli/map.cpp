@@ -29,6 +29,13 @@ JsonObject json_of(const Map& map, const Table& table, const Placement& placemen
   json["cluster"] = std::move(clusters);
   json["misfit"] =
       placement.misfits.empty() ? std::vector(table.rows, missing_value) : placement.misfits;
+  const std::vector<std::string> axes = place_columns(map.lattice);
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    JsonObject& values = json[axes[axis]] = JsonObject::array();
+    for (std::size_t row = 0; row < table.rows; ++row) {
+      values.push_back(placement.places[row * axes.size() + axis]);
+    }
+  }
   return json;
 }
 
@@ -50,13 +57,14 @@ JsonObject imputed_json(const Map& map, const Table& table, const Placement& pla
 
 void print_rows(const Map& map, const Table& table, const DataInput& data, bool impute) {
   constexpr double json_bytes_per_cell = 64;
-  const std::size_t cells =
-      4 + (impute ? table.columns.size() : 0) + carried_columns(map.preparation, table).size();
+  const std::size_t cells = 4 + map.lattice.axes() + (impute ? table.columns.size() : 0) +
+                            carried_columns(map.preparation, table).size();
   if (!can_hold(map, table, data.memory(), json_bytes_per_cell * static_cast<double>(cells))) {
     fail("--json holds every row at once, and these do not fit in --memory; CSV is streamed");
   }
-  const Placement placement =
-      place(map, table, {.runners_up = false, .threads = data.options.threads, .misfits = true});
+  const Placement placement = place(
+      map, table,
+      {.runners_up = false, .threads = data.options.threads, .misfits = true, .places = true});
   print_notes(placement.notes);
   JsonObject json = json_of(map, table, placement);
   if (impute) json["imputed"] = imputed_json(map, table, placement);
@@ -108,7 +116,7 @@ void run_map(const Parse& parse) {
 }  // namespace
 
 const Command map_command = {
-    "map", "Find each row's unit and cluster on a map, and how unusual the row is",
+    "map", "Find each row's unit, place and cluster on a map, and how unusual the row is",
     "  tessom map countries.som countries.csv -o units.csv\n"
     "  tessom map countries.som countries.csv --impute -o filled.csv",
     run_map};

@@ -20,12 +20,13 @@ void run_plot(const Parse& parse) {
   bool as_json = false;
   parse({{"Options",
           {required(choice_option<Figure>("KIND", "The figure to draw", figure)), model.argument(),
-           path_option("DATA", "Rows to show. hits, labels, training and animation need them",
+           path_option("DATA",
+                       "Rows to show. hits, labels, embedding, training and animation need them",
                        data.path),
            required(path_option("output", "An .svg file, or - for standard output", output)),
            columns_option("features", "For components: the features to draw", features,
                           "all, up to 64"),
-           column_option("label", "For labels: the column to show", label),
+           column_option("label", "For labels and embedding: the column to show", label),
            clusters_option(clusters.count, "the model's. Others are found from DATA"),
            min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads)}},
@@ -62,7 +63,8 @@ void run_plot(const Parse& parse) {
 const Command plot_command = {
     "plot", "Draw a map as an SVG picture",
     "  tessom plot umatrix countries.som countries.csv -o umatrix.svg\n"
-    "  tessom plot components countries.som --features gini,fertility -o two.svg",
+    "  tessom plot components countries.som --features gini,fertility -o two.svg\n"
+    "  tessom plot embedding countries.som countries.csv --label region -o rows.svg",
     run_plot};
 
 }  // namespace tessom::cli

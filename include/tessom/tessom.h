@@ -12,6 +12,7 @@
 #include "tessom/cluster/findings.h"
 #include "tessom/core/error.h"
 #include "tessom/core/version.h"
+#include "tessom/figure/embedding_figure.h"
 #include "tessom/figure/geo_figure.h"
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/lattice_figures.h"

@@ -76,15 +76,32 @@ nb::object winners_of(const Map& map, const Table& table, std::size_t threads) {
   return to_indices(placement.winners);
 }
 
-nb::tuple placed(Map map, const Table& table, std::size_t threads) {
+nb::object places_array(const Map& map, std::vector<double> places) {
+  const std::size_t axes = map.lattice.axes();
+  const std::size_t rows = places.size() / axes;
+  return owning_array(std::move(places), [](auto& held) { return held.data(); }, {rows, axes});
+}
+
+nb::object embedded(const Map& map, const Table& table, std::size_t threads) {
+  Placement placement = without_gil([&] {
+    return place(map, table,
+                 {.runners_up = false, .threads = threads, .distances = false, .places = true});
+  });
+  warn(placement.notes);
+  return places_array(map, std::move(placement.places));
+}
+
+nb::tuple placed(Map map, const Table& table, bool with_places, std::size_t threads) {
   warn(without_gil([&] { return supply_outlier_baseline(map, table, threads); }));
   Placement placement = without_gil([&] {
-    return place(map, table, {.runners_up = false, .threads = threads, .misfits = true});
+    return place(map, table,
+                 {.runners_up = false, .threads = threads, .misfits = true, .places = with_places});
   });
   warn(placement.notes);
   placement.misfits.resize(table.rows, missing_value);
   return nb::make_tuple(to_indices(placement.winners), to_array(std::move(placement.distances)),
-                        to_array(std::move(placement.misfits)));
+                        to_array(std::move(placement.misfits)),
+                        places_array(map, std::move(placement.places)));
 }
 
 nb::list items_on(const Map& map, const Table* table, std::size_t threads) {
@@ -198,6 +215,7 @@ void bind_maps(nb::module_& module) {
       .def("places_in", places_in)
       .def("winners", winners_of)
       .def("place", placed)
+      .def("embed", embedded)
       .def("items", items_on, nb::arg().none(), nb::arg())
       .def("distances", distances_of)
       .def("impute", imputed)

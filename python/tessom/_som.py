@@ -27,7 +27,7 @@ from ._settings import REGIONS, Settings, listed, threads_for
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
-_AXES = ("grid_x", "grid_y", "grid_z")
+_AXES = {"position": ("grid_x", "grid_y", "grid_z"), "embedding": ("map_x", "map_y", "map_z")}
 _ROWS_OF_LOADED_UNIT = 10.0
 
 
@@ -53,7 +53,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     Parameters
     ----------{PARAMETERS}\
-    output : what `transform` gives: "distances" to every unit, or the winner's "position".
+    output : what `transform` gives: "distances" to every unit, the winner's "position", or
+        "embedding", the row's own continuous place on the lattice.
 
     Attributes
     ----------
@@ -70,7 +71,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     notes_ : what training gave as warnings.
     """
 
-    output: Literal["distances", "position"] = "distances"
+    output: Literal["distances", "position", "embedding"] = "distances"
 
     if TYPE_CHECKING:  # Otherwise they would be parameters.
         prototypes_: Floats = field(init=False)
@@ -102,16 +103,18 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return self._map.winners(table, self._threads())
 
     def transform(self, X: Any) -> Floats:
-        """Each row's distance to every unit, or with output="position" its unit's position."""
+        """By `output`: each row's distance to every unit, its unit's position, or its own place."""
         if is_dask(X):
             output = getattr(self, "_sklearn_output_config", {})
             if output.get("transform", get_config()["transform_output"]) != "default":
                 raise Error("set_output would bring every row to the client; Dask needs 'default'")
             return cast(Floats, self._lazily("transform", X))
-        if self._gives_positions():
+        if self._checked_output() == "position":
             units = self.predict(X)
             return rows_at(self.positions_, units, np.nan)
         table = self._table(X)
+        if self.output == "embedding":
+            return self._map.embed(table, self._threads())
         return self._map.distances(table, self._threads())
 
     def inverse_transform(self, X: Any) -> Floats:
@@ -121,7 +124,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if values.shape[1] != width:
             raise Error(f"X has {values.shape[1]} columns, but transform gives {width}")
         missing = np.isnan(values)
-        if self._gives_positions():
+        if self._checked_output() in _AXES:
             units = KDTree(self.positions_).query(np.nan_to_num(values))[1][:, 0]
             units[missing.any(axis=1)] = -1
         else:
@@ -136,8 +139,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
                 raise Error("input_features should have length equal to n_features_in_")
             if self._layout.has_names and list(input_features) != list(self.feature_names_in_):
                 raise Error("input_features is not equal to feature_names_in_")
-        if self._gives_positions():
-            return np.array(_AXES[: self.positions_.shape[1]], dtype=object)
+        if self._checked_output() in _AXES:
+            return np.array(_AXES[self.output][: self.positions_.shape[1]], dtype=object)
         return np.array([f"som{unit}" for unit in range(len(self.positions_))], dtype=object)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
@@ -169,16 +172,17 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return trained.score(table, settings.values, label, self._threads())
 
     def place(self, X: Any) -> dict[str, NDArray[Any]]:
-        """The columns of `tessom map`: each row's unit, position, distance, cluster and misfit."""
+        """The columns of `tessom map`: unit, position, distance, cluster, misfit and place."""
         table = self._table(X)
-        units, distances, misfits = self._map.place(table, self._threads())
+        units, distances, misfits, places = self._map.place(table, True, self._threads())
         positions = rows_at(self.positions_, units, np.nan).T
         return {
             "unit": units,
-            **dict(zip(_AXES, positions, strict=False)),
+            **dict(zip(_AXES["position"], positions, strict=False)),
             "distance": distances,
             "cluster": rows_at(self.clusters_, units, -1),
             "misfit": misfits,
+            **dict(zip(_AXES["embedding"], places.T, strict=False)),
         }
 
     def predict_cluster(self, X: Any) -> Indices:
@@ -192,7 +196,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's misfit, so that more unusual rows score lower."""
-        return -self.place(X)["misfit"]
+        table = self._table(X)
+        return -self._map.place(table, False, self._threads())[2]
 
     def place_items(self, X: Any = None) -> list[Item]:
         """For a map by a `method`: the rows of X, and then the columns or the categories."""
@@ -228,8 +233,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         """A figure of `tessom plot`.
 
         `kind` is "umatrix", "components", "clusters", "mesh" or "geo"; or, with X, also "hits",
-        "labels", "training" or "animation". `features` is for "components". `label` is for
-        "labels": a column's name, or a label for each row.
+        "labels", "embedding", "training" or "animation". `features` is for "components". `label`
+        is for "labels" and "embedding": a column's name, or a label for each row.
         """
         self._require_fitted()
         if not isinstance(kind, str):
@@ -287,10 +292,12 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if not self.__sklearn_is_fitted__():
             raise NotFittedError("This SOM is not fitted yet; call fit first.")
 
-    def _gives_positions(self) -> bool:
-        if self.output not in ("distances", "position"):
-            raise Error(f"`output` cannot be {self.output!r}; choose 'distances' or 'position'")
-        return self.output == "position"
+    def _checked_output(self) -> str:
+        if self.output not in ("distances", *_AXES):
+            raise Error(
+                f"`output` cannot be {self.output!r}; choose 'distances', 'position' or 'embedding'"
+            )
+        return self.output
 
     def _threads(self) -> int:
         return threads_for(self.n_jobs)
@@ -336,7 +343,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             yield job, progress
 
     def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
-        self._gives_positions()
+        self._checked_output()
         ignored, spelled = listed(self.ignore), listed(self.categorical)
         table, names = training_table(X, sample_weight, ignored, spelled, self._threads())
         with self._training(names, sample_weight is not None) as (job, progress):
@@ -350,7 +357,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     def _fit_partitions(self, X: Any, sample_weight: Any) -> None:
         from . import _dask
 
-        self._gives_positions()
+        self._checked_output()
         names = _dask.column_names(X)
         partitions = _dask.Partitions(X, sample_weight, listed(self.ignore), self.n_jobs)
         with self._training(names, sample_weight is not None) as (job, progress):

@@ -292,7 +292,16 @@ def test_gaps_are_filled_from_the_winner(tessom, rng):
     data = tessom.table("d.csv", columns)
     tessom("train", data, "--categorical=kind", "--log=size,twice", "-o", "m.som")
     filled = tessom.rows("map", "m.som", data, "--impute")
-    assert list(filled[0])[3:] == ["distance", "cluster", "misfit", "size", "twice", "kind"]
+    assert list(filled[0])[3:] == [
+        "distance",
+        "cluster",
+        "misfit",
+        "size",
+        "twice",
+        "kind",
+        "map_x",
+        "map_y",
+    ]
     of_unit = [float(row["size"]) for row in tessom.rows("export", "m.som")]
     for i, row in enumerate(filled):
         assert float(row["size"]) == (of_unit[int(row["unit"])] if i in (3, 50) else size[i])

@@ -146,10 +146,11 @@ def test_a_checkpoint_resumes_on_other_partitions(rows):
     assert_same_map(found, tessom.SOM(**options).fit(rows))
 
 
-def test_nothing_is_computed_in_vain_or_brought_to_the_client(rows):
+@pytest.mark.parametrize("output", ["position", "embedding"])
+def test_nothing_is_computed_in_vain_or_brought_to_the_client(rows, output):
     X = da.from_array(rows, chunks=CHUNKS)
     frame, parts = frame_of(rows)
-    som = tessom.SOM(**MAP, output="position").fit(frame)
+    som = tessom.SOM(**MAP, output=output).fit(frame)
 
     def refuse(*_, **__):
         raise AssertionError("it computed")

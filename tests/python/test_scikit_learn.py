@@ -16,7 +16,13 @@ from sklearn.utils import estimator_checks
 
 from tessom import SOM, SOMClassifier, SOMRegressor
 
-ESTIMATORS = [SOM(), SOM(output="position"), SOMClassifier(), SOMRegressor()]
+ESTIMATORS = [
+    SOM(),
+    SOM(output="position"),
+    SOM(output="embedding"),
+    SOMClassifier(),
+    SOMRegressor(),
+]
 EXPECTED_FAILURES = {
     "check_sample_weight_equivalence_on_dense_data": (
         "the default size follows the number of rows, and not their weight"
@@ -32,7 +38,7 @@ def test_the_estimator_checks_pass(estimator):
     assert sum(result["status"] == "passed" for result in results) > 45
 
 
-@pytest.mark.parametrize("output", ["distances", "position"])
+@pytest.mark.parametrize("output", ["distances", "position", "embedding"])
 @pytest.mark.parametrize(
     "check",
     [
@@ -106,6 +112,16 @@ def test_the_output_can_be_a_frame(penguins):
     assert places.columns == ["grid_x", "grid_y"]
     assert list(som.feature_names_in_) == list(penguins.columns)
     np.testing.assert_array_equal(places.to_numpy(), som.positions_[som.labels_])
+
+
+def test_the_embedding_is_that_of_place_and_leads_back_to_the_prototypes(penguins):
+    som = SOM((5, 4), output="embedding").set_output(transform="pandas")
+    places = som.fit_transform(penguins)
+    assert list(places.columns) == ["map_x", "map_y"]
+    for name in places:
+        np.testing.assert_array_equal(places[name], som.place(penguins)[name])
+    np.testing.assert_array_equal(som.inverse_transform(som.positions_ + 0.2), som.prototypes_)
+    assert "Gentoo" in som.plot("embedding", penguins, label="species").svg
 
 
 @pytest.mark.parametrize("order", ["shuffled", "by class"])

@@ -17,6 +17,7 @@ struct PlaceOptions {
   std::size_t threads = 0;  // 0: all usable cores.
   bool misfits = false;
   bool distances = true;  // Otherwise they may be left out.
+  bool places = false;    // Continuous ones, between the units.
 };
 
 // The table's rows, as the map's preparation and geometry need them.
@@ -36,12 +37,15 @@ PlacedRows prepare_and_place(const Map& map, const Table& table, const PlaceOpti
 Matrix<double> all_distances(const Map& map, const Table& table, std::vector<std::string>& notes,
                              std::size_t threads = 0);
 
+// map_x, map_y and perhaps map_z: the names of a continuous place's coordinates.
+std::vector<std::string> place_columns(const Lattice& lattice);
+
 // The table's ids and then its labels: those that the map names, and any other text.
 std::vector<const Column*> carried_columns(const Preparation& preparation, const Table& table);
 
 // Those columns, and then each row's unit, its position, the distance to it, its cluster and the
 // row's misfit. With `impute` the feature columns follow, their missing values filled from the
-// winner.
+// winner. The row's continuous place comes last.
 void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
                          Output& output, bool impute = false, bool header = true,
                          std::size_t threads = 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct Placement {
   std::vector<double> weights;  // Empty where rows weigh alike.
   std::vector<std::string> notes;
   std::vector<double> misfits = {};  // Empty unless asked for, of a map with an outlier baseline.
+  // Empty unless asked for: each row's continuous place, a number for each axis of the lattice.
+  std::vector<double> places = {};
 
   double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
   // Whether the row has a unit and some weight, and how many have.
@@ -29,5 +32,12 @@ struct Placement {
 
 Placement place(const Samples& samples, const Prototypes& prototypes, const Search& search,
                 bool with_runners_up);
+
+// Some units for each row.
+using UnitLists = std::span<const std::span<const Unit>>;
+
+// From each row to each unit of its list, end to end.
+std::vector<double> distances_to(const Samples& samples, const Prototypes& prototypes,
+                                 UnitLists units, Metric metric);
 
 }  // namespace tessom

@@ -1,6 +1,7 @@
 #include "tessom/api/figures.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/figure/embedding_figure.h"
 #include "tessom/figure/geo_figure.h"
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/lattice_figures.h"
@@ -11,11 +12,13 @@ namespace tessom {
 
 void check(const FigureOptions& options, bool has_rows) {
   const Figure kind = options.kind;
-  const bool needs_rows =
-      kind == Figure::hits || kind == Figure::training || kind == Figure::animation;
+  const bool needs_rows = kind == Figure::hits || kind == Figure::training ||
+                          kind == Figure::animation || kind == Figure::embedding;
   if (needs_rows && !has_rows) fail("{} needs ⟦data⟧", name_of(kind));
   if (!options.features.empty() && kind != Figure::components) fail("⟦features⟧ is for components");
-  if (!options.label.empty() && kind != Figure::labels) fail("⟦label⟧ is for labels");
+  if (!options.label.empty() && kind != Figure::labels && kind != Figure::embedding) {
+    fail("⟦label⟧ is for labels and embedding");
+  }
 }
 
 std::string figure_svg(const Map& map, const Table* table, const FigureOptions& options,
@@ -41,6 +44,8 @@ std::string figure_svg(const Map& map, const Table* table, const FigureOptions& 
       return geo_svg(map, table);
     case Figure::animation:
       return animation_svg(map, *table, threads);
+    case Figure::embedding:
+      return embedding_svg(map, *table, options.label, threads);
     case Figure::training:
       break;
   }

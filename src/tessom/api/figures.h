@@ -21,15 +21,16 @@ enum class Figure : std::uint8_t {
   mesh,
   geo,
   training,
-  animation
+  animation,
+  embedding
 };
 TESSOM_NAMES(Figure, "umatrix", "components", "hits", "labels", "clusters", "mesh", "geo",
-             "training", "animation")
+             "training", "animation", "embedding")
 
 struct FigureOptions {
   Figure kind = Figure::umatrix;
   std::vector<std::string> features = {};  // For components.
-  std::string label = {};                  // For labels: a column that the map carries.
+  std::string label = {};  // For labels and embedding: a column that the map carries.
   std::size_t threads = 0;
 };
 

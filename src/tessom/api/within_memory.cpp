@@ -85,7 +85,9 @@ std::optional<Table> subsample(const Map& map, const Table& table, std::size_t m
 std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options) {
-  const PlaceOptions placing = {.runners_up = false, .threads = options.threads, .misfits = true};
+  const bool is_bm = is_bm_path(path, options.impute);
+  const PlaceOptions placing = {
+      .runners_up = false, .threads = options.threads, .misfits = true, .places = !is_bm};
   std::optional<Placement> whole;
   if (can_hold(map, table, options.memory)) whole = place(map, table, placing);
   const auto for_each_part = [&](const auto& visit) {
@@ -93,7 +95,6 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
     visit(table, *whole, 0);
     return whole->notes;
   };
-  const bool is_bm = is_bm_path(path, options.impute);
   // Each thread that writes holds about 2 MB of text, and all of them get a quarter of the budget.
   const std::size_t writers =
       std::clamp<std::size_t>((options.memory == 0 ? default_memory() : options.memory) >> 23U, 1,

@@ -13,6 +13,7 @@
 #include "tessom/figure/feature_scale.h"
 #include "tessom/figure/hit_dots.h"
 #include "tessom/figure/items_figure.h"
+#include "tessom/figure/label_column.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/table/names.h"
@@ -261,12 +262,10 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
     }
     return names_picture(map, placement, [&](std::size_t row) { return labels.name(row); });
   }
-  const auto index = ColumnFinder(table).find(label);
-  const auto at = std::ranges::find(labels.columns(), index ? table.columns[*index].name : label);
-  if (at == labels.columns().end()) fail("{} has no label {}", table.source, quote(label));
-  const auto classes = std::ranges::find(labels.classes(), *at, &Classes::column);
+  const std::size_t column = label_column(labels, table, label);
+  const auto classes =
+      std::ranges::find(labels.classes(), labels.columns()[column], &Classes::column);
   if (classes != labels.classes().end()) return classes_picture(map, *classes, placement);
-  const auto column = static_cast<std::size_t>(at - labels.columns().begin());
   return names_picture(map, placement,
                        [&](std::size_t row) { return printable(labels.cell(row, column)); });
 }
@@ -297,13 +296,8 @@ std::string clusters_svg(const Map& map, const Table* table, std::size_t threads
     for (const Cluster cluster : map.clusters) ++sizes[cluster];
   }
   draw_cluster_numbers(sheet.svg(), view, map);
-  std::vector<Swatch> swatches(std::min(sizes.size(), most_listed_clusters));
-  for (std::size_t i = 0; i < swatches.size(); ++i) {
-    swatches[i] = {group_colour(i),
-                   fmt::format("{}: {}", i, counted_in_full(sizes[i], table ? "row" : "unit"))};
-  }
   sheet.picture_takes(view.size());
-  sheet.add_swatches(swatches.size() < sizes.size() ? "The largest clusters" : "Cluster", swatches);
+  sheet.add_cluster_sizes(sizes, table ? "row" : "unit");
   if (dots) sheet.legend_takes(dots->draw_legend(sheet.svg(), sheet.legend_corner()));
   return sheet.document();
 }

@@ -9,19 +9,62 @@
 #include "tessom/lattice/tiling.h"
 
 namespace tessom {
+namespace {
+
+bool is_drawn_round(const Lattice& lattice) {
+  return lattice.shape().kind == LatticeKind::ring && lattice.units() > 2;
+}
+
+// In links.
+struct RingBand {
+  explicit RingBand(std::size_t units)
+      : step(2 * std::numbers::pi / static_cast<double>(units)),
+        middle(std::max(1 / step, 1.0)),
+        half_width(std::max(0.5, middle / 10)) {}
+
+  // `side` is -1 at the inner edge, and 1 at the outer.
+  Pixel at(double steps, double side) const {
+    const double radius = middle + side * half_width;
+    return {radius * std::sin(steps * step), -radius * std::cos(steps * step)};
+  }
+
+  double step;
+  double middle;
+  double half_width;
+};
+
+// A third coordinate is drawn aslant.
+Pixel aslant(const Point& point, const Lattice& lattice) {
+  const auto [x, y, z] = point;
+  return {(x + 0.45 * z) / lattice.link_length(), (y - 0.3 * z) / lattice.link_length()};
+}
+
+}  // namespace
 
 LatticeView::LatticeView(const Lattice& lattice, Pixel corner, Pixel room, double widest_link)
     : lattice_(&lattice) {
+  lay_out();
+  fit(corner, room, widest_link, 0);
+}
+
+LatticeView LatticeView::with_margin(const Lattice& lattice, Pixel corner, Pixel room) {
+  LatticeView view(lattice);
+  view.lay_out();
+  view.fit(corner, room, 96, lattice.shape().kind == LatticeKind::graph ? 0.7 : 0.5);
+  return view;
+}
+
+void LatticeView::lay_out() {
+  const Lattice& lattice = *lattice_;
   if (lattice.shape().kind == LatticeKind::graph) {
     lay_graph();
-  } else if (lattice.shape().kind == LatticeKind::ring && lattice.units() > 2) {
+  } else if (is_drawn_round(lattice)) {
     lay_ring();
   } else if (lattice.shape().kind == LatticeKind::chain && lattice.units() > 24) {
     lay_folded_chain();
   } else {
     lay_tiles();
   }
-  fit(corner, room, widest_link);
 }
 
 LatticeView LatticeView::at_positions(const Lattice& lattice) {
@@ -54,19 +97,14 @@ void LatticeView::lay_tiles() {
 }
 
 void LatticeView::lay_ring() {
-  const double step = 2 * std::numbers::pi / static_cast<double>(lattice_->units());
-  const double middle = std::max(1 / step, 1.0);
-  const double half_width = std::max(0.5, middle / 10);
-  const auto at = [&](double radius, double steps) {
-    return Pixel{radius * std::sin(steps * step), -radius * std::cos(steps * step)};
-  };
+  const RingBand band(lattice_->units());
   for (std::size_t unit = 0; unit < lattice_->units(); ++unit) {
     const auto steps = static_cast<double>(unit);
-    centres_.push_back(at(middle, steps));
+    centres_.push_back(band.at(steps, 0));
     std::vector<Pixel>& corners = tiles_.emplace_back();
     for (const double side : {1.0, -1.0}) {
       for (const double along : {-0.5, -0.25, 0.0, 0.25, 0.5}) {
-        corners.push_back(at(middle + side * half_width, steps + side * along));
+        corners.push_back(band.at(steps + side * along, side));
       }
     }
   }
@@ -88,12 +126,9 @@ void LatticeView::lay_folded_chain() {
   }
 }
 
-// A third coordinate is drawn aslant.
 void LatticeView::lay_graph() {
   for (std::size_t unit = 0; unit < lattice_->units(); ++unit) {
-    const auto [x, y, z] = lattice_->position(unit);
-    centres_.push_back(
-        {(x + 0.45 * z) / lattice_->link_length(), (y - 0.3 * z) / lattice_->link_length()});
+    centres_.push_back(aslant(lattice_->position(unit), *lattice_));
   }
   radius_ = lattice_->axes() == 3 ? 0.22 : 0.33;
   for (std::size_t a = 0; a < centres_.size() && centres_.size() <= 2000; ++a) {
@@ -105,14 +140,14 @@ void LatticeView::lay_graph() {
   }
 }
 
-void LatticeView::fit(Pixel corner, Pixel room, double widest_link) {
+void LatticeView::fit(Pixel corner, Pixel room, double widest_link, double margin) {
   Pixel least = centres_[0];
   Pixel greatest = centres_[0];
   const auto for_each_point = [&](const auto& visit) {
     for (Pixel& centre : centres_) visit(centre);
     for (std::vector<Pixel>& corners : tiles_) std::ranges::for_each(corners, visit);
   };
-  const double margin = tiles_.empty() ? radius_ : 0;
+  if (tiles_.empty()) margin += radius_;
   for_each_point([&](const Pixel& point) {
     for (const std::size_t axis : {0U, 1U}) {
       least[axis] = std::min(least[axis], point[axis] - margin);
@@ -127,7 +162,31 @@ void LatticeView::fit(Pixel corner, Pixel room, double widest_link) {
     }
   });
   radius_ *= scale;
+  scale_ = scale;
+  origin_ = {corner[0] - least[0] * scale, corner[1] - least[1] * scale};
   size_ = {(greatest[0] - least[0]) * scale, (greatest[1] - least[1]) * scale};
+}
+
+Pixel LatticeView::spot(std::size_t unit, const Point& place, double across) const {
+  const auto moved = [&](Pixel from, Pixel links) {
+    return Pixel{from[0] + scale_ * links[0], from[1] + scale_ * links[1]};
+  };
+  if (tiles_.empty()) return moved(origin_, aslant(place, *lattice_));
+  if (is_drawn_round(*lattice_)) {
+    return moved(origin_, RingBand(centres_.size()).at(place[0], 2 * across));
+  }
+  const Point own = lattice_->position(unit);
+  if (!is_chain(lattice_->shape()) || centres_.size() == 1) {
+    return moved(centres_[unit], {place[0] - own[0], place[1] - own[1]});
+  }
+  // A chain may fold, so the offset follows the link that it lies on.
+  const double along = place[0] - own[0] + place[1] - own[1] + place[2] - own[2];
+  const std::size_t from = std::min(along < 0 && unit > 0 ? unit - 1 : unit, centres_.size() - 2);
+  const double x = centres_[from + 1][0] - centres_[from][0];
+  const double y = centres_[from + 1][1] - centres_[from][1];
+  const double length = std::hypot(x, y);
+  return moved(centres_[unit],
+               {(along * x - across * y) / length, (along * y + across * x) / length});
 }
 
 void LatticeView::draw_ground(Svg& svg) const {

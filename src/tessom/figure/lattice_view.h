@@ -18,8 +18,15 @@ class LatticeView {
   // that a tiny map is not drawn huge.
   LatticeView(const Lattice& lattice, Pixel corner, Pixel room, double widest_link = 64);
 
+  // The same, with room round it for the rows that lie beyond the outer units.
+  static LatticeView with_margin(const Lattice& lattice, Pixel corner, Pixel room);
+
   Pixel size() const { return size_; }
   Pixel centre(std::size_t unit) const { return centres_[unit]; }
+
+  // Where a continuous place near `unit` is drawn. On a chain or a ring it is moved to one side, by
+  // the share `across` of a tile's width.
+  Pixel spot(std::size_t unit, const Point& place, double across) const;
 
   // In order round the tile. A graph has none.
   std::span<const Pixel> corners(std::size_t unit) const {
@@ -41,17 +48,20 @@ class LatticeView {
 
  private:
   explicit LatticeView(const Lattice& lattice) : lattice_(&lattice) {}
+  void lay_out();
   void lay_tiles();
   void lay_ring();
   void lay_folded_chain();
   void lay_graph();
-  void fit(Pixel corner, Pixel room, double widest_link);
+  void fit(Pixel corner, Pixel room, double widest_link, double margin);
 
   const Lattice* lattice_;
   std::vector<Pixel> centres_;
   std::vector<std::vector<Pixel>> tiles_;  // None for a graph.
   double radius_ = 0.5;
   Pixel size_ = {};
+  double scale_ = 1;   // Pixels to a link.
+  Pixel origin_ = {};  // Which is the middle of a ring.
 };
 
 }  // namespace tessom

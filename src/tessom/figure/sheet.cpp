@@ -87,6 +87,14 @@ void Sheet::add_pale_clusters(std::size_t count) {
   if (!swatches.empty()) add_swatches("Cluster", swatches);
 }
 
+void Sheet::add_cluster_sizes(const std::vector<std::size_t>& sizes, std::string_view noun) {
+  std::vector<Swatch> swatches(std::min(sizes.size(), most_listed_clusters));
+  for (std::size_t i = 0; i < swatches.size(); ++i) {
+    swatches[i] = {group_colour(i), fmt::format("{}: {}", i, counted_in_full(sizes[i], noun))};
+  }
+  add_swatches(swatches.size() < sizes.size() ? "The largest clusters" : "Cluster", swatches);
+}
+
 std::string Sheet::document() const {
   return svg_.document({size_[0] + sheet_margin, size_[1] + sheet_margin}, title_);
 }

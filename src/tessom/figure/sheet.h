@@ -37,6 +37,8 @@ class Sheet {
                  const std::function<double(double)>& value_at);
   void add_swatches(std::string_view caption, const std::vector<Swatch>& swatches);
   void add_pale_clusters(std::size_t count);
+  // `noun` is what the sizes count.
+  void add_cluster_sizes(const std::vector<std::size_t>& sizes, std::string_view noun);
 
   std::string document() const;
 

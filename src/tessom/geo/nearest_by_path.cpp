@@ -139,6 +139,21 @@ Matrix<double> path_lengths(const Barriers& barriers, std::span<const Place> row
   return all;
 }
 
+std::vector<double> path_lengths(const Barriers& barriers, std::span<const Place> rows,
+                                 std::span<const Place> prototypes, UnitLists units,
+                                 std::size_t threads) {
+  std::vector<std::size_t> firsts = {0};
+  for (const std::span<const Unit> list : units) firsts.push_back(firsts.back() + list.size());
+  std::vector<double> lengths(firsts.back(), missing_value);
+  search_rows(barriers, rows, prototypes, rows_per_run, threads,
+              [&](std::size_t row, PathSearcher& searcher) {
+                for (std::size_t next = firsts[row]; const Unit unit : units[row]) {
+                  lengths[next++] = in_units(barriers, searcher.length_to(unit));
+                }
+              });
+  return lengths;
+}
+
 std::vector<double> path_lengths(const Barriers& barriers, std::span<const Place> places,
                                  std::span<const std::array<Unit, 2>> pairs) {
   std::vector<std::vector<std::size_t>> pairs_from(places.size());

@@ -22,6 +22,11 @@ Placement nearest_by_path(const Barriers& barriers, std::span<const Place> rows,
 Matrix<double> path_lengths(const Barriers& barriers, std::span<const Place> rows,
                             std::span<const Place> prototypes, std::size_t threads = 0);
 
+// The same from each row to each prototype of its list, end to end.
+std::vector<double> path_lengths(const Barriers& barriers, std::span<const Place> rows,
+                                 std::span<const Place> prototypes, UnitLists units,
+                                 std::size_t threads = 0);
+
 // The same for some pairs of places.
 std::vector<double> path_lengths(const Barriers& barriers, std::span<const Place> places,
                                  std::span<const std::array<Unit, 2>> pairs);

@@ -91,6 +91,11 @@ class Geometry {
   // From every row to every prototype.
   virtual Matrix<double> distances(PointsView prototypes, const Prepared& rows,
                                    std::size_t threads) const = 0;
+  // From the rows that start at `first` to each unit of their lists, end to end. Each is the square
+  // of a length that adds up along a line, or NaN where there is no path.
+  virtual std::vector<double> squares_to(PointsView prototypes, const Prepared& rows,
+                                         std::size_t first, UnitLists units,
+                                         std::size_t threads) const = 0;
   // NaN where no path joins a pair.
   virtual std::vector<double> between(PointsView prototypes,
                                       const std::vector<Link>& pairs) const = 0;

@@ -133,6 +133,19 @@ class Paths final : public Geometry {
     return path_lengths(barriers_, places, as_places(prototypes.exact), threads);
   }
 
+  std::vector<double> squares_to(PointsView prototypes, const Prepared& rows, std::size_t first,
+                                 UnitLists units, std::size_t threads) const override {
+    std::vector<Place> places;
+    for (std::size_t row = first; row < first + units.size(); ++row) {
+      places.push_back({rows.exact(row, 0), rows.exact(row, 1)});
+    }
+    move_out_of_regions(barriers_, places, threads);
+    std::vector<double> squares =
+        path_lengths(barriers_, places, as_places(prototypes.exact), units, threads);
+    for (double& square : squares) square *= square;
+    return squares;
+  }
+
   std::vector<double> between(PointsView prototypes,
                               const std::vector<Link>& pairs) const override {
     return path_lengths(barriers_, as_places(prototypes.exact), pairs);

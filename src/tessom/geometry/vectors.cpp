@@ -46,6 +46,16 @@ class Vectors final : public Geometry {
     return DistanceTable(prototypes.values, metric_).from(rows.samples(), threads);
   }
 
+  std::vector<double> squares_to(PointsView prototypes, const Prepared& rows, std::size_t first,
+                                 UnitLists units, std::size_t /*threads*/) const override {
+    const Samples all = Samples::checked(rows.values.values(), rows.values.columns(), {}, true);
+    std::vector<double> squares =
+        distances_to(all.run(first, first + units.size()), prototypes.values, units, metric_);
+    if (facts_of(metric_).is_angle) return squares;  // 1 - cos is half the square of a chord.
+    for (double& square : squares) square *= square;
+    return squares;
+  }
+
   std::vector<double> between(PointsView prototypes,
                               const std::vector<Link>& pairs) const override {
     std::vector<double> lengths(pairs.size());

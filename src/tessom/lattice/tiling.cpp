@@ -43,11 +43,11 @@ Point prismatic_position(std::ptrdiff_t c, std::ptrdiff_t r) {
   return {whole(c) + odd(half(r)) / 2, whole(half(r)) * (1 + half_root3) + odd(r), 0};
 }
 
-bool is_chain(const Shape& shape) {
-  return std::ranges::count(shape.sides, 1U) >= 2;
-}
-
 }  // namespace
+
+bool is_chain(const Shape& shape) {
+  return shape.kind != LatticeKind::graph && std::ranges::count(shape.sides, 1U) >= 2;
+}
 
 Tiling tiling_of(const Shape& shape) {
   switch (is_chain(shape) ? LatticeKind::chain : shape.kind) {

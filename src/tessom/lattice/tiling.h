@@ -20,6 +20,9 @@ struct Tiling {
 // A shape that is one unit wide is a straight chain, whatever its kind.
 Tiling tiling_of(const Shape& shape);
 
+// Whether it is a grid that is one unit wide, as a ring is too.
+bool is_chain(const Shape& shape);
+
 // Which axes join their two ends. A chain that wraps does so along its length.
 std::array<bool, 3> wrapped_axes(const Shape& shape);
 

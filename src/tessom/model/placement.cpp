@@ -10,6 +10,7 @@
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/model/embedding.h"
 #include "tessom/model/imputation.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/preprocess/preparer.h"
@@ -89,10 +90,13 @@ std::optional<Placement> placed_in_runs(const Map& map, const Table& table,
                            options.distances || has_misfits, options.threads);
   if (!placer) return std::nullopt;
   const UsualUnits usual = has_misfits ? usual_units_of(map) : UsualUnits();
+  std::optional<Embedding> embedding;
+  if (options.places) embedding.emplace(map, options.threads);
   const auto place_run = [&](std::size_t first, std::size_t last) {
     const Prepared rows = preparer.run(first, last);
     Placement some = placer->place(rows.samples());
     if (has_misfits) some.misfits = misfits_of(map, usual, rows, some, 1);
+    if (embedding) some.places = embedding->places(rows, some.winners, 1);
     return some;
   };
   Placement placement = place_runs(table.rows, placer->run_rows, options.threads, place_run);
@@ -114,6 +118,10 @@ Placement place(const Map& map, const Prepared& rows, const PlaceOptions& option
       map.geometry->place(map.points(), rows, options.runners_up, options.threads);
   if (options.misfits && map.usual) {
     placement.misfits = misfits_of(map, usual_units_of(map), rows, placement, options.threads);
+  }
+  if (options.places) {
+    placement.places =
+        Embedding(map, options.threads).places(rows, placement.winners, options.threads);
   }
   add_notes(map, rows.notes, placement);
   return placement;
@@ -140,6 +148,12 @@ Matrix<double> all_distances(const Map& map, const Table& table, std::vector<std
   const Prepared rows = prepare(map, table, threads);
   notes.insert(notes.end(), rows.notes.begin(), rows.notes.end());
   return map.geometry->distances(map.points(), rows, threads);
+}
+
+std::vector<std::string> place_columns(const Lattice& lattice) {
+  std::vector<std::string> names = {"map_x", "map_y", "map_z"};
+  names.resize(lattice.axes());
+  return names;
 }
 
 std::vector<const Column*> carried_columns(const Preparation& preparation, const Table& table) {

@@ -1,5 +1,6 @@
 // Writes where rows fall on a map, as CSV.
 #include <algorithm>
+#include <iterator>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -34,7 +35,9 @@ void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
 
 void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
                          Output& output, bool impute, bool header, std::size_t threads) {
-  std::vector<std::string> names = unit_columns(map.lattice);
+  const std::size_t axes = map.lattice.axes();
+  std::vector<std::string> names = place_columns(map.lattice);
+  std::ranges::copy(unit_columns(map.lattice), std::back_inserter(names));
   names.insert(names.end(), {"distance", "cluster", "misfit"});
   const auto own = static_cast<std::ptrdiff_t>(names.size());
   std::vector<Texts> labels;
@@ -52,6 +55,8 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
   // A column that is itself named "unit" gives way.
   names = made_unique(std::move(names));
   std::rotate(names.begin(), names.begin() + own, names.begin() + before_features);
+  const auto places = names.begin() + (before_features - own);
+  std::rotate(places, places + static_cast<std::ptrdiff_t>(axes), names.end());
 
   if (header) {
     CsvWriter csv(output);
@@ -75,6 +80,9 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
       for (const Texts& label : labels) csv.text(label[row]);
       write_place(map, placement, row, csv);
       if (imputation) write_cells(filled[row - first], csv);
+      for (std::size_t i = row * axes; i < (row + 1) * axes; ++i) {
+        csv.number(placement.places.empty() ? missing_value : placement.places[i]);
+      }
       csv.end_row();
     }
   };

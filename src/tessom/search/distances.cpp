@@ -1,8 +1,9 @@
-// Distances in double precision: from a row to one prototype, and from many rows to all.
+// Distances in double precision: from a row to a few prototypes, and from many rows to all.
 #include <algorithm>
 
 #include "tessom/core/parallel.h"
 #include "tessom/search/nearest.h"
+#include "tessom/search/placement.h"
 #include "tessom/search/simd_config.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -33,8 +34,15 @@ HWY_INLINE void measure_columns(Tag tag, const float* row, const float* prototyp
   Traits::measure(totals, hn::IfThenElseZero(known, x), hn::IfThenElseZero(known, w));
 }
 
+HWY_INLINE unsigned count_known(std::span<const float> row) {
+  unsigned known = 0;
+  for (const float x : row) known += std::isnan(x) ? 0 : 1;
+  return known;
+}
+
 template <class Traits>
-HWY_INLINE double pair_distance(std::span<const float> row, const float* prototype) {
+HWY_INLINE double pair_distance(std::span<const float> row, unsigned known,
+                                const float* prototype) {
   Totals<DoubleTag> even = no_totals(doubles);
   Totals<DoubleTag> odd = even;
   std::size_t k = 0;
@@ -51,8 +59,6 @@ HWY_INLINE double pair_distance(std::span<const float> row, const float* prototy
                                              joined(even.second, odd.second),
                                              joined(even.third, odd.third)};
   for (; k < row.size(); ++k) measure_columns<Traits>(one_double, &row[k], prototype + k, totals);
-  unsigned known = 0;
-  for (const float x : row) known += std::isnan(x) ? 0 : 1;
   if (known == 0) return missing_value;
   const auto all_over_known = hn::Set(one_double, static_cast<double>(row.size()) / known);
   return hn::GetLane(Traits::distance(totals, all_over_known));
@@ -134,8 +140,21 @@ void measure_batch(const Samples& samples, std::size_t first, std::size_t count,
 }  // namespace
 
 double distance(Metric metric, std::span<const float> row, std::span<const float> prototype) {
-  return with_traits(metric, [&]<class Traits>(Traits /*tag*/)
-                                 HWY_ATTR { return pair_distance<Traits>(row, prototype.data()); });
+  return with_traits(metric, [&]<class Traits>(Traits /*tag*/) HWY_ATTR {
+    return pair_distance<Traits>(row, count_known(row), prototype.data());
+  });
+}
+
+void measure_lists(Metric metric, const Samples& samples, const Prototypes& prototypes,
+                   UnitLists units, double* next) {
+  with_traits(metric, [&]<class Traits>(Traits /*tag*/) HWY_ATTR {
+    for (std::size_t row = 0; row < units.size(); ++row) {
+      const unsigned known = count_known(samples.row(row));
+      for (const Unit unit : units[row]) {
+        *next++ = pair_distance<Traits>(samples.row(row), known, prototypes.row(unit).data());
+      }
+    }
+  });
 }
 
 // Each row of the result holds a few units, column by column.
@@ -172,12 +191,22 @@ HWY_AFTER_NAMESPACE();
 namespace tessom {
 
 HWY_EXPORT(distance);
+HWY_EXPORT(measure_lists);
 HWY_EXPORT(strips_of);
 HWY_EXPORT(measure_rows);
 HWY_EXPORT(facts_of);
 
 double distance(Metric metric, std::span<const float> row, std::span<const float> prototype) {
   return HWY_DYNAMIC_DISPATCH(distance)(metric, row, prototype);
+}
+
+std::vector<double> distances_to(const Samples& samples, const Prototypes& prototypes,
+                                 UnitLists units, Metric metric) {
+  std::size_t count = 0;
+  for (const std::span<const Unit> list : units) count += list.size();
+  std::vector<double> distances(count);
+  HWY_DYNAMIC_DISPATCH(measure_lists)(metric, samples, prototypes, units, distances.data());
+  return distances;
 }
 
 DistanceTable::DistanceTable(const Prototypes& prototypes, Metric metric)

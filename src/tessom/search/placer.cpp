@@ -50,9 +50,10 @@ Placement place_runs(std::size_t rows, std::size_t run_rows, std::size_t threads
     const Placement some = place(first, last);
     const auto take = [&](auto field) {
       if ((some.*field).empty()) return;
+      const std::size_t width = (some.*field).size() / (last - first);
       std::unique_lock lock(sizing);
-      (all.*field).resize(rows);
-      auto* const to = &(all.*field)[first];
+      (all.*field).resize(rows * width);
+      auto* const to = &(all.*field)[first * width];
       lock.unlock();
       std::ranges::copy(some.*field, to);
     };
@@ -60,6 +61,7 @@ Placement place_runs(std::size_t rows, std::size_t run_rows, std::size_t threads
     take(&Placement::runners_up);
     take(&Placement::distances);
     take(&Placement::misfits);
+    take(&Placement::places);
   });
   return all;
 }

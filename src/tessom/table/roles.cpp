@@ -100,7 +100,8 @@ void set_placements_aside(Table& table) {
   };
   if (!has("unit") || !has("grid_x") || !has("distance")) return;
   for (Column& column : table.columns) {
-    if (is_among(column.name, " unit grid_x grid_y grid_z distance cluster misfit ")) {
+    if (is_among(column.name,
+                 " unit grid_x grid_y grid_z distance cluster misfit map_x map_y map_z ")) {
       column.role = Role::id;
     }
   }

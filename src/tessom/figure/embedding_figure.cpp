@@ -1,0 +1,239 @@
+#include "tessom/figure/embedding_figure.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "tessom/cluster/row_labels.h"
+#include "tessom/core/fail.h"
+#include "tessom/core/random.h"
+#include "tessom/core/text.h"
+#include "tessom/figure/cluster_marks.h"
+#include "tessom/figure/colours.h"
+#include "tessom/figure/label_column.h"
+#include "tessom/figure/sheet.h"
+#include "tessom/lattice/tiling.h"
+
+namespace tessom {
+namespace {
+
+constexpr std::size_t most_dots = 50'000;  // More would only cover one another.
+constexpr std::size_t most_dots_with_tips = 2000;
+constexpr std::size_t most_named_dots = 300;
+constexpr std::string_view unknown_colour = "#9aa1ad";
+
+class RowDots {
+ public:
+  RowDots(const Map& map, const Table& table, std::size_t threads)
+      : map_(map),
+        table_(table),
+        labels_(map, table),
+        placement_(
+            place(map, table,
+                  {.runners_up = false, .threads = threads, .distances = false, .places = true})),
+        rows_(shown_rows()),
+        sheet_(fmt::format("Rows on the {}", describe(map.lattice.shape())), advice()),
+        view_(LatticeView::with_margin(map.lattice, Sheet::corner, Sheet::room)) {
+    view_.draw_ground(sheet_.svg());
+    for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
+      view_.draw_tile(sheet_.svg(), unit, {.fill = "#f4f5f7"});
+    }
+    sheet_.picture_takes(view_.size());
+  }
+
+  void show(const std::string& label);
+  void show_clusters();
+  std::string document() const { return sheet_.document(); }
+
+ private:
+  std::vector<std::size_t> shown_rows() const;
+  std::string advice() const;
+  Pixel spot(std::size_t row) const;
+  void draw(const std::vector<std::string>& colours,
+            const std::function<std::size_t(std::size_t row)>& colour_of);
+  void draw_clusters();
+  void show_classes(const Classes& classes);
+  void show_numbers(const Column& column);
+  void show_names(std::size_t column);
+
+  const Map& map_;
+  const Table& table_;
+  RowLabels labels_;
+  Placement placement_;
+  std::vector<std::size_t> rows_;
+  Sheet sheet_;
+  LatticeView view_;
+};
+
+// In random order, so that no colour is always on top.
+std::vector<std::size_t> RowDots::shown_rows() const {
+  std::vector<std::size_t> rows = spread_ranks(table_.rows, most_dots);
+  std::erase_if(rows, [&](std::size_t row) { return placement_.winners[row] == no_unit; });
+  Random(0).shuffle(rows);
+  return rows;
+}
+
+std::string RowDots::advice() const {
+  std::string text = "Each dot is a row, and similar rows lie close together.";
+  if (is_chain(map_.lattice.shape())) text += " The spread across the chain is random.";
+  if (rows_.size() == table_.rows) return text;
+  return text + fmt::format(" {} of {} are drawn.", short_number(static_cast<double>(rows_.size())),
+                            counted_in_full(table_.rows, "row"));
+}
+
+Pixel RowDots::spot(std::size_t row) const {
+  const std::size_t axes = map_.lattice.axes();
+  Point place = {};
+  std::copy_n(&placement_.places[row * axes], axes, place.begin());
+  const double across = static_cast<double>(scrambled(row + 1) >> 11U) * 0x1p-53 - 0.5;
+  return view_.spot(placement_.winners[row], place, 0.8 * across);
+}
+
+void RowDots::draw(const std::vector<std::string>& colours,
+                   const std::function<std::size_t(std::size_t row)>& colour_of) {
+  // Together the dots take about a third of the tiles.
+  const double tiles_for_each =
+      static_cast<double>(map_.lattice.units()) / static_cast<double>(rows_.size() + 1);
+  const double radius = std::clamp(0.6 * view_.radius() * std::sqrt(tiles_for_each), 0.7, 4.0);
+  if (rows_.size() <= most_dots_with_tips) {
+    for (const std::size_t row : rows_) {
+      sheet_.svg().circle(spot(row), radius,
+                          {colours[colour_of(row)], "#444", 0.3, labels_.name(row)});
+    }
+    return;
+  }
+  // A path for each colour keeps the file small, and several rounds of them mix the colours.
+  constexpr std::size_t round_rows = 2000;
+  for (std::size_t first = 0; first < rows_.size(); first += round_rows) {
+    std::vector<Strokes> dots(colours.size());
+    for (std::size_t i = first; i < std::min(first + round_rows, rows_.size()); ++i) {
+      dots[colour_of(rows_[i])].push_back({spot(rows_[i])});
+    }
+    for (std::size_t i = 0; i < dots.size(); ++i) {
+      sheet_.svg().strokes({dots[i]}, {.stroke = colours[i], .stroke_width = 2 * radius});
+    }
+  }
+}
+
+void RowDots::draw_clusters() {
+  if (map_.clusters.empty()) return draw({group_colour(0)}, [](std::size_t /*row*/) { return 0; });
+  std::vector<std::string> colours(cluster_count(map_.clusters));
+  for (std::size_t i = 0; i < colours.size(); ++i) colours[i] = group_colour(i);
+  draw(colours, [&](std::size_t row) { return map_.clusters[placement_.winners[row]]; });
+  std::vector<std::size_t> sizes(colours.size());
+  for (const Unit unit : placement_.winners) {
+    if (unit != no_unit) ++sizes[map_.clusters[unit]];
+  }
+  sheet_.add_cluster_sizes(sizes, "row");
+}
+
+void RowDots::show_clusters() {
+  if (map_.clusters.empty() && !labels_.classes().empty()) {
+    return show_classes(labels_.classes()[0]);
+  }
+  draw_clusters();
+  draw_cluster_numbers(sheet_.svg(), view_, map_);
+}
+
+// Each class is named on the unit that has most of it, so that no reader depends on its colour.
+void RowDots::show_classes(const Classes& classes) {
+  const std::size_t count = classes.names.size();
+  std::vector<std::string> colours;
+  std::vector<Swatch> swatches;
+  for (std::size_t i = 0; i < count; ++i) {
+    colours.push_back(group_colour(i));
+    swatches.push_back({colours[i], printable(classes.names[i], 48)});
+  }
+  colours.emplace_back(unknown_colour);
+  if (std::ranges::count(classes.of_row, Classes::none) > 0) {
+    swatches.push_back({colours.back(), "unknown"});
+  }
+  draw(colours, [&](std::size_t row) { return std::min<std::size_t>(classes.of_row[row], count); });
+  sheet_.add_swatches(printable(classes.column, 32), swatches);
+
+  const Matrix<double> shared = classes.shared_with(placement_, map_.lattice.units());
+  std::vector<double> most(count);
+  std::vector<std::size_t> home(count);
+  for (std::size_t unit = 0; unit < shared.rows(); ++unit) {
+    const std::size_t own = commonest_class(shared.row(unit));
+    if (own == Classes::none) continue;
+    double around = shared(unit, own);
+    for (const Unit other : map_.lattice.neighbours(unit)) around += shared(other, own);
+    if (around > most[own]) std::tie(most[own], home[own]) = std::pair(around, unit);
+  }
+  constexpr Lettering lettering = {.size = 11, .anchor = "middle", .bold = true};
+  for (std::size_t i = 0; i < count; ++i) {
+    if (most[i] == 0) continue;
+    const std::string name = shortened(classes.names[i], 16);
+    const double width = text_width(name, lettering) + 6;
+    const double x = std::max(view_.centre(home[i])[0], width / 2 + 2);
+    const double y = view_.centre(home[i])[1];
+    sheet_.svg().rectangle({x - width / 2, y - 8}, {width, 16}, {"#fff", colours[i], 1.5});
+    sheet_.svg().text({x, y + 4}, name, lettering);
+  }
+}
+
+// The scale goes by rank, so that a few extreme values do not take all of it.
+void RowDots::show_numbers(const Column& column) {
+  constexpr std::size_t steps = 32;
+  const std::vector<double> values = numbers_of(table_, column);
+  std::vector<double> sorted;
+  for (const std::size_t row : rows_) {
+    if (std::isfinite(values[row])) sorted.push_back(values[row]);
+  }
+  if (sorted.empty()) fail("{} has no value to show", quote(column.name));
+  std::ranges::sort(sorted);
+  const auto last = static_cast<double>(sorted.size() - 1);
+  const auto colour_at = [](double share) { return heat(0.15 + 0.85 * share); };
+  std::vector<std::string> colours(steps + 1, std::string(unknown_colour));
+  for (std::size_t i = 0; i < steps; ++i) colours[i] = colour_at(i / (steps - 1.0));
+  draw(colours, [&](std::size_t row) {
+    if (!std::isfinite(values[row])) return steps;
+    const auto [low, high] = std::equal_range(sorted.begin(), sorted.end(), values[row]);
+    const auto twice_rank = static_cast<std::size_t>(2 * (low - sorted.begin()) + (high - low));
+    return steps * twice_rank / (2 * sorted.size());
+  });
+  sheet_.add_scale(printable(column.name, 32) + ", by rank", colour_at,
+                   [&](double share) { return sorted[static_cast<std::size_t>(share * last)]; });
+  if (sorted.size() < rows_.size()) sheet_.add_swatches("", {{colours.back(), "unknown"}});
+}
+
+// A name that would cover another is left out.
+void RowDots::show_names(std::size_t column) {
+  constexpr Lettering lettering = {9, "middle"};
+  draw_clusters();
+  std::vector<std::pair<Pixel, double>> written;
+  for (const std::size_t row : std::span(rows_).first(std::min(rows_.size(), most_named_dots))) {
+    const std::string name = shortened(labels_.cell(row, column), 16);
+    const double half = text_width(name, lettering) / 2;
+    const Pixel at = {std::max(spot(row)[0], half), spot(row)[1] - 6};
+    const auto is_in_the_way = [&](const std::pair<Pixel, double>& other) {
+      return std::abs(other.first[0] - at[0]) < other.second + half &&
+             std::abs(other.first[1] - at[1]) < lettering.size;
+    };
+    if (name.empty() || std::ranges::any_of(written, is_in_the_way)) continue;
+    written.emplace_back(at, half);
+    sheet_.svg().text(at, name, lettering);
+  }
+}
+
+void RowDots::show(const std::string& label) {
+  const std::size_t column = label_column(labels_, table_, label);
+  const std::string& name = labels_.columns()[column];
+  const auto classes = std::ranges::find(labels_.classes(), name, &Classes::column);
+  if (classes != labels_.classes().end()) return show_classes(*classes);
+  const Column& values = *std::ranges::find(table_.columns, name, &Column::name);
+  values.is_numeric() ? show_numbers(values) : show_names(column);
+}
+
+}  // namespace
+
+std::string embedding_svg(const Map& map, const Table& table, const std::string& label,
+                          std::size_t threads) {
+  RowDots dots(map, table, threads);
+  label.empty() ? dots.show_clusters() : dots.show(label);
+  return dots.document();
+}
+
+}  // namespace tessom
