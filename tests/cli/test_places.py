@@ -157,6 +157,14 @@ def test_the_places_come_last_and_are_no_features(tessom, rng):
     assert tessom.prototypes("again.som").shape[1] == 2
 
 
+def test_numbers_are_written_in_their_fewest_digits(tessom, rng):
+    sizes = rng.normal(size=3000) * 10.0 ** rng.integers(-7, 12, 3000)
+    texts = [repr(round(x, i % 9) + 0.0).removesuffix(".0") for i, x in enumerate(sizes.tolist())]
+    data = tessom.table("d.csv", {"a": texts})
+    tessom("train", data, "--size=2", "--clusters=none", "-o", "m.som")
+    assert [row["a"] for row in tessom.rows("map", "m.som", data, "--impute")] == texts
+
+
 def figure(tessom, data, *options):
     return ET.fromstring(tessom("plot", "embedding", "m.som", data, "-o", "-", *options).stdout)
 

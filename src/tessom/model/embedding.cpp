@@ -54,6 +54,13 @@ double levelled(double share) {
   return share < -0.5 ? -1 - 0.25 / share : std::min(share, 0.5);
 }
 
+// A millionth of a link or less. Further digits are noise, and would take long to write.
+double precision_for(const Lattice& lattice) {
+  double precision = 1e6;
+  while (precision * lattice.link_length() < 1e6 && precision < 1e300) precision *= 10;
+  return precision;
+}
+
 // Weighted least squares in up to three unknowns.
 class NormalEquations {
  public:
@@ -97,7 +104,7 @@ class NormalEquations {
 
 }  // namespace
 
-Embedding::Embedding(const Map& map, std::size_t threads) : map_(&map) {
+Embedding::Embedding(const Map& map, std::size_t threads) : map_(&map), precision_(precision_for(map.lattice)) {
   std::vector<Unit> units(map.lattice.units());
   std::iota(units.begin(), units.end(), Unit{0});
   stars_.reserve(units.size());
@@ -222,7 +229,8 @@ void Embedding::place_block(const Prepared& rows, std::size_t first, std::size_t
     const Point offset = offset_of(stars_[unit], own.empty() ? lengths_[unit] : own, squares);
     squares = squares.subspan(count);
     for (std::size_t axis = 0; axis < axes; ++axis) {
-      places[row * axes + axis] = map_->lattice.coordinates(axis)[unit] + offset[axis];
+      const double place = map_->lattice.coordinates(axis)[unit] + offset[axis];
+      places[row * axes + axis] = std::nearbyint(place * precision_) / precision_;
     }
   }
 }

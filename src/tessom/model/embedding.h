@@ -49,6 +49,7 @@ class Embedding {
                    std::span<double> places) const;
 
   const Map* map_;
+  double precision_;  // Places are rounded to one over this.
   std::vector<Star> stars_;
   std::vector<std::vector<Length>> lengths_;  // Of each star's links.
 };

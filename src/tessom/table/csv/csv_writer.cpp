@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,23 @@ bool is_formula(std::string_view text) {
   }
   const Cell cell = read_cell(text);
   return cell.spelling == Spelling::word || std::isinf(cell.with_decimal_point);
+}
+
+// Writes a number that six decimals give exactly, far faster than a search for its fewest digits.
+// Returns the end of the text, or null for any other number.
+char* write_short_decimal(double value, char* next) {
+  const double size = std::abs(value);
+  if (size >= 1e9 || (size < 1e-4 && size != 0)) return nullptr;
+  const auto millionths = static_cast<std::int64_t>(size * 1e6 + 0.5);  // NOLINT(*-roundings)
+  if (static_cast<double>(millionths) / 1e6 != size) return nullptr;
+  if (value < 0) *next++ = '-';
+  next = fmt::format_to(next, FMT_COMPILE("{}"), static_cast<int>(millionths / 1'000'000));
+  const auto decimals = static_cast<int>(millionths % 1'000'000);
+  if (decimals == 0) return next;
+  char* end = fmt::format_to(next, FMT_COMPILE("{}"), 1'000'000 + decimals);
+  *next = '.';  // In place of the 1 that kept the leading zeros.
+  while (end[-1] == '0') --end;
+  return end;
 }
 
 }  // namespace
@@ -72,10 +90,8 @@ void CsvWriter::number(double value) {
   start_field();
   if (std::isnan(value)) return;
   std::array<char, 32> digits = {};
-  const bool is_whole = std::abs(value) < 1e9 && value == static_cast<int>(value);
-  char* const end = is_whole
-                        ? fmt::format_to(digits.data(), FMT_COMPILE("{}"), static_cast<int>(value))
-                        : fmt::format_to(digits.data(), FMT_COMPILE("{}"), value);
+  char* end = write_short_decimal(value, digits.data());
+  if (end == nullptr) end = fmt::format_to(digits.data(), FMT_COMPILE("{}"), value);
   text_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
