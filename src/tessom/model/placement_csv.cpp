@@ -16,9 +16,21 @@
 namespace tessom {
 namespace {
 
-void write_place(const Map& map, const Placement& placement, std::size_t row, CsvWriter& csv) {
+// The number and the position of each unit, and last of `no_unit`.
+std::vector<std::string> fields_of_units(const Lattice& lattice) {
+  std::vector<std::string> fields;
+  for (Unit unit = 0; unit <= lattice.units(); ++unit) {
+    fields.push_back(CsvWriter::text_of_fields([&](CsvWriter& csv) {
+      write_unit(lattice, unit < lattice.units() ? unit : no_unit, csv);
+    }));
+  }
+  return fields;
+}
+
+void write_place(const Map& map, const std::vector<std::string>& units, const Placement& placement,
+                 std::size_t row, CsvWriter& csv) {
   const Unit unit = placement.winners[row];
-  write_unit(map.lattice, unit, csv);
+  csv.fields(unit == no_unit ? units.back() : units[unit]);
   csv.number(placement.distances[row]);
   csv.number(unit == no_unit || map.clusters.empty() ? missing_value : map.clusters[unit]);
   csv.number(placement.misfits.empty() ? missing_value : placement.misfits[row]);
@@ -67,6 +79,7 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
   for (const Texts& label : labels) {
     row_bytes += label.bytes() / std::max<std::size_t>(table.rows, 1);
   }
+  const std::vector<std::string> units = fields_of_units(map.lattice);
   std::mutex imputation_mutex;
   const auto write_run = [&](std::size_t first, std::size_t last, CsvWriter& csv) {
     std::vector<std::vector<Imputation::Cell>> filled;
@@ -78,7 +91,7 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
     }
     for (std::size_t row = first; row < last; ++row) {
       for (const Texts& label : labels) csv.text(label[row]);
-      write_place(map, placement, row, csv);
+      write_place(map, units, placement, row, csv);
       if (imputation) write_cells(filled[row - first], csv);
       for (std::size_t i = row * axes; i < (row + 1) * axes; ++i) {
         csv.number(placement.places.empty() ? missing_value : placement.places[i]);

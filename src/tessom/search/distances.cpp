@@ -50,6 +50,10 @@ HWY_INLINE double pair_distance(std::span<const float> row, unsigned known,
     measure_columns<Traits>(doubles, &row[k], prototype + k, even);
     measure_columns<Traits>(doubles, &row[k + double_lanes], prototype + k + double_lanes, odd);
   }
+  if (k + double_lanes <= row.size()) {
+    measure_columns<Traits>(doubles, &row[k], prototype + k, even);
+    k += double_lanes;
+  }
   const auto joined = [](Doubles a, Doubles b) HWY_ATTR {
     const Doubles all = Traits::takes_greatest ? hn::MaxOfLanes(doubles, hn::Max(a, b))
                                                : hn::SumOfLanes(doubles, hn::Add(a, b));

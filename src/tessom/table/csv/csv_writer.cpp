@@ -95,6 +95,17 @@ void CsvWriter::number(double value) {
   text_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
+std::string CsvWriter::text_of_fields(const std::function<void(CsvWriter& csv)>& write) {
+  CsvWriter csv;
+  write(csv);
+  return std::move(csv.text_);
+}
+
+void CsvWriter::fields(std::string_view made) {
+  start_field();
+  text_ += made;
+}
+
 void CsvWriter::end_row() {
   text_ += '\n';
   is_started_ = false;

@@ -26,6 +26,10 @@ class CsvWriter {
   // In the fewest digits that read back exactly. A missing value is an empty field.
   void number(double value);
 
+  // Fields that many rows share are made into text once, and then added to each.
+  static std::string text_of_fields(const std::function<void(CsvWriter& csv)>& write);
+  void fields(std::string_view made);
+
   void end_row();
 
  private:
