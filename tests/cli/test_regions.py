@@ -73,7 +73,7 @@ def test_the_model_keeps_its_regions_and_measures_by_path(tessom):
 
 def test_with_nothing_in_the_way_it_is_the_plain_online_rule(tessom, rng):
     data = sightings(tessom, rng.uniform(5, 9, size=(100, 2)))
-    options = [data, "--size=4x3", "--steps=300"]
+    options = [data, "--size=4x3", "--steps=300", "--sigma=2:0.5"]
     tessom("train", *options, "--forbid", tessom.write("q.wkt", SQUARE), "-o", "a.som")
     tessom("train", *options, "--init=samples", "--scale=none", "-o", "b.som")
     assert np.allclose(tessom.prototypes("a.som"), tessom.prototypes("b.som"), atol=1e-4)
@@ -94,6 +94,15 @@ def test_each_water_gets_its_share_and_an_unreachable_row_is_reported(tessom, rn
         in tessom("train", *options, "--size=1", "-o", "m.som").stderr
     )
     assert tessom.units("m.som", "rows.csv") == [None] * 25 + [0] * 75
+
+
+def test_the_default_reaches_the_dolphins_of_the_north_sea(tessom, real_data):
+    data = real_data / "geo/dolphins.csv"
+    coast = real_data / "geo/land_50m_british_isles.geojson"
+    tessom("train", data, "--forbid", coast, "--clusters=none", "-o", "m.som")
+    lon, lat = np.loadtxt(data, delimiter=",", skiprows=1).T
+    distances = np.array(tessom.json("map", "m.som", data)["distance"])
+    assert np.median(distances[(lat > 51) & (lon > np.where(lat > 55.5, -4.5, -2))]) < 80
 
 
 def test_within_keeps_prototypes_inside(tessom, rng):

@@ -156,9 +156,11 @@ TEST(Forbidden, SharesPrototypesAmongWatersByTheirRows) {
   EXPECT_EQ(count_in(2), 4);
   EXPECT_EQ(nearest_by_path(lakes, rows, prototypes).winners.back(), no_unit);
 
-  prototypes = train_forbidden(lakes, rows, {}, square(4, 4), {.steps = 1000});
+  std::vector<double> weights(rows.size(), 1);
+  weights.back() = 1e-30;
+  prototypes = train_forbidden(lakes, rows, weights, square(4, 4), {.steps = 1000});
   EXPECT_EQ(count_in(4), 1);
-  EXPECT_GE(count_in(2), 4);
+  EXPECT_EQ(count_in(2), 4);
 }
 
 // A crowd on one side of an island, and a few rows strung along the other.

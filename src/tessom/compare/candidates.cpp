@@ -221,6 +221,11 @@ std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Data
     Candidate& own = all.emplace_back(candidate);
     if (const auto& twin = candidate.options.geometry().plain_twin) {
       own.name = trimmed(fmt::format("{} {}", twin->own_name, candidate.name));
+      // The twin could not refine in the same way, and would lose for that alone.
+      if (!own.options.training.refine && !own.options.training.sigma) {
+        own.options.training.refine = false;
+        change_setting(own, "refine", "off");
+      }
       all.push_back(plain_twin(candidate, *twin));
     } else if (own.name.empty()) {
       own.name = name_by_lattice(own.options);

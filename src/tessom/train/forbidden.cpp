@@ -82,13 +82,18 @@ std::vector<Place> sample_start(const std::vector<std::size_t>& usable,
   std::map<Index, UnitRange> unfilled =
       share_units(usable, weights, waters, units, training.refine.value());
   std::vector<Place> start(units);
-  for (std::size_t filled = 0; filled < units;) {
-    const std::size_t row = stream.next();
+  std::size_t filled = 0;
+  const auto offer = [&](std::size_t row) {
     UnitRange& range = unfilled[waters[row]];
-    if (range.size() == 0) continue;
+    if (range.size() == 0) return;
     start[range.first++] = rows[row];
     ++filled;
+  };
+  // A water with one unit may have too little weight ever to be drawn.
+  for (const std::size_t row : usable) {
+    if (training.refine.value() && unfilled[waters[row]].size() == 1) offer(row);
   }
+  while (filled < units) offer(stream.next());
   return start;
 }
 
@@ -148,11 +153,6 @@ std::vector<Place> train_on(const geo::Chart& chart, std::span<const Place> rows
   }
   const std::vector<geo::Site> sites = sites_of_rows(*chart, rows, training.threads);
   const std::vector<Index> waters = waters_of(chart, sites);
-  std::vector<double> favoured;
-  if (training.refine.value()) {
-    favoured = favouring_sparse_rows(sites, usable, weights, lattice.units(), training);
-    weights = favoured;
-  }
   const std::vector<geo::Site> first = sites_of_rows(
       *chart,
       start.empty() ? sample_start(usable, weights, rows, waters, lattice.units(), training)
@@ -163,6 +163,11 @@ std::vector<Place> train_on(const geo::Chart& chart, std::span<const Place> rows
   for (const geo::Site& site : first) settled.insert(chart->mesh().water(site.triangle()));
   std::erase_if(usable, [&](std::size_t row) { return !settled.contains(waters[row]); });
   if (usable.empty()) fail("no path leads from any prototype of the start to any row");
+  std::vector<double> favoured;
+  if (training.refine.value()) {
+    favoured = favouring_sparse_rows(sites, usable, weights, lattice.units(), training);
+    weights = favoured;
+  }
   const RowStream stream(usable, weights, training.order, training.seed);
   const std::size_t steps = training.steps ? *training.steps : *training.epochs * usable.size();
   // Straight ways need twice the spread of the rows, and the rest is for detours.
