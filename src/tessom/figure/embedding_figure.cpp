@@ -87,7 +87,12 @@ Pixel RowDots::spot(std::size_t row) const {
   Point place = {};
   std::copy_n(&placement_.places[row * axes], axes, place.begin());
   const double across = static_cast<double>(scrambled(row + 1) >> 11U) * 0x1p-53 - 0.5;
-  return view_.spot(placement_.winners[row], place, 0.8 * across);
+  Pixel at = view_.spot(placement_.winners[row], place, 0.8 * across);
+  // A graph's longest links can reach beyond the margin.
+  for (const std::size_t axis : {0U, 1U}) {
+    at[axis] = std::clamp(at[axis], Sheet::corner[axis], Sheet::corner[axis] + view_.size()[axis]);
+  }
+  return at;
 }
 
 void RowDots::draw(const std::vector<std::string>& colours,

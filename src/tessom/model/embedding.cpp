@@ -104,7 +104,8 @@ class NormalEquations {
 
 }  // namespace
 
-Embedding::Embedding(const Map& map, std::size_t threads) : map_(&map), precision_(precision_for(map.lattice)) {
+Embedding::Embedding(const Map& map, std::size_t threads)
+    : map_(&map), precision_(precision_for(map.lattice)) {
   std::vector<Unit> units(map.lattice.units());
   std::iota(units.begin(), units.end(), Unit{0});
   stars_.reserve(units.size());
@@ -128,7 +129,7 @@ Embedding::Star Embedding::star_of(const Lattice& lattice, Unit unit) {
     if (inner(step, step) == 0) continue;  // A graph may have two units at one position.
     star.units.push_back(other);
     steps.push_back(step);
-    star.reach = std::max(star.reach, std::sqrt(inner(step, step)));
+    star.reach = std::max(star.reach, (1 - 1e-5) * std::sqrt(inner(step, step)));
   }
   star.axes = axes_spanning(steps);
   for (const Point& step : steps) {

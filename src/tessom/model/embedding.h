@@ -27,7 +27,7 @@ class Embedding {
     std::vector<Point> axes;  // Unit vectors, at right angles, that span the links.
     std::vector<Point>
         gradients;     // Of the share of each link that an offset along the axes covers.
-    double reach = 0;  // The longest link.
+    double reach = 0;  // The longest link, less room for rounding.
   };
 
   // A link, as it lies in the data.
