@@ -161,11 +161,11 @@ void RowDots::show_classes(const Classes& classes) {
   std::vector<double> most(count);
   std::vector<std::size_t> home(count);
   for (std::size_t unit = 0; unit < shared.rows(); ++unit) {
-    const std::size_t own = commonest_class(shared.row(unit));
-    if (own == Classes::none) continue;
-    double around = shared(unit, own);
-    for (const Unit other : map_.lattice.neighbours(unit)) around += shared(other, own);
-    if (around > most[own]) std::tie(most[own], home[own]) = std::pair(around, unit);
+    const std::size_t kind = commonest_class(shared.row(unit));
+    if (kind == Classes::none) continue;
+    double around = shared(unit, kind);
+    for (const Unit other : map_.lattice.neighbours(unit)) around += shared(other, kind);
+    if (around > most[kind]) std::tie(most[kind], home[kind]) = std::pair(around, unit);
   }
   constexpr Lettering lettering = {.size = 11, .anchor = "middle", .bold = true};
   for (std::size_t i = 0; i < count; ++i) {
@@ -192,7 +192,9 @@ void RowDots::show_numbers(const Column& column) {
   const auto last = static_cast<double>(sorted.size() - 1);
   const auto colour_at = [](double share) { return heat(0.15 + 0.85 * share); };
   std::vector<std::string> colours(steps + 1, std::string(unknown_colour));
-  for (std::size_t i = 0; i < steps; ++i) colours[i] = colour_at(i / (steps - 1.0));
+  for (std::size_t i = 0; i < steps; ++i) {
+    colours[i] = colour_at(static_cast<double>(i) / (steps - 1));
+  }
   draw(colours, [&](std::size_t row) {
     if (!std::isfinite(values[row])) return steps;
     const auto [low, high] = std::equal_range(sorted.begin(), sorted.end(), values[row]);

@@ -110,6 +110,7 @@ Embedding::Embedding(const Map& map, std::size_t threads)
   std::iota(units.begin(), units.end(), Unit{0});
   stars_.reserve(units.size());
   std::vector<std::span<const Unit>> lists;
+  lists.reserve(units.size());
   for (const Unit unit : units) {
     lists.emplace_back(stars_.emplace_back(star_of(map.lattice, unit)).units);
   }

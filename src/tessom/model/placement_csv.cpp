@@ -36,6 +36,13 @@ void write_place(const Map& map, const std::vector<std::string>& units, const Pl
   csv.number(placement.misfits.empty() ? missing_value : placement.misfits[row]);
 }
 
+void write_continuous_place(const Placement& placement, std::size_t axes, std::size_t row,
+                            CsvWriter& csv) {
+  for (std::size_t i = row * axes; i < (row + 1) * axes; ++i) {
+    csv.number(placement.places.empty() ? missing_value : placement.places[i]);
+  }
+}
+
 void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
   for (const Imputation::Cell& cell : cells) {
     const auto* const number = std::get_if<double>(&cell);
@@ -93,9 +100,7 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
       for (const Texts& label : labels) csv.text(label[row]);
       write_place(map, units, placement, row, csv);
       if (imputation) write_cells(filled[row - first], csv);
-      for (std::size_t i = row * axes; i < (row + 1) * axes; ++i) {
-        csv.number(placement.places.empty() ? missing_value : placement.places[i]);
-      }
+      write_continuous_place(placement, axes, row, csv);
       csv.end_row();
     }
   };

@@ -40,8 +40,11 @@ std::vector<double> favouring_sparse_rows(std::span<const geo::Site> rows,
                                           const Training& training) {
   RowStream stream(usable, weights, Order::random, training.seed);
   std::vector<std::size_t> sampled(std::min(usable.size(), sampled_rows_per_unit * units));
-  std::vector<geo::Vec> sample;
-  for (std::size_t& row : sampled) sample.push_back(rows[row = stream.next()].at);
+  std::vector<geo::Vec> sample(sampled.size());
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    sampled[i] = stream.next();
+    sample[i] = rows[sampled[i]].at;
+  }
   // One more, since the row itself may be among them.
   const std::size_t count = std::min(divide_up(sample.size(), units) + 1, sample.size());
   std::vector<double> radii(rows.size());
