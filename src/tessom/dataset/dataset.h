@@ -38,8 +38,9 @@ class Dataset {
   // Adds a note on values that are far from all others.
   void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
                      std::vector<std::string>& notes);
-  // Of each feature's measures, if learn_scaling() needed them.
-  const std::vector<Moments>& moments() const { return moments_; }
+  // For each feature, the bins of its measures if automatic scaling found that they may have
+  // several modes, and otherwise none. Only the first call gets them.
+  std::vector<std::vector<Bin>> take_flat_columns() { return std::move(flat_columns_); }
   std::vector<Histogram> histograms(const Preparation& preparation,
                                     const std::vector<double>& origins);
   std::uint64_t fingerprint(const Preparation& preparation);
@@ -59,8 +60,11 @@ class Dataset {
   // Random rows by their weight, none twice until all are used. A RowStream draws the same.
   Matrix<float> drawn_rows(std::size_t count, std::uint64_t seed);
 
-  // Sets the tally to that of all the rows, each added to its winner.
-  virtual void tally(const Prototypes& prototypes, Metric metric, Tally& tally) = 0;
+  // Describes a sample for tally(), which leaves the rows where they are.
+  RowDraw draw(std::size_t rows, std::uint64_t seed) const { return {weights_, rows, seed}; }
+
+  // Sets the tally afresh. By default it is of all the rows, each added to its winner.
+  virtual void tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) = 0;
   // Frees what tally() keeps from one epoch to the next.
   virtual void end_epochs() {}
   ErrorSums error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice);
@@ -94,7 +98,7 @@ class Dataset {
  private:
   std::vector<Moments> feature_moments(const Preparation& preparation);
 
-  std::vector<Moments> moments_;
+  std::vector<std::vector<Bin>> flat_columns_;
   RowCounts counts_;
   Starts counted_;
   Starts weights_;
@@ -108,7 +112,7 @@ Message run_on_samples(const Message& request, const std::vector<Message>& sampl
 
 void copy_totals(const std::vector<double>& totals, std::span<double> target);
 // Widens a box, which begins as missing values, to hold the samples.
-void widen_box(const Samples& samples, Matrix<float>& box);
+void widen_box(const Samples& samples, Matrix<float>& box, std::size_t threads = 1);
 // The shards' rows, end to end.
 Prepared joined_rows(const std::vector<Prepared>& parts);
 
