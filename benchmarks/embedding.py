@@ -1,9 +1,9 @@
 """Times and judges continuous places beside UMAP, on the digits and on Fashion-MNIST.
 
-    python benchmarks/embedding.py [--tools tessom umap] [--rows FILE.npy]
+    python benchmarks/embedding.py [--tools tessom 16x16 12-epochs umap] [--rows FILE.npy]
 
-Both tools have their default options, and neither scales the rows. Each first meets a few rows,
-untimed, so that Numba's compilation is not counted.
+tessom and UMAP have their default options, but neither scales the rows. 16x16 and 12-epochs are
+tessom with less work. Each first meets a few rows, untimed, to leave out Numba's compilation.
 """
 
 import argparse
@@ -26,10 +26,10 @@ NEW_ROWS = 1000
 WARM_UP_ROWS = 4200
 
 
-def som() -> Any:
+def som(**options: Any) -> Any:
     import tessom
 
-    return tessom.SOM(scale="none", output="embedding")
+    return tessom.SOM(scale="none", output="embedding", **options)
 
 
 def umap() -> Any:
@@ -38,7 +38,12 @@ def umap() -> Any:
     return umap.UMAP()
 
 
-TOOLS: dict[str, Callable[[], Any]] = {"tessom": som, "umap": umap}
+TOOLS: dict[str, Callable[[], Any]] = {
+    "tessom": som,
+    "16x16": lambda: som(size=(16, 16)),
+    "12-epochs": lambda: som(epochs=12, quick=True),
+    "umap": umap,
+}
 
 
 def trustworthiness(rows: Rows, places: Rows) -> float:
