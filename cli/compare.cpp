@@ -14,18 +14,21 @@
 namespace tessom::cli {
 namespace {
 
+bool has_equal_smoothing(const Comparison& comparison) {
+  return std::ranges::any_of(comparison.results, [](auto& each) { return each.sigma.has_value(); });
+}
+
 std::string means_table(const Comparison& comparison) {
   const bool counts_forbidden = !comparison.results[0].forbidden_prototypes.empty();
   TextRows rows = {{"candidate", "units"}};
-  std::vector<std::string> friedman = {"Friedman's p", ""};
-  for (const auto& [measure, tests] : comparison.tests) {
-    rows[0].emplace_back(name_of(measure));
-    const bool is_defined = tests.pairs.empty() || !std::isnan(tests.pairs[0].difference);
-    friedman.push_back(number_or_undefined(is_defined ? tests.friedman.p : missing_value, 2));
-  }
+  if (has_equal_smoothing(comparison)) rows[0].emplace_back("sigma");
+  for (const auto& entry : comparison.tests) rows[0].emplace_back(name_of(entry.first));
   if (counts_forbidden) rows[0].emplace_back("forbidden_prototypes");
   for (const CandidateResult& each : comparison.results) {
     rows.push_back({printable(each.name), fmt::format("{:.0f}", each.units)});
+    if (has_equal_smoothing(comparison)) {
+      rows.back().push_back(each.sigma ? schedule_text(*each.sigma) : "");
+    }
     for (const auto& entry : each.folds) {
       const double mean = mean_of_folds(entry.second);
       rows.back().push_back(std::abs(mean) < 1000 && std::abs(mean) >= 1e-3
@@ -36,38 +39,44 @@ std::string means_table(const Comparison& comparison) {
       rows.back().push_back(fmt::format("{:.1f}", mean_of_folds(each.forbidden_prototypes)));
     }
   }
-  // For two it is only a sign test, and the table of pairs has a better one.
-  if (comparison.results.size() > 2) rows.push_back(friedman);
   return in_columns(rows, Align::right);
 }
 
 std::string pairs_table(const Comparison& comparison) {
   const std::size_t choice = comparison.advice.choice;
-  TextRows rows = {{"against " + printable(comparison.results[choice].name), "mse", "p", "effect",
-                    "trustworthiness", "p", "effect"}};
+  TextRows rows = {{"against " + printable(comparison.results[choice].name)}};
+  for (const Measure measure : deciding_measures) {
+    rows[0].insert(rows[0].end(), {std::string(name_of(measure)), "p"});
+  }
+  rows[0].insert(rows[0].end(), {"loss", "p"});
   for (std::size_t i = 0; i < comparison.results.size(); ++i) {
     if (i == choice || comparison.results[i].space != comparison.results[choice].space) {
       continue;
     }
     rows.push_back({printable(comparison.results[i].name)});
-    for (const Measure measure : {Measure::mse, Measure::trustworthiness}) {
+    const auto add = [&](const PairTest& pair, const std::string& difference) {
+      rows.back().push_back(std::isnan(pair.difference) ? "undefined" : difference);
+      rows.back().push_back(fmt::format("{:.2g}", pair.corrected_p_adjusted));
+    };
+    for (const Measure measure : deciding_measures) {
       const PairTest pair = comparison.tests.at(measure).between(i, choice);
-      rows.back().insert(
-          rows.back().end(),
-          {std::isnan(pair.difference) ? "undefined" : fmt::format("{:+.3g}", pair.difference),
-           fmt::format("{:.2g}", pair.p_adjusted), fmt::format("{:+.2f}", pair.wilcoxon.effect)});
+      add(pair, fmt::format("{:+.3g}", pair.difference));
     }
+    const PairTest loss = comparison.loss_tests.between(i, choice);
+    add(loss, fmt::format("{:+.0f}%", 100 * std::expm1(loss.difference)));
   }
   if (rows.size() == 1) return {};
   return in_columns(rows, Align::right) +
-         "p is Wilcoxon's with Holm's correction. The effect is the rank-biserial correlation.\n\n";
+         "The loss is the MSE times what the lower of trustworthiness and continuity lacks of 1.\n"
+         "p is from a t-test that allows for shared rows, with Holm's correction.\n\n";
 }
 
 // `command` trains the recommended candidate.
 void print_comparison(const Comparison& comparison, const std::string& command) {
   std::string text = fmt::format(
-      "Means on held-out rows, over {} folds{}\n\n", comparison.folds,
-      comparison.repeats > 1 ? fmt::format(", repeated {} times", comparison.repeats) : "");
+      "Means on held-out rows, over {} folds{}{}\n\n", comparison.folds,
+      comparison.repeats > 1 ? fmt::format(", repeated {} times", comparison.repeats) : "",
+      has_equal_smoothing(comparison) ? ", at equal smoothing" : "");
   text += means_table(comparison) + "\n";
   if (!std::isnan(comparison.intrinsic_dimension)) {
     text += fmt::format("The data's intrinsic dimension is about {:.1f}.{}\n\n",
@@ -123,7 +132,7 @@ void run_compare(const Parse& parse) {
   }();
   print_notes(comparison.notes);
   if (!output.empty()) {
-    write_figure(output, tradeoff_svg(comparison.results, comparison.advice.choice));
+    write_figure(output, tradeoff_svg(comparison));
   }
   const std::string command = train_command_for(data.path, comparison.recommended.settings);
   as_json ? print_result(comparison_json(comparison, command))

@@ -24,8 +24,7 @@ nb::tuple compared(const Table& table, const Settings& settings, nb::handle show
   for (const Setting& each : comparison.recommended.settings) {
     recommended.append(nb::make_tuple(each.option, each.value));
   }
-  return nb::make_tuple(comparison_json(comparison, ""),
-                        tradeoff_svg(comparison.results, comparison.advice.choice), recommended);
+  return nb::make_tuple(comparison_json(comparison, ""), tradeoff_svg(comparison), recommended);
 }
 
 nb::object routed(std::array<double, 2> start, std::array<double, 2> end,

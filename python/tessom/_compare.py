@@ -25,7 +25,7 @@ class Comparison:
 
     scores : {candidate: {measure: its value on each fold's held-out rows}}
     means : {measure: {candidate: the mean of those}}, as `pandas.DataFrame` takes it.
-    tests : {measure: {"friedman_p": ..., "pairs": [{"a", "b", "p", "p_adjusted", ...}], ...}}
+    tests : {measure: {"friedman_p": ..., "pairs": [{"a", "b", "corrected_p_adjusted", ...}]}}
     best : the name of the candidate to use, and `estimator` is it, ready to fit.
     differs : whether any difference is real.
     """
@@ -66,6 +66,7 @@ def compare(
     *,
     folds: int | None = None,
     repeats: int | None = None,
+    smoothing: Literal["equal", "as-given"] | None = None,
     tune: bool | Literal["order", "mse"] = False,
     evaluations: int | None = None,
     measures: str | Sequence[str] | None = None,
@@ -78,7 +79,8 @@ def compare(
     """Cross-validates every combination of `parameters`, which are those of SOM.
 
     A list gives candidates, and a tuple is one value: `size=[(6, 6), (10, 10)]`. With no lists,
-    the candidates are the lattices. `tune` also searches for a better sigma and rate in each fold.
+    the candidates are the lattices. Each kind gets the sigma that smooths it as much as the others,
+    unless `smoothing="as-given"`. `tune` also searches for a better sigma and rate in each fold.
     """
     known = {each.name for each in fields(Options)} - {
         "clusters",
@@ -97,6 +99,7 @@ def compare(
             for each in value if lists_candidates else [value]:
                 settings.add(name, each)
         settings.update({"folds": folds, "repeats": repeats, "evaluations": evaluations})
+        settings.update({"smoothing": smoothing})
         settings.update({"measures": measures, "neighbours": neighbours, "sample": sample})
         settings.update({"n_jobs": n_jobs, "tune_for": "order" if tune is True else tune or None})
         text, svg, chosen = _core.compare(table, settings.values, progress)

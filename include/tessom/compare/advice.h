@@ -1,5 +1,5 @@
-// Which candidate to use, and why, in plain words. It goes by the MSE and trustworthiness, since
-// the topographic error favours lattices with more links.
+// Which candidate to use, and why, in plain words. It goes by the MSE, trustworthiness and
+// continuity, since the topographic error favours lattices with more links.
 #pragma once
 
 #include <cstddef>
@@ -11,18 +11,16 @@
 
 namespace tessom {
 
-// A difference is real if it is significant and at least this large.
-inline constexpr double least_real_mse_share = 0.01;
-inline constexpr double least_real_trustworthiness = 0.002;
-
 struct Advice {
   std::size_t choice = 0;
-  bool differs = false;  // Whether any difference among those in the running is real.
+  bool differs = false;  // Whether any difference among those that were weighed is real.
   std::string text;
 };
 
-// It keeps to the first candidate unless another really beats it.
+// It keeps to the first candidate unless another really beats it, and passes over lattices with
+// more dimensions than the data, whose `intrinsic_dimension` may be NaN.
 Advice advise(const std::vector<CandidateResult>& results,
-              const std::map<Measure, MeasureTests>& tests);
+              const std::map<Measure, MeasureTests>& tests, const MeasureTests& loss_tests,
+              double intrinsic_dimension);
 
 }  // namespace tessom

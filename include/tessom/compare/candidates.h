@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -31,14 +32,20 @@ struct Candidate {
   std::optional<Tuning> tuning = {};
 };
 
+// `equal` gives each kind of lattice its own σ, so that all are smoothed alike. `as_given` trains
+// each candidate just as fit() would.
+enum class LatticeSmoothing : std::uint8_t { equal, as_given };
+TESSOM_NAMES(LatticeSmoothing, "equal", "as-given")
+
 struct CompareOptions {
   std::optional<std::size_t> folds = {};  // Default: 10.
 
   // Default: 1 if `folds` is set, and otherwise enough for a difference to show.
   std::optional<std::size_t> repeats = {};
 
-  // Trustworthiness is always measured, and so is continuity if the lattices differ in their
-  // dimensions. The seed also deals the folds.
+  LatticeSmoothing smoothing = LatticeSmoothing::equal;
+
+  // Trustworthiness and continuity are always measured. The seed also deals the folds.
   ScoreOptions scoring = {.sample = 500};
 
   Progress progress = {};
@@ -49,6 +56,7 @@ struct Comparison {
   std::size_t repeats = 0;
   std::vector<CandidateResult> results = {};
   std::map<Measure, MeasureTests> tests = {};
+  MeasureTests loss_tests = {};  // Of log_losses().
   double intrinsic_dimension = missing_value;
   Advice advice = {};
   Candidate recommended = {};  // Ready for fit(). If it was tuned, then so on all the rows.

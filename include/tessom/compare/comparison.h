@@ -1,15 +1,25 @@
 // Candidates that were measured on the same folds, and the tests of their differences.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "tessom/compare/hypothesis.h"
 #include "tessom/measure/scores.h"
+#include "tessom/train/schedule.h"
 
 namespace tessom {
+
+inline constexpr std::array deciding_measures = {Measure::mse, Measure::trustworthiness,
+                                                 Measure::continuity};
+
+// A difference is real if it is significant and at least this large.
+inline constexpr double least_real_share = 0.01;           // Of the MSE or the loss.
+inline constexpr double least_real_neighbourhood = 0.002;  // In trustworthiness or continuity.
 
 struct CandidateResult {
   std::string name;
@@ -22,12 +32,23 @@ struct CandidateResult {
 
   // With forbidden regions, how many prototypes lay inside them in each fold.
   std::vector<double> forbidden_prototypes = {};
+
+  // What it was trained with, or tuned from, if its smoothing was made equal to the others'.
+  std::optional<Schedule> sigma = {};
 };
 
 bool differ_in_dimensions(const std::vector<CandidateResult>& results);
 
 // Of the values that are not NaN, and NaN if there are none.
 double mean_of_folds(const std::vector<double>& values);
+
+// In each fold, the lower of trustworthiness and continuity. Folding a lattice buys the one with
+// the other, so their mean would hide it.
+std::vector<double> neighbourhoods_kept(const CandidateResult& result);
+
+// In each fold, the logarithm of the loss: the MSE times what neighbourhoods_kept() lacks of 1.
+// A share off the one is thus worth the same share off the other.
+std::vector<double> log_losses(const CandidateResult& result);
 
 // Of the values of candidate `a` less those of `b`. The adjustments are Holm's, for all the pairs.
 struct PairTest {
@@ -38,6 +59,11 @@ struct PairTest {
   TestResult t = {};
   double p_adjusted = 1;
   double t_p_adjusted = 1;
+
+  // The one that decides. For the loss and the deciding measures, it is adjusted for the pairs of
+  // all four together.
+  TestResult corrected = {};
+  double corrected_p_adjusted = 1;
 };
 
 struct MeasureTests {
@@ -48,7 +74,13 @@ struct MeasureTests {
   PairTest between(std::size_t a, std::size_t b) const;
 };
 
-// A fold in which the measure is undefined for some candidate is left out.
-MeasureTests test_differences(const std::vector<CandidateResult>& results, Measure measure);
+struct Differences {
+  std::map<Measure, MeasureTests> of_measures;
+  MeasureTests of_loss;
+};
+
+// The rows were split into `folds` parts, once or more. A fold in which a measure is undefined for
+// some candidate is left out of its tests.
+Differences test_differences(const std::vector<CandidateResult>& results, std::size_t folds);
 
 }  // namespace tessom

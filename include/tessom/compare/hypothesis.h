@@ -23,7 +23,10 @@ TestResult friedman(const std::vector<std::vector<double>>& values);
 TestResult wilcoxon(std::span<const double> differences);
 
 // The effect is Cohen's d of the differences. It and t are infinite if those are all equal.
-TestResult paired_t(std::span<const double> differences);
+// Folds share their training rows, so their mean varies more than that of independent trials. With
+// the ratio of held-out rows to training rows, this is the corrected resampled t-test of Nadeau
+// and Bengio (2003), which allows for that.
+TestResult paired_t(std::span<const double> differences, double held_out_ratio = 0);
 
 // Holm's (1979) step-down adjustment of p-values for their number.
 std::vector<double> holm(std::span<const double> p_values);

@@ -18,7 +18,10 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t default_folds = 10;
-constexpr std::size_t spare_folds = 4;  // Or a candidate would have to win every fold.
+
+// The scores of small folds are noisy, and more of them show a smaller difference.
+constexpr std::size_t rows_for_steady_folds = 1000;
+constexpr std::size_t spare_folds = 4;
 
 // Each trial that runs has its own copy of the prepared rows.
 constexpr std::size_t bytes_for_trials = std::size_t{1} << 30U;
@@ -122,16 +125,17 @@ void record_trials(const std::vector<Trial>& trials, Comparison& result) {
   for (const std::string& note : trials.front().scores.notes) {
     result.notes.push_back("in the first fold, " + note);
   }
-  for (const auto& entry : trials.front().scores.values) {
-    result.tests[entry.first] = test_differences(result.results, entry.first);
-  }
+  Differences differences = test_differences(result.results, result.folds);
+  result.tests = std::move(differences.of_measures);
+  result.loss_tests = std::move(differences.of_loss);
 }
 
-void choose_folds(const CompareOptions& options, std::size_t candidates, Comparison& result) {
+void choose_folds(const CompareOptions& options, std::size_t candidates, std::size_t rows,
+                  Comparison& result) {
   const std::size_t needed = folds_to_detect(candidates);
   result.folds = options.folds.value_or(default_folds);
-  result.repeats =
-      options.repeats.value_or(options.folds ? 1 : divide_up(needed + spare_folds, default_folds));
+  const std::size_t wanted = needed + (rows < rows_for_steady_folds ? spare_folds : 0);
+  result.repeats = options.repeats.value_or(options.folds ? 1 : divide_up(wanted, default_folds));
   if (result.folds * result.repeats >= needed) return;
   result.notes.push_back(fmt::format(
       "too few folds: with {} candidates no difference can be significant on fewer than {} in all, "
@@ -166,10 +170,11 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   check(options.scoring);
   for (const Candidate& candidate : candidates) check(candidate.options.training);
   CrossValidation validation = {table, options.scoring};
-  validation.scoring.measures.insert(Measure::trustworthiness);
+  validation.scoring.measures.insert({Measure::trustworthiness, Measure::continuity});
 
   Comparison result;
   std::vector<std::vector<std::size_t>> folds;
+  std::optional<std::vector<Candidate>> equalised;
   std::size_t bytes_per_trial = 0;
   {
     // The whole table as one candidate sees it. A bad cell is thus reported once, by its real line.
@@ -185,7 +190,10 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
     const Samples samples = rows.samples();
     candidates = expand_candidates(std::move(candidates), rows,
                                    whole.geometry->kind().most_default_units, result.notes);
-    choose_folds(options, candidates.size(), result);
+    if (options.smoothing == LatticeSmoothing::equal) {
+      equalised = at_equal_smoothing(candidates, *whole.geometry, table.rows);
+    }
+    choose_folds(options, candidates.size(), table.rows, result);
     folds = deal_folds(rows_to_hold_out(validation, samples, whole.preparation), result.folds,
                        result.repeats, validation.scoring.seed);
     result.intrinsic_dimension =
@@ -201,12 +209,19 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   }
 
   result.results = results_for(validation, candidates);
-  if (differ_in_dimensions(result.results)) validation.scoring.measures.insert(Measure::continuity);
-  record_trials(run_trials(validation, candidates, folds, bytes_per_trial, options.progress),
-                result);
-  result.advice = advise(result.results, result.tests);
+  const std::vector<Candidate>& as_run = equalised ? *equalised : candidates;
+  for (std::size_t i = 0; equalised && i < as_run.size(); ++i) {
+    result.results[i].sigma = as_run[i].options.training.sigma;
+  }
+  record_trials(run_trials(validation, as_run, folds, bytes_per_trial, options.progress), result);
+  result.advice =
+      advise(result.results, result.tests, result.loss_tests, result.intrinsic_dimension);
+
+  // A schedule that only served to rank the lattices is left out, since a fit's own does better.
+  const std::size_t choice = result.advice.choice;
+  const bool keeps_sigma = candidates[choice].options.training.sigma || candidates[choice].tuning;
   result.recommended =
-      ready_to_train(validation, candidates[result.advice.choice], options.progress);
+      ready_to_train(validation, (keeps_sigma ? as_run : candidates)[choice], options.progress);
   report(options.progress, 1);
   return result;
 }

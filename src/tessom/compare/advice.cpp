@@ -11,37 +11,37 @@
 namespace tessom {
 namespace {
 
+using CandidateIds = std::vector<std::size_t>;
+
 class Adviser {
  public:
-  Adviser(const std::vector<CandidateResult>& results, const std::map<Measure, MeasureTests>& tests)
-      : results_(results), tests_(tests) {
+  Adviser(const std::vector<CandidateResult>& results, const std::map<Measure, MeasureTests>& tests,
+          const MeasureTests& loss_tests, double intrinsic_dimension)
+      : results_(results),
+        tests_(tests),
+        loss_tests_(loss_tests),
+        intrinsic_dimension_(intrinsic_dimension),
+        folds_(results.front().folds.at(Measure::mse).size()) {
     for (std::size_t i = 0; i < results.size(); ++i) {
+      losses_.push_back(mean_of_folds(log_losses(results[i])));
       if (results[i].space != results[0].space) {
         apart_.push_back(i);
       } else {
-        (mean_of_folds(results[i].forbidden_prototypes) > 0 ? trespassing_ : running_).push_back(i);
+        (mean_of_folds(results[i].forbidden_prototypes) > 0 ? trespassing_ : weighed_).push_back(i);
       }
     }
-    if (running_.empty()) running_.swap(trespassing_);
+    if (weighed_.empty()) weighed_.swap(trespassing_);
+    divide_by_dimensions();
   }
 
   Advice advice() const {
     Advice result = {best_of(running_), false, {}};
-    for (const std::size_t a : running_) {
-      for (const std::size_t b : running_) result.differs |= beats_in_either(a, b);
+    for (const std::size_t a : weighed_) {
+      result.differs |= std::ranges::any_of(weighed_, [&](auto b) { return beats_in_any(a, b); });
     }
-    std::vector<std::string> sentences = {opening(result)};
-    for (const Measure measure : {Measure::mse, Measure::trustworthiness}) {
-      const std::size_t rival = *std::ranges::min_element(running_, {}, [&](std::size_t i) {
-        return beats(i, result.choice, measure) ? loss(i, measure) : HUGE_VAL;
-      });
-      if (!beats(rival, result.choice, measure)) continue;
-      sentences.push_back(fmt::format("If {} matters most, use {}, which has {}.",
-                                      measure == Measure::mse ? "a close fit" : "trustworthiness",
-                                      name(rival), contrast(rival, result.choice)));
-    }
+    std::vector<std::string> sentences = {opening(result), on_surplus(result.choice)};
+    for (const std::string& each : on_rivals(result.choice)) sentences.push_back(each);
     sentences.push_back(on_flat_maps(result.choice));
-    sentences.push_back(on_continuity(result.choice));
     std::erase(sentences, "");
     if (!trespassing_.empty()) sentences.push_back(on_trespassing(result.choice));
     if (!apart_.empty()) {
@@ -55,9 +55,23 @@ class Adviser {
   }
 
  private:
+  // A cubic lattice can score well on a curled sheet, by filling the space that the sheet lies in.
+  // It then shows the curl and not the sheet, and none of the measures sees that.
+  void divide_by_dimensions() {
+    std::size_t most = intrinsic_dimension_ < 3 ? std::lround(intrinsic_dimension_) : 3;
+    std::size_t fewest = 3;
+    for (const std::size_t i : weighed_) {
+      if (results_[i].dimensions > 0) fewest = std::min(fewest, results_[i].dimensions);
+    }
+    most = std::max(most, fewest);
+    for (const std::size_t i : weighed_) {
+      (results_[i].dimensions > most ? surplus_ : running_).push_back(i);
+    }
+  }
+
   const std::string& name(std::size_t i) const { return results_[i].name; }
 
-  std::string names_of(const std::vector<std::size_t>& some) const {
+  std::string names_of(const CandidateIds& some) const {
     std::vector<std::string> all;
     all.reserve(some.size());
     for (const std::size_t i : some) all.push_back(name(i));
@@ -68,106 +82,125 @@ class Adviser {
     return mean_of_folds(results_[i].folds.at(measure));
   }
 
-  double loss(std::size_t i, Measure measure) const {
+  double shortfall(std::size_t i, Measure measure) const {
     return measure == Measure::mse ? mean(i, measure) : 1 - mean(i, measure);
   }
 
+  // On very few folds, a t-test would rest on nothing but its assumption of normal differences.
+  bool has_enough_folds() const { return folds_ >= folds_to_detect(results_.size()); }
+
+  bool is_significant(const MeasureTests& tests, std::size_t a, std::size_t b) const {
+    return a != b && has_enough_folds() &&
+           tests.between(a, b).corrected_p_adjusted < significance_level;
+  }
+
   bool beats(std::size_t a, std::size_t b, Measure measure) const {
-    const double least = measure == Measure::mse ? least_real_mse_share * loss(b, measure)
-                                                 : least_real_trustworthiness;
-    return a != b && loss(b, measure) - loss(a, measure) >= least &&
-           tests_.at(measure).between(a, b).p_adjusted < significance_level;
+    const double least =
+        measure == Measure::mse ? least_real_share * mean(b, measure) : least_real_neighbourhood;
+    return shortfall(b, measure) - shortfall(a, measure) >= least &&
+           is_significant(tests_.at(measure), a, b);
   }
 
-  bool beats_in_either(std::size_t a, std::size_t b) const {
-    return beats(a, b, Measure::mse) || beats(a, b, Measure::trustworthiness);
+  bool beats_in_loss(std::size_t a, std::size_t b) const {
+    return losses_[b] - losses_[a] >= least_real_share && is_significant(loss_tests_, a, b);
   }
 
-  bool is_unbeaten(std::size_t b, const std::vector<std::size_t>& among) const {
-    return std::ranges::none_of(among, [&](std::size_t a) { return beats_in_either(a, b); });
+  bool beats_in_any(std::size_t a, std::size_t b) const {
+    return beats_in_loss(a, b) ||
+           std::ranges::any_of(deciding_measures, [&](Measure m) { return beats(a, b, m); });
   }
 
-  // The first, if nothing beats it. Otherwise the best bargain, of those that nothing beats if
-  // there are any: a share off the error is worth the same share off the loss of trustworthiness.
-  std::size_t best_of(const std::vector<std::size_t>& some) const {
-    if (is_unbeaten(some[0], some)) return some[0];
-    return *std::ranges::min_element(some, {}, [&](std::size_t i) {
-      return std::pair(
-          !is_unbeaten(i, some),
-          loss(i, Measure::mse) * (loss(i, Measure::trustworthiness) + least_real_trustworthiness));
-    });
+  // The MSE varies less from fold to fold than the loss does, so it shows a smaller gain.
+  bool is_better(std::size_t a, std::size_t b) const {
+    return beats_in_loss(a, b) || (beats(a, b, Measure::mse) && losses_[a] < losses_[b]);
   }
 
-  // "12% less error and no real difference in trustworthiness"
+  std::size_t least_loss(const CandidateIds& some) const {
+    return *std::ranges::min_element(some, {}, [&](std::size_t i) { return losses_[i]; });
+  }
+
+  std::size_t best_of(const CandidateIds& some) const {
+    CandidateIds better = some;
+    std::erase_if(better, [&](std::size_t i) { return !is_better(i, some[0]); });
+    return better.empty() ? some[0] : least_loss(better);
+  }
+
+  // "12% less error and a continuity of 0.981 against 0.950"
   std::string contrast(std::size_t a, std::size_t b) const {
-    const auto is_real = [&](Measure m) { return beats(a, b, m) || beats(b, a, m); };
-    const double change = mean(a, Measure::mse) / mean(b, Measure::mse) - 1;
-    const std::string error =
-        !is_real(Measure::mse)
-            ? "no real difference in error"
-            : fmt::format("{:.0f}% {} error", 100 * std::abs(change), change < 0 ? "less" : "more");
-    if (!is_real(Measure::trustworthiness)) {
-      return error + (is_real(Measure::mse) ? " and no real difference in" : " or") +
-             " trustworthiness";
+    std::vector<std::string> parts;
+    for (const Measure measure : deciding_measures) {
+      if (!beats(a, b, measure) && !beats(b, a, measure)) continue;
+      const double change = mean(a, measure) / mean(b, measure) - 1;
+      parts.push_back(measure == Measure::mse
+                          ? fmt::format("{:.0f}% {} error", 100 * std::abs(change),
+                                        change < 0 ? "less" : "more")
+                          : fmt::format("a {} of {:.3f} against {:.3f}", name_of(measure),
+                                        mean(a, measure), mean(b, measure)));
     }
-    return fmt::format("{} and a trustworthiness of {:.3f} against {:.3f}", error,
-                       mean(a, Measure::trustworthiness), mean(b, Measure::trustworthiness));
+    if (parts.size() == 3) return fmt::format("{}, {} and {}", parts[0], parts[1], parts[2]);
+    if (!parts.empty()) return joined(parts, " and ");
+    if (!beats_in_any(a, b) && !beats_in_any(b, a)) return "no real difference in the measures";
+    const double change = std::expm1(losses_[a] - losses_[b]);
+    return fmt::format("{:.0f}% {} loss", 100 * std::abs(change), change < 0 ? "less" : "more");
   }
 
   std::string opening(const Advice& advice) const {
     const std::string& chosen = name(advice.choice);
     if (results_.size() == 1) return chosen + " was the only candidate.";
     if (running_.size() == 1) return fmt::format("Use {}.", chosen);
-    const std::size_t folds = results_.front().folds.at(Measure::mse).size();
-    if (folds < folds_to_detect(results_.size())) {
-      return fmt::format("{} folds are too few to tell {} candidates apart. Use {} for now.", folds,
-                         results_.size(), chosen);
+    if (!has_enough_folds()) {
+      return fmt::format("{} folds are too few to tell {} candidates apart. Use {} for now.",
+                         folds_, results_.size(), chosen);
+    }
+    if (advice.choice != running_[0]) {
+      return fmt::format("Use {}. Compared with {}, it has {}.", chosen, name(running_[0]),
+                         contrast(advice.choice, running_[0]));
     }
     if (!advice.differs) {
-      return fmt::format("No real difference in error or trustworthiness. Use {}, the first.",
-                         chosen);
-    }
-    if (!is_unbeaten(advice.choice, running_)) {
       return fmt::format(
-          "Use {}: none is best at both error and trustworthiness, and it is the best "
-          "balance of the two.",
-          chosen);
+          "No real difference in error, trustworthiness or continuity. Use {}, the first.", chosen);
     }
-    std::vector<std::size_t> beaten = running_;
-    std::erase_if(beaten, [&](std::size_t i) { return !beats_in_either(advice.choice, i); });
-    std::string text = fmt::format(
-        "Use {}: no other has a significantly lower error or higher trustworthiness.", chosen);
-    if (beaten.empty()) return text;
-    return text + fmt::format(" Compared with {}, it has {}.", name(beaten[0]),
-                              contrast(advice.choice, beaten[0]));
+    return fmt::format("Use {}: no other{} is really better on the whole.", chosen,
+                       surplus_.empty() ? "" : " that suits the data's dimension");
   }
 
-  // Neither measure sees that a chain separates rows that are neighbours, but continuity does.
+  std::string on_surplus(std::size_t choice) const {
+    if (surplus_.empty()) return {};
+    const std::size_t rival = least_loss(surplus_);
+    if (is_better(rival, choice)) {
+      return fmt::format(
+          "{} has {}, but it has more dimensions than the data (about {:.1f}), so it maps the "
+          "space around them.",
+          name(rival), contrast(rival, choice), intrinsic_dimension_);
+    }
+    // Then the dimension has decided nothing.
+    if (running_.size() > 1 && best_of(weighed_) == choice) return {};
+    return fmt::format("The data's dimension is about {:.1f}, so they need no lattice with more.",
+                       intrinsic_dimension_);
+  }
+
+  // The best at each measure, where it really beats the choice.
+  std::vector<std::string> on_rivals(std::size_t choice) const {
+    std::vector<std::string> sentences;
+    CandidateIds named;
+    for (const Measure measure : deciding_measures) {
+      const std::size_t rival = *std::ranges::min_element(running_, {}, [&](std::size_t i) {
+        return beats(i, choice, measure) ? shortfall(i, measure) : HUGE_VAL;
+      });
+      if (!beats(rival, choice, measure) || std::ranges::count(named, rival) > 0) continue;
+      named.push_back(rival);
+      sentences.push_back(fmt::format("If only {} matters, {} has {}.",
+                                      measure == Measure::mse ? "a close fit" : name_of(measure),
+                                      name(rival), contrast(rival, choice)));
+    }
+    return sentences;
+  }
+
   std::string on_flat_maps(std::size_t choice) const {
-    std::vector<std::size_t> flat = running_;
+    CandidateIds flat = weighed_;
     std::erase_if(flat, [&](std::size_t i) { return results_[i].dimensions != 2; });
     if (flat.empty() || results_[choice].dimensions == 2) return {};
-    const std::size_t best = best_of(flat);
-    std::string text = fmt::format("For a flat map to look at, use {}.", name(best));
-    if (!tests_.contains(Measure::continuity) || !beats(best, choice, Measure::continuity)) {
-      return text;
-    }
-    return text +
-           fmt::format(
-               " It also separates fewer neighbours, with a continuity of {:.3f} against {:.3f}.",
-               mean(best, Measure::continuity), mean(choice, Measure::continuity));
-  }
-
-  // A solid lattice may suit data of three or more dimensions.
-  std::string on_continuity(std::size_t choice) const {
-    if (!tests_.contains(Measure::continuity)) return {};
-    const std::size_t best = *std::ranges::min_element(
-        running_, {}, [&](std::size_t i) { return loss(i, Measure::continuity); });
-    if (results_[best].dimensions == 2 || !beats(best, choice, Measure::continuity)) {
-      return {};
-    }
-    return fmt::format("To keep neighbours together, use {}: its continuity is {:.3f}, with {}.",
-                       name(best), mean(best, Measure::continuity), contrast(best, choice));
+    return fmt::format("For a flat map to look at, use {}.", name(best_of(flat)));
   }
 
   std::string on_trespassing(std::size_t choice) const {
@@ -180,16 +213,23 @@ class Adviser {
 
   const std::vector<CandidateResult>& results_;
   const std::map<Measure, MeasureTests>& tests_;
-  std::vector<std::size_t> running_;
-  std::vector<std::size_t> trespassing_;
-  std::vector<std::size_t> apart_;
+  const MeasureTests& loss_tests_;
+  double intrinsic_dimension_;
+  std::size_t folds_;
+  std::vector<double> losses_;  // The means of their logarithms.
+  CandidateIds weighed_;        // Those in the running, and those with surplus dimensions.
+  CandidateIds running_;
+  CandidateIds surplus_;
+  CandidateIds trespassing_;
+  CandidateIds apart_;
 };
 
 }  // namespace
 
 Advice advise(const std::vector<CandidateResult>& results,
-              const std::map<Measure, MeasureTests>& tests) {
-  return Adviser(results, tests).advice();
+              const std::map<Measure, MeasureTests>& tests, const MeasureTests& loss_tests,
+              double intrinsic_dimension) {
+  return Adviser(results, tests, loss_tests, intrinsic_dimension).advice();
 }
 
 }  // namespace tessom

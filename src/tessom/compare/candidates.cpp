@@ -1,7 +1,6 @@
 // From what a user asks to compare to the candidates that are run.
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "tessom/compare/steps.h"
 #include "tessom/core/fail.h"
@@ -163,24 +162,6 @@ void merge_growing(std::vector<Candidate>& candidates) {
   candidates = std::move(kept);
 }
 
-void note_biases(const std::vector<Candidate>& candidates, std::vector<std::string>& notes) {
-  std::set<LatticeKind> kinds;
-  bool has_start = false;
-  for (const Candidate& candidate : candidates) {
-    has_start |= candidate.options.start.has_value();
-    const auto* const lattice = std::get_if<Lattice>(&candidate.options.lattice);
-    if (lattice != nullptr && !candidate.tuning) kinds.insert(lattice->shape().kind);
-  }
-  if (kinds.size() > 1) {
-    notes.emplace_back(
-        "at one ⟦sigma⟧ a lattice with fewer links is smoothed less, which lowers its error; a "
-        "lower end of ⟦sigma⟧ does the same for any lattice");
-  }
-  if (has_start) {
-    notes.emplace_back("a start that was trained on these rows has seen those that are held out");
-  }
-}
-
 std::string name_by_lattice(const FitOptions& options) {
   if (options.training.rule == Rule::growing) return "growing";
   const auto* const lattice = std::get_if<Lattice>(&options.lattice);
@@ -214,7 +195,9 @@ std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Data
   }
   settle_lattices(candidates, rows, most, notes);
   merge_growing(candidates);
-  note_biases(candidates, notes);
+  if (std::ranges::any_of(candidates, [](auto& each) { return each.options.start.has_value(); })) {
+    notes.emplace_back("a start that was trained on these rows has seen those that are held out");
+  }
 
   std::vector<Candidate> all;
   for (const Candidate& candidate : candidates) {

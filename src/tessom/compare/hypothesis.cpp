@@ -107,7 +107,7 @@ TestResult wilcoxon(std::span<const double> differences) {
   return {lesser, std::min(1.0, 2 * tail), (2 * positive - total) / total};
 }
 
-TestResult paired_t(std::span<const double> differences) {
+TestResult paired_t(std::span<const double> differences, double held_out_ratio) {
   require_finite_values(differences);
   const auto n = static_cast<double>(differences.size());
   const double mean = std::accumulate(differences.begin(), differences.end(), 0.0) / n;
@@ -115,7 +115,7 @@ TestResult paired_t(std::span<const double> differences) {
   double squares = 0;
   for (const double difference : differences) squares += std::pow(difference - mean, 2);
   const double effect = mean / std::sqrt(squares / (n - 1));
-  const double t = effect * std::sqrt(n);
+  const double t = effect / std::sqrt(1 / n + held_out_ratio);
   return {t, std::isinf(t) ? 0 : 2 * upper_tail(boost::math::students_t(n - 1), std::abs(t)),
           effect};
 }

@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 #include "tessom/compare/candidates.h"
 
 namespace tessom {
@@ -21,7 +23,9 @@ JsonObject tests_json(const MeasureTests& tests, const std::vector<CandidateResu
                              {"rank_biserial", pair.wilcoxon.effect},
                              {"t_p", pair.t.p},
                              {"t_p_adjusted", pair.t_p_adjusted},
-                             {"cohen_d", pair.t.effect}});
+                             {"cohen_d", pair.t.effect},
+                             {"corrected_p", pair.corrected.p},
+                             {"corrected_p_adjusted", pair.corrected_p_adjusted}});
   }
   return json;
 }
@@ -36,7 +40,9 @@ std::string comparison_json(const Comparison& comparison, const std::string& com
     JsonObject candidate = {{"name", each.name},
                             {"units", each.units},
                             {"dimensions", each.dimensions},
-                            {"folds", folds}};
+                            {"folds", folds},
+                            {"loss", std::exp(mean_of_folds(log_losses(each)))}};
+    if (each.sigma) candidate["sigma"] = schedule_text(*each.sigma);
     if (!each.forbidden_prototypes.empty()) {
       candidate["forbidden_prototypes"] = each.forbidden_prototypes;
     }
@@ -45,6 +51,7 @@ std::string comparison_json(const Comparison& comparison, const std::string& com
   for (const auto& [measure, tests] : comparison.tests) {
     json["tests"][std::string(name_of(measure))] = tests_json(tests, comparison.results);
   }
+  json["loss_tests"] = tests_json(comparison.loss_tests, comparison.results);
   json["intrinsic_dimension"] = comparison.intrinsic_dimension;
   json["recommendation"] = {{"name", comparison.recommended.name},
                             {"differs", comparison.advice.differs},

@@ -23,6 +23,15 @@ void change_setting(Candidate& candidate, const std::string& option,
 std::vector<Candidate> expand_candidates(std::vector<Candidate> candidates, Dataset& rows,
                                          std::size_t most, std::vector<std::string>& notes);
 
+double to_three_digits(double value);
+
+// Nothing if their lattices differ only in size. Otherwise each gets the σ that smooths it as much
+// as the given σ does the first lattice, or as the default does a hexagonal one. Where neither σ
+// nor the epochs were given, the schedule is also shorter than that of a fit.
+std::optional<std::vector<Candidate>> at_equal_smoothing(std::vector<Candidate> candidates,
+                                                         const Geometry& geometry,
+                                                         std::size_t rows);
+
 // What the trials of all the candidates share.
 struct CrossValidation {
   const Table& table;
@@ -47,10 +56,9 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
 // The schedule that `tuning` finds on these rows.
 Training tuned_on(const Table& table, FitOptions options, const Tuning& tuning);
 
-// How many dimensions the rows fill, as seen among each row's 20 nearest: the maximum-likelihood
-// estimate of Levina and Bickel (2004), with the rows' inverses averaged (MacKay and Ghahramani).
-// By Euclidean distance, on a seeded sample of at most 2000 rows less their repeats. NaN if fewer
-// than four rows differ, or if they are all equally far apart.
+// How many dimensions the rows fill, as seen among each row's nearest. By Euclidean distance, on a
+// seeded sample of at most 2000 rows less their repeats. NaN if fewer than four rows differ, if
+// they are all equally far apart, or if there are gaps between them at every scale.
 double intrinsic_dimension(const Samples& samples, std::uint64_t seed = 1, std::size_t threads = 0);
 
 }  // namespace tessom

@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
+#include "tessom/compare/steps.h"
 #include "tessom/core/fail.h"
-#include "tessom/core/text.h"
 
 namespace tessom {
 namespace {
@@ -93,7 +93,7 @@ class ScheduleSearch {
     }
     Training training = start_;
     for (const Knob& knob : knobs_of(training)) {
-      *knob.value = parse_number(fmt::format("{:.3g}", std::exp(*point++))).value();
+      *knob.value = to_three_digits(std::exp(*point++));
     }
     const Errors errors = (*errors_with_)(training);
     const double disorder =

@@ -22,23 +22,27 @@ struct FoldMean {
 };
 
 // An easy or a hard fold moves every candidate alike, so it is taken out of the standard errors
-// (Cousineau 2005, with Morey's factor).
-std::vector<FoldMean> fold_means(const std::vector<CandidateResult>& results, Measure measure) {
+// (Cousineau 2005, with Morey's factor). They allow for shared rows as the corrected t-test does.
+std::vector<FoldMean> fold_means(const Comparison& comparison, const auto& values_of) {
+  const std::vector<CandidateResult>& results = comparison.results;
   std::vector<FoldMean> means;
   for (const CandidateResult& each : results) {
-    std::vector<double> own = each.folds.at(measure);
+    std::vector<double> own = values_of(each);
     const auto count =
         static_cast<double>(std::ranges::count(results, each.space, &CandidateResult::space));
     std::vector<double> common(own.size());
     for (const CandidateResult& other : results) {
       if (count == 1 || other.space != each.space) continue;
-      for (std::size_t i = 0; i < own.size(); ++i) common[i] += other.folds.at(measure)[i] / count;
+      const std::vector<double> theirs = values_of(other);
+      for (std::size_t i = 0; i < own.size(); ++i) common[i] += theirs[i] / count;
     }
     const double mean = mean_of_folds(own);
     std::ranges::transform(own, common, own.begin(), std::minus());
     const double centre = mean_of_folds(own);
     for (double& value : own) value = (value - centre) * (value - centre);
-    const double variance = mean_of_folds(own) / static_cast<double>(own.size() - 1) *
+    const auto trials = static_cast<double>(own.size());
+    const double variance = mean_of_folds(own) / (trials - 1) *
+                            (1 + trials / static_cast<double>(comparison.folds - 1)) *
                             (count > 1 ? count / (count - 1) : 1);
     means.push_back(std::isnan(variance) ? FoldMean() : FoldMean{mean, std::sqrt(variance)});
   }
@@ -95,7 +99,7 @@ void draw_tradeoff_frame(Svg& svg, const TradeoffAxis& x, const TradeoffAxis& y)
     svg.text({left - 8, y(tick) + 4}, fmt::format("{:.6g}", tick), {12, "end"});
   }
   svg.rectangle(tradeoff_corner, tradeoff_size, {.stroke = "#aaa"});
-  svg.text({24, upper - 10}, "Trustworthiness");
+  svg.text({24, upper - 10}, "The lower of trustworthiness and continuity");
   svg.text({(left + right) / 2, lower + 42}, "Mean squared error on held-out rows", {13, "middle"});
 }
 
@@ -131,9 +135,12 @@ LabelBox place_label(Pixel dot, Pixel half, const std::vector<LabelBox>& taken) 
 
 }  // namespace
 
-std::string tradeoff_svg(const std::vector<CandidateResult>& results, std::size_t choice) {
-  const std::vector<FoldMean> errors = fold_means(results, Measure::mse);
-  const std::vector<FoldMean> trusts = fold_means(results, Measure::trustworthiness);
+std::string tradeoff_svg(const Comparison& comparison) {
+  const std::vector<CandidateResult>& results = comparison.results;
+  const std::size_t choice = comparison.advice.choice;
+  const std::vector<FoldMean> errors =
+      fold_means(comparison, [](auto& each) { return each.folds.at(Measure::mse); });
+  const std::vector<FoldMean> trusts = fold_means(comparison, neighbourhoods_kept);
   const TradeoffAxis x(errors, tradeoff_corner[0], tradeoff_size[0]);
   const TradeoffAxis y(trusts, tradeoff_corner[1] + tradeoff_size[1], -tradeoff_size[1]);
   constexpr std::string_view title = "Error against topology";
@@ -167,10 +174,12 @@ std::string tradeoff_svg(const std::vector<CandidateResult>& results, std::size_
         std::clamp(dot[1], box.centre[1] - box.half[1], box.centre[1] + box.half[1])};
     svg.polyline(std::array{dot, edge}, {.stroke = "#666", .stroke_width = 0.6});
     svg.text({box.centre[0], box.centre[1] + 4}, label, lettering);
-    svg.circle(dot, 5.5,
-               {std::string(i == choice ? class_colours.front() : class_colours.back()), "#fff", 1,
-                fmt::format("{}\nMSE {:.4g}, trustworthiness {:.4f}", results[i].name,
-                            errors[i].mean, trusts[i].mean)});
+    svg.circle(
+        dot, 5.5,
+        {std::string(i == choice ? class_colours.front() : class_colours.back()), "#fff", 1,
+         fmt::format("{}\nMSE {:.4g}, trustworthiness {:.4f}, continuity {:.4f}", results[i].name,
+                     errors[i].mean, mean_of_folds(results[i].folds.at(Measure::trustworthiness)),
+                     mean_of_folds(results[i].folds.at(Measure::continuity)))});
   }
   return svg.document(
       {tradeoff_corner[0] + tradeoff_size[0] + 32, tradeoff_corner[1] + tradeoff_size[1] + 62},

@@ -1,15 +1,12 @@
-// The candidates of a comparison, placed by their error and their trustworthiness.
+// The candidates of a comparison, placed by their error and how well they keep neighbours.
 #pragma once
 
-#include <cstddef>
 #include <string>
-#include <vector>
 
-#include "tessom/compare/comparison.h"
+#include "tessom/compare/candidates.h"
 
 namespace tessom {
 
-// `choice` is marked as the one to use.
-std::string tradeoff_svg(const std::vector<CandidateResult>& results, std::size_t choice);
+std::string tradeoff_svg(const Comparison& comparison);
 
 }  // namespace tessom

@@ -50,7 +50,11 @@ std::vector<Group> CompareArguments::groups() {
       {"Cross-validation",
        {count_option("folds", "Parts into which the rows are split", options.folds, "10"),
         count_option("repeats", "How often to split them anew", options.repeats,
-                     "1 with ⟦folds⟧, and otherwise enough for a difference to show")}},
+                     "1 with ⟦folds⟧, and otherwise enough for a difference to show"),
+        choice_option<LatticeSmoothing>(
+            "smoothing", "How lattices of different kinds are smoothed", options.smoothing,
+            "equal, which gives each the ⟦sigma⟧ that smooths it as much as the others. Otherwise "
+            "each is trained just as train would")}},
       {"Tuning",
        {flag("tune", "Search for a better ⟦sigma⟧ and ⟦rate⟧ inside each fold", tunes_),
         choice_option<TuningGoal>("tune-for", "The goal of the search", goal_,
