@@ -28,6 +28,7 @@ struct Selection {
   std::vector<std::string> asinh = {};
   std::optional<double> cofactor = {};  // For those. Default: 1.
 
+  bool operator==(const Selection&) const = default;
   bool has_transforms() const { return !log.empty() || !asinh.empty(); }
   // The columns whose spelling matters, for ReadOptions::spelled.
   std::vector<std::string> spelled(bool with_labels = false) const;

@@ -1,14 +1,11 @@
 #include "tessom/api/compare.h"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 #include "tessom/api/score.h"
 #include "tessom/compare/folds.h"
 #include "tessom/compare/steps.h"
 #include "tessom/core/fail.h"
-#include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/flow.h"
@@ -22,9 +19,6 @@ constexpr std::size_t default_folds = 10;
 // The scores of small folds are noisy, and more of them show a smaller difference.
 constexpr std::size_t rows_for_steady_folds = 1000;
 constexpr std::size_t spare_folds = 4;
-
-// Each trial that runs has its own copy of the prepared rows.
-constexpr std::size_t bytes_for_trials = std::size_t{1} << 30U;
 
 // The rows that a fold may hold out. The rest are in every training.
 std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation, const Samples& samples,
@@ -74,38 +68,6 @@ std::vector<CandidateResult> results_for(const CrossValidation& validation,
   return results;
 }
 
-// Fold by fold, then candidate by candidate.
-std::vector<Trial> run_trials(const CrossValidation& validation,
-                              const std::vector<Candidate>& candidates,
-                              const std::vector<std::vector<std::size_t>>& folds,
-                              std::size_t bytes_per_trial, const Progress& progress) {
-  std::vector<Trial> trials(folds.size() * candidates.size());
-  const std::size_t threads =
-      validation.scoring.threads == 0 ? usable_cores() : validation.scoring.threads;
-  const std::size_t at_once = std::clamp<std::size_t>(bytes_for_trials / bytes_per_trial, 1,
-                                                      std::min(threads, trials.size()));
-  const std::thread::id caller = std::this_thread::get_id();
-  std::atomic<std::size_t> done = 0;
-  std::atomic<bool> goes_on = true;
-  const Progress on_callers_thread = [&](double /*share*/) -> bool {
-    if (progress && std::this_thread::get_id() == caller) {
-      goes_on = progress(static_cast<double>(done) / static_cast<double>(trials.size()));
-    }
-    return goes_on;
-  };
-  parallel_for(trials.size(), 1, at_once, [&](std::size_t trial, std::size_t /*last*/) {
-    const std::size_t fold = trial / candidates.size();
-    Candidate candidate = candidates[trial % candidates.size()];
-    candidate.options.progress = on_callers_thread;
-    candidate.options.training.threads = threads / at_once;
-    // The luck of a training is part of what varies from fold to fold.
-    candidate.options.training.seed += 1'000'003 * fold;
-    trials[trial] = run_trial(validation, candidate, folds[fold]);
-    ++done;
-  });
-  return trials;
-}
-
 void record_trials(const std::vector<Trial>& trials, Comparison& result) {
   const std::size_t count = result.results.size();
   for (std::size_t i = 0; i < trials.size(); ++i) {
@@ -149,7 +111,7 @@ Candidate ready_to_train(const CrossValidation& validation, Candidate candidate,
   FitOptions options = candidate.options;
   options.training.threads = validation.scoring.threads;
   options.progress = [&](double /*share*/) { return !progress || progress(1); };
-  const Training tuned = tuned_on(validation.table, std::move(options), *candidate.tuning);
+  const Training tuned = tuned_on(validation.table, options, *candidate.tuning);
   candidate.options.training = tuned;
   change_setting(candidate, "sigma", schedule_text(tuned.sigma.value()));
   // The default curve depends on whether σ is given.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "tessom/compare/folds.h"
 #include "tessom/core/text.h"
@@ -32,6 +33,7 @@ class Adviser {
     }
     if (weighed_.empty()) weighed_.swap(trespassing_);
     divide_by_dimensions();
+    try_own_dimension();
   }
 
   Advice advice() const {
@@ -66,6 +68,22 @@ class Adviser {
     most = std::max(most, fewest);
     for (const std::size_t i : weighed_) {
       (results_[i].dimensions > most ? surplus_ : running_).push_back(i);
+    }
+    // A chain shows the least, so unless the data are a curve it must win its place.
+    const auto is_no_chain = [&](std::size_t i) { return results_[i].dimensions != 1; };
+    std::stable_partition(running_.begin(), running_.end(), is_no_chain);
+  }
+
+  // The data's dimension names one rival before any result is seen, so its test against the first
+  // needs no correction for the number of tests.
+  void try_own_dimension() {
+    const auto own = std::ranges::find_if(running_, [&](std::size_t i) {
+      return static_cast<double>(results_[i].dimensions) == std::round(intrinsic_dimension_);
+    });
+    if (own == running_.begin() || own == running_.end() || !has_enough_folds()) return;
+    if (losses_[running_[0]] - losses_[*own] >= least_real_share &&
+        loss_tests_.between(*own, running_[0]).corrected.p < significance_level) {
+      foreseen_ = {*own, running_[0]};
     }
   }
 
@@ -102,6 +120,7 @@ class Adviser {
   }
 
   bool beats_in_loss(std::size_t a, std::size_t b) const {
+    if (foreseen_ == std::pair(a, b)) return true;
     return losses_[b] - losses_[a] >= least_real_share && is_significant(loss_tests_, a, b);
   }
 
@@ -157,8 +176,8 @@ class Adviser {
                          contrast(advice.choice, running_[0]));
     }
     if (!advice.differs) {
-      return fmt::format(
-          "No real difference in error, trustworthiness or continuity. Use {}, the first.", chosen);
+      return fmt::format("No real difference in error, trustworthiness or continuity. Use {}{}.",
+                         chosen, advice.choice == 0 ? ", the first" : "");
     }
     return fmt::format("Use {}: no other{} is really better on the whole.", chosen,
                        surplus_.empty() ? "" : " that suits the data's dimension");
@@ -222,6 +241,7 @@ class Adviser {
   CandidateIds surplus_;
   CandidateIds trespassing_;
   CandidateIds apart_;
+  std::optional<std::pair<std::size_t, std::size_t>> foreseen_;  // A winner and a loser.
 };
 
 }  // namespace

@@ -49,12 +49,23 @@ struct Trial {
   std::optional<std::size_t> forbidden_prototypes = {};
 };
 
-// Trains on all but the rows `held_out`, which are in rising order, and scores on those.
+// Each candidate on each fold's held-out rows, which are in rising order: fold by fold, then
+// candidate by candidate. A trial takes about `bytes_per_trial` while it runs.
+std::vector<Trial> run_trials(const CrossValidation& validation,
+                              const std::vector<Candidate>& candidates,
+                              const std::vector<std::vector<std::size_t>>& folds,
+                              std::size_t bytes_per_trial, const Progress& progress);
+
+// Trains on all but the rows `held_out`, and scores on those. `setup` is that of the other rows.
 Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
-                const std::vector<std::size_t>& held_out);
+                const std::vector<std::size_t>& held_out, const std::optional<Setup>& setup);
+
+// Nothing for a method of categories, whose set-up is part of its training.
+std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size_t>& held_out,
+                                 const FitOptions& options);
 
 // The schedule that `tuning` finds on these rows.
-Training tuned_on(const Table& table, FitOptions options, const Tuning& tuning);
+Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning);
 
 // How many dimensions the rows fill, as seen among each row's nearest. By Euclidean distance, on a
 // seeded sample of at most 2000 rows less their repeats. NaN if fewer than four rows differ, if

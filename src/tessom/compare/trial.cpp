@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tessom/compare/steps.h"
+#include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/flow.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/table/subset.h"
@@ -57,23 +58,47 @@ Placement place_on_globe(const Map& map, const Prepared& rows,
   return placement;
 }
 
-}  // namespace
+std::optional<Setup> setup_for(const Table& table, const FitOptions& options) {
+  if (options.method) return std::nullopt;
+  LocalDataset rows(table, options.training.threads);
+  return set_up_to_train(rows, options);
+}
 
-Training tuned_on(const Table& table, FitOptions options, const Tuning& tuning) {
-  return tune(train_map(table, options).training, tuning, [&](const Training& training) {
+Map trained(Dataset& rows, const std::optional<Setup>& setup, const FitOptions& options) {
+  return setup ? train_map(rows, *setup, options) : train_map(rows, options).map;
+}
+
+Training tuned(Dataset& rows, const std::optional<Setup>& setup, FitOptions options,
+               const Tuning& tuning) {
+  return tune(trained(rows, setup, options).training, tuning, [&](const Training& training) {
     options.training = training;
-    const Map map = train_map(table, options);
-    return errors_of(map.lattice, place(map, table, {.threads = training.threads}));
+    const Map map = trained(rows, setup, options);
+    return errors_of(map.lattice, place(map, rows.rows(), {.threads = training.threads}));
   });
 }
 
+}  // namespace
+
+std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size_t>& held_out,
+                                 const FitOptions& options) {
+  return setup_for(subset(table, rows_other_than(held_out, table.rows)), options);
+}
+
+Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning) {
+  LocalDataset rows(table, options.training.threads);
+  return tuned(rows, setup_for(table, options), options, tuning);
+}
+
 Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
-                const std::vector<std::size_t>& held_out) {
+                const std::vector<std::size_t>& held_out, const std::optional<Setup>& setup) {
   const std::vector<std::size_t> kept = rows_other_than(held_out, validation.table.rows);
-  const Table training_rows = subset(validation.table, kept);
   FitOptions options = candidate.options;
-  if (candidate.tuning) options.training = tuned_on(training_rows, options, *candidate.tuning);
-  Map map = train_map(training_rows, options);
+  Map map = [&] {
+    const Table training_rows = subset(validation.table, kept);
+    LocalDataset rows(training_rows, options.training.threads);
+    if (candidate.tuning) options.training = tuned(rows, setup, options, *candidate.tuning);
+    return trained(rows, setup, options);
+  }();
 
   Trial trial = {.units = map.lattice.units()};
   const PointDistance point_distance =

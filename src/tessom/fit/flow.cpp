@@ -82,6 +82,13 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
   return {.map = std::move(map), .notes = std::move(notes), .moved_rows = trained.moved_rows};
 }
 
+Fit train_or_grow(Dataset& rows, Setup setup, const FitOptions& options,
+                  const Resources& resources) {
+  const bool grows = options.training.rule == Rule::growing && setup.geometry->has_means();
+  return grows ? grow_map(rows, std::move(setup), options)
+               : train_on_lattice(rows, std::move(setup), options, resources);
+}
+
 // Part of the automatic scaling, which can be judged only once the rows are prepared.
 void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes,
                       Preparation& preparation, std::vector<std::string>& notes) {
@@ -129,12 +136,8 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   }
 
   const Stopwatch stopwatch;
-  Fit fit = [&] {
-    if (method) return method->train(rows, std::move(setup.preparation));
-    const bool grows = options.training.rule == Rule::growing && setup.geometry->has_means();
-    return grows ? grow_map(rows, std::move(setup), options)
-                 : train_on_lattice(rows, std::move(setup), options, resources);
-  }();
+  Fit fit = method ? method->train(rows, std::move(setup.preparation))
+                   : train_or_grow(rows, std::move(setup), options, resources);
   fit.train_seconds = stopwatch.seconds();
   fit.notes.insert(fit.notes.begin(), notes.begin(), notes.end());
   if (method) {
@@ -146,6 +149,20 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
 Map train_map(const Table& table, const FitOptions& options) {
   LocalDataset rows(table, options.training.threads);
   return train_map(rows, options).map;
+}
+
+Setup set_up_to_train(Dataset& rows, const FitOptions& options) {
+  std::vector<std::string> notes;
+  Setup setup = set_up(rows, options, notes);
+  rows.prepare({setup.preparation});
+  bring_out_groups(rows, options, 0, setup.preparation, notes);
+  return setup;
+}
+
+Map train_map(Dataset& rows, const Setup& setup, const FitOptions& options) {
+  rows.prepare({setup.preparation});
+  setup.geometry->complete(rows.schema(), rows.rows());
+  return train_or_grow(rows, setup, options, {}).map;
 }
 
 Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resources) {

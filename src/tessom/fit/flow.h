@@ -16,6 +16,11 @@ Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>&
 Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resources = {});
 Map train_map(const Table& table, const FitOptions& options);
 
+// train_map() in two halves, for several trainings on rows in memory, with no method. The first
+// depends only on the columns, the metric, the regions and whether there is a start.
+Setup set_up_to_train(Dataset& rows, const FitOptions& options);
+Map train_map(Dataset& rows, const Setup& setup, const FitOptions& options);
+
 // With the errors, the outlier baseline and the clusters.
 Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resources = {});
 
