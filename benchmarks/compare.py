@@ -46,7 +46,7 @@ def overhead(program: Path, table: Path, folder: Path, threads: int) -> float:
         for tiling in TILINGS:
             printed = run(program, "train", part, "--lattice", tiling, *options)[0]
             trainings += json.loads(printed)["train_seconds"]
-    lists = ["--lattice", ",".join(TILINGS), "--folds", FOLDS]
+    lists = ["--lattice", ",".join(TILINGS), "--folds", FOLDS, "--smoothing", "as-given"]
     seconds = run(program, "compare", table, *lists, *options)[1]
     print(f"threads {threads}: compare {seconds:.2f} s, its trainings alone {trainings:.2f} s")
     return seconds / trainings

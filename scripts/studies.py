@@ -136,7 +136,7 @@ def main() -> None:
     parser.add_argument("--tessom", type=Path, default=build / "release/tessom", help="the program")
     parser.add_argument("--results", type=Path, default=build / "studies", help="for saved cases")
     arguments = parser.parse_args()
-    studies[arguments.study](Runner(arguments.tessom, arguments.results))
+    studies[arguments.study](Runner(arguments.tessom.resolve(), arguments.results))
 
 
 if __name__ == "__main__":

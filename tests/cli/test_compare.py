@@ -7,9 +7,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import haversine_distances
 
 QUICK = ("--size", "4x4", "--epochs", 6, "--sample", 60)
+DECIDING = ("mse", "trustworthiness", "continuity")
 
 
 def save(tessom, points, name="data.csv"):
@@ -46,6 +48,8 @@ def test_by_default_it_compares_tilings_and_dimensions_at_equal_units(tessom, sh
     assert all(len(values) == 20 for values in folds_of(result, "trustworthiness").values())
     assert result["intrinsic_dimension"] == pytest.approx(2, abs=0.3)
     trained = follow(tessom, result)
+    # The schedule that ranked the lattices is no part of the advice.
+    assert not {"--sigma", "--epochs", "--decay"} & set(result["recommendation"]["command"].split())
     assert (trained["lattice"], trained["units"]) == (result["recommendation"]["name"], units)
     texts = {node.text for node in ElementTree.parse(tessom.folder / "figure.svg").iter()}
     assert set(kinds) <= texts
@@ -76,6 +80,78 @@ def test_the_tests_equal_scipy(tessom, sheet, folds, repeats):
             expected = holm([pair[raw] for pair in tests["pairs"]])
             assert [pair[adjusted] for pair in tests["pairs"]] == pytest.approx(expected)
     assert met_zeros and met_ties
+
+
+@pytest.mark.parametrize(("folds", "repeats"), [(10, 1), (5, 3), (5, 6), (25, 1)])
+def test_the_corrected_t_test_and_the_loss_follow_their_formulas(tessom, sheet, folds, repeats):
+    lists = ("--lattice", "hexagonal,square,chain", "--folds", folds, "--repeats", repeats)
+    result = tessom.json("compare", sheet, *QUICK, *lists)
+    mse, trust, continuity = (folds_of(result, measure) for measure in DECIDING)
+    logs = {k: np.log(mse[k] * (1.002 - np.minimum(trust[k], continuity[k]))) for k in mse}
+    for each in result["candidates"]:
+        assert each["loss"] == pytest.approx(np.exp(logs[each["name"]].mean()))
+    family = [result["loss_tests"], *(result["tests"][measure] for measure in DECIDING)]
+    n = min(folds * repeats, max(folds, 20))
+    for values, tests in zip((logs, mse, trust, continuity), family, strict=True):
+        for pair in tests["pairs"]:
+            apart = values[pair["a"]] - values[pair["b"]]
+            t = apart.mean() / np.sqrt((1 / n + 1 / (folds - 1)) * apart.var(ddof=1))
+            assert pair["corrected_p"] == pytest.approx(2 * stats.t.sf(abs(t), n - 1), rel=1e-6)
+    pairs = [pair for tests in family for pair in tests["pairs"]]
+    expected = holm([pair["corrected_p"] for pair in pairs])
+    assert [pair["corrected_p_adjusted"] for pair in pairs] == pytest.approx(expected)
+
+
+def kernel_weights(candidate, kernel):
+    """Σθ at the start and at the end, averaged over the 64 winners."""
+    row, column = np.divmod(np.arange(64), 8)
+    places = {
+        "hexagonal": np.column_stack([column + row % 2 / 2, row * np.sqrt(3) / 2]),
+        "square": np.column_stack([column, row]),
+        "chain": np.arange(64)[:, None],
+        "cubic": np.indices((4, 4, 4)).reshape(3, -1).T,
+    }[candidate["name"]]
+    apart = cdist(places, places)
+    theta = {
+        "gaussian": lambda sigma: np.exp(-(apart**2) / (2 * sigma**2)),
+        "exponential": lambda sigma: np.exp(-apart / sigma**2),
+        "bubble": lambda sigma: apart <= sigma + 1e-9,
+    }[kernel]
+    return [theta(float(sigma)).sum() / 64 for sigma in candidate["sigma"].split(":")]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "slack"), [("gaussian", 0.01), ("exponential", 0.02), ("bubble", 0.3)]
+)
+def test_every_lattice_is_smoothed_as_much_as_hexagons_are(tessom, sheet, kernel, slack):
+    lists = ("--lattice", "chain,square,cubic,hexagonal", "--size", 64, "--folds", 2)
+    *others, hexagons = tessom.json("compare", sheet, *lists, "--kernel", kernel)["candidates"]
+    for each in others:
+        wanted = kernel_weights(hexagons, kernel)
+        assert kernel_weights(each, kernel) == pytest.approx(wanted, rel=slack)
+
+
+def test_a_given_sigma_is_that_of_the_first_lattice(tessom, rng):
+    data = save(tessom, np.linspace(0, 1, 200)[:, None] * [1, 2] + rng.normal(0, 1e-4, (200, 2)))
+    command = ("compare", data, "--lattice", "square,chain", "--size", 64, "--sigma", "3:1")
+    result = tessom.json(*command, "--epochs", 5)
+    square, chain = result["candidates"]
+    assert square["sigma"] == "3:1"
+    wanted = kernel_weights(square, "gaussian")
+    assert kernel_weights(chain, "gaussian") == pytest.approx(wanted, rel=0.01)
+    assert f"--sigma {chain['sigma']} " in result["recommendation"]["command"]
+
+
+@pytest.mark.parametrize("sigma", [(), ("--sigma", "2:1")])
+def test_smoothing_as_given_trains_each_lattice_as_it_would_be_alone(tessom, sheet, sigma):
+    command = ("compare", sheet, *QUICK, *sigma, "--folds", 3, "--lattice")
+    both = tessom.json(*command, "square,chain", "--smoothing", "as-given")["candidates"]
+    assert both == [tessom.json(*command, kind)["candidates"][0] for kind in ("square", "chain")]
+
+
+def test_a_sigma_of_0_stays_0(tessom, sheet):
+    result = tessom.json("compare", sheet, *QUICK, "--sigma", "2:0", "--folds", 2)
+    assert all(each["sigma"].endswith(":0") for each in result["candidates"])
 
 
 def test_identical_candidates_do_not_differ(tessom, sheet):
@@ -142,11 +218,37 @@ def test_a_plainly_better_candidate_is_recommended(tessom, sheet):
     assert follow(tessom, result)["size"] == "6x6"
 
 
-def test_a_chain_is_recommended_with_a_flat_map_beside_it(tessom, rng):
-    data = save(tessom, rng.uniform(size=(1000, 3)))
-    result = tessom.json("compare", data, "--lattice", "hexagonal,chain", "--size", "8x8")
-    assert result["recommendation"]["name"] == "chain"
-    assert "use hexagonal. It also separates fewer neighbours" in result["recommendation"]["text"]
+def helix(u):
+    return [np.sin(4 * np.pi * u[0]), np.cos(4 * np.pi * u[0]), 3 * u[0]]
+
+
+def s_curve(u):
+    angle = 3 * np.pi * (u[0] - 0.5)
+    return [np.sin(angle), 2 * u[1], np.sign(angle) * (np.cos(angle) - 1)]
+
+
+@pytest.mark.parametrize(("shape", "dimensions"), [(helix, 1), (s_curve, 2), (list, 3)])
+def test_the_lattice_has_the_dimension_of_a_noisy_shape(tessom, rng, shape, dimensions):
+    points = np.column_stack(shape(rng.uniform(size=(3, 1000)))) + rng.normal(0, 0.04, (1000, 3))
+    lists = ("--lattice", "chain,hexagonal,cubic", "--size", 64, "--sample", 200)
+    result = tessom.json("compare", save(tessom, points), *lists)
+    advice = result["recommendation"]
+    assert advice["name"] == ["chain", "hexagonal", "cubic"][dimensions - 1]
+    assert ("For a flat map to look at, use hexagonal" in advice["text"]) == (dimensions != 2)
+
+
+@pytest.mark.parametrize(("groups", "columns"), [(3, 6), (40, 2), (40, 6)])
+def test_groups_are_not_taken_for_a_curve(tessom, rng, groups, columns):
+    centres = rng.uniform(-10, 10, (groups, columns))
+    points = np.repeat(centres, 1200 // groups, axis=0) + rng.normal(0, 0.2, (1200, columns))
+    result = tessom.json("compare", save(tessom, points), *QUICK, "--lattice=square", "--folds=2")
+    assert result["intrinsic_dimension"] > 1.5
+
+
+@pytest.mark.parametrize("name", ["penguins", "wine", "countries_2019", "optdigits"])
+def test_real_tables_are_not_sent_to_a_chain(tessom, real_data, name):
+    done = tessom("compare", real_data / f"tables/{name}.csv", "--lattice", "chain,hexagonal", "--json")
+    assert json.loads(done.stdout)["recommendation"]["name"] == "hexagonal"
 
 
 def test_errors_in_other_units_are_not_weighed(tessom, sheet):

@@ -2,6 +2,7 @@
 // values must be finite. Where nothing differs, p is 1 and the effect is 0.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -23,10 +24,12 @@ TestResult friedman(const std::vector<std::vector<double>>& values);
 TestResult wilcoxon(std::span<const double> differences);
 
 // The effect is Cohen's d of the differences. It and t are infinite if those are all equal.
-// Folds share their training rows, so their mean varies more than that of independent trials. With
-// the ratio of held-out rows to training rows, this is the corrected resampled t-test of Nadeau
-// and Bengio (2003), which allows for that.
-TestResult paired_t(std::span<const double> differences, double held_out_ratio = 0);
+TestResult paired_t(std::span<const double> differences);
+
+// Folds share their training rows, so their mean varies more than that of independent trials. The
+// corrected resampled t-test (Nadeau and Bengio 2003) allows for that. The rows were split into
+// `folds` parts, once or more. Repeats add no rows, so they count only up to 20 folds in all.
+TestResult corrected_t(std::span<const double> differences, std::size_t folds);
 
 // Holm's (1979) step-down adjustment of p-values for their number.
 std::vector<double> holm(std::span<const double> p_values);

@@ -116,6 +116,9 @@ Candidate ready_to_train(const CrossValidation& validation, Candidate candidate,
   change_setting(candidate, "sigma", schedule_text(tuned.sigma.value()));
   // The default curve depends on whether σ is given.
   change_setting(candidate, "decay", std::string(name_of(tuned.decay.value())));
+  // So do these.
+  if (tuned.refine == true) change_setting(candidate, "refine", "on");
+  if (tuned.quick == true) change_setting(candidate, "quick", "on");
   if (tuned.rule != Rule::batch) {
     change_setting(candidate, "rate", schedule_text(tuned.rate.value()));
   }

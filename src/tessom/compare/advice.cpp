@@ -129,9 +129,11 @@ class Adviser {
            std::ranges::any_of(deciding_measures, [&](Measure m) { return beats(a, b, m); });
   }
 
-  // The MSE varies less from fold to fold than the loss does, so it shows a smaller gain.
+  // The MSE varies less from fold to fold than the loss does, so it shows a smaller gain. That does
+  // not serve a lattice of fewer dimensions, which may have bought it by folding.
   bool is_better(std::size_t a, std::size_t b) const {
-    return beats_in_loss(a, b) || (beats(a, b, Measure::mse) && losses_[a] < losses_[b]);
+    return beats_in_loss(a, b) || (beats(a, b, Measure::mse) && losses_[a] < losses_[b] &&
+                                   results_[a].dimensions >= results_[b].dimensions);
   }
 
   std::size_t least_loss(const CandidateIds& some) const {

@@ -43,13 +43,12 @@ MeasureTests tests_of(const std::vector<CandidateResult>& results, std::size_t f
     for (std::size_t b = a + 1; b < values.size(); ++b) {
       std::vector<double> differences(values[a].size());
       std::ranges::transform(values[a], values[b], differences.begin(), std::minus());
-      tests.pairs.push_back(
-          {.a = a,
-           .b = b,
-           .difference = mean_of_folds(differences),
-           .wilcoxon = wilcoxon(differences),
-           .t = paired_t(differences),
-           .corrected = paired_t(differences, 1 / static_cast<double>(folds - 1))});
+      tests.pairs.push_back({.a = a,
+                             .b = b,
+                             .difference = mean_of_folds(differences),
+                             .wilcoxon = wilcoxon(differences),
+                             .t = paired_t(differences),
+                             .corrected = corrected_t(differences, folds)});
     }
   }
   adjust({&tests}, &PairTest::wilcoxon, &PairTest::p_adjusted);

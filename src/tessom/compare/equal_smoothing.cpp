@@ -13,6 +13,9 @@
 namespace tessom {
 namespace {
 
+// Lattices fall into their ranks long before their maps have settled.
+constexpr std::size_t epochs_to_rank = 12;
+
 // Σθ over the lattice, averaged over the winners.
 class KernelWeight {
  public:
@@ -71,9 +74,22 @@ const Lattice& first_kind_near(const std::vector<const Lattice*>& lattices, std:
   });
 }
 
-// Lattices rank alike long before their maps have settled, and the sooner with more rows.
-std::size_t epochs_to_rank(std::size_t rows) {
-  return std::clamp<std::size_t>(2'000'000 / std::max<std::size_t>(rows, 1), 12, 20);
+bool has_no_schedule(const Candidate& candidate) {
+  const Training& training = candidate.options.training;
+  return training.rule.value_or(Rule::batch) == Rule::batch && !training.sigma &&
+         !training.epochs && !training.steps && training.refine != true && training.quick != true &&
+         !candidate.tuning;
+}
+
+// The σ and the decay that the unrefined rule would take on as many hexagons.
+void match_default(Training& training, const Lattice& lattice, const Geometry& geometry,
+                   std::size_t rows) {
+  const Lattice hexagons = grid(shape_with(LatticeKind::hexagonal, Wrap::none, lattice.units()));
+  Training usual = training;
+  usual.refine = usual.quick = false;
+  usual = geometry.with_defaults(usual, hexagons, rows);
+  training.sigma = matched(usual.sigma.value(), training.kernel, hexagons, lattice);
+  training.decay = usual.decay;
 }
 
 }  // namespace
@@ -92,6 +108,8 @@ std::optional<std::vector<Candidate>> at_equal_smoothing(std::vector<Candidate> 
   const auto is_like_first = [&](auto* each) { return differ_only_in_size(*each, *lattices[0]); };
   if (std::ranges::all_of(lattices, is_like_first)) return std::nullopt;
 
+  // All or none, so that no candidate loses for want of epochs. Regions take the online rule.
+  const bool is_short = geometry.has_means() && std::ranges::all_of(candidates, has_no_schedule);
   for (Candidate& candidate : candidates) {
     const auto* const lattice = std::get_if<Lattice>(&candidate.options.lattice);
     Training& training = candidate.options.training;
@@ -100,15 +118,9 @@ std::optional<std::vector<Candidate>> at_equal_smoothing(std::vector<Candidate> 
       const Lattice& first = first_kind_near(lattices, lattice->units());
       training.sigma = matched(*training.sigma, training.kernel, first, *lattice);
     } else {
-      const Lattice hexagons =
-          grid(shape_with(LatticeKind::hexagonal, Wrap::none, lattice->units()));
-      const Training usual = geometry.with_defaults(training, hexagons, rows);
-      training.sigma = matched(usual.sigma.value(), training.kernel, hexagons, *lattice);
-      training.decay = usual.decay;
-      if (usual.rule == Rule::batch && !training.epochs && !candidate.tuning) {
-        training.epochs = epochs_to_rank(rows);
-      }
+      match_default(training, *lattice, geometry, rows);
     }
+    if (is_short) training.epochs = epochs_to_rank;
     change_setting(candidate, "sigma", schedule_text(*training.sigma));
   }
   return candidates;

@@ -18,6 +18,11 @@ double upper_tail(const auto& distribution, double x) {
   return cdf(complement(distribution, x));
 }
 
+TestResult t_test(double t, double n, double effect) {
+  return {t, std::isinf(t) ? 0 : 2 * upper_tail(boost::math::students_t(n - 1), std::abs(t)),
+          effect};
+}
+
 struct TiedRanks {
   std::vector<double> ranks;  // From 1. Ties share their mean.
   double ties = 0;            // Σ (t³ - t) over the groups of t equal values.
@@ -107,7 +112,7 @@ TestResult wilcoxon(std::span<const double> differences) {
   return {lesser, std::min(1.0, 2 * tail), (2 * positive - total) / total};
 }
 
-TestResult paired_t(std::span<const double> differences, double held_out_ratio) {
+TestResult paired_t(std::span<const double> differences) {
   require_finite_values(differences);
   const auto n = static_cast<double>(differences.size());
   const double mean = std::accumulate(differences.begin(), differences.end(), 0.0) / n;
@@ -115,9 +120,17 @@ TestResult paired_t(std::span<const double> differences, double held_out_ratio) 
   double squares = 0;
   for (const double difference : differences) squares += std::pow(difference - mean, 2);
   const double effect = mean / std::sqrt(squares / (n - 1));
-  const double t = effect / std::sqrt(1 / n + held_out_ratio);
-  return {t, std::isinf(t) ? 0 : 2 * upper_tail(boost::math::students_t(n - 1), std::abs(t)),
-          effect};
+  return t_test(effect * std::sqrt(n), n, effect);
+}
+
+TestResult corrected_t(std::span<const double> differences, std::size_t folds) {
+  constexpr std::size_t most_with_repeats = 20;
+  const double effect = paired_t(differences).effect;
+  if (effect == 0) return {};
+  const auto n =
+      static_cast<double>(std::min(differences.size(), std::max(folds, most_with_repeats)));
+  const double held_out_over_training = 1 / static_cast<double>(folds - 1);
+  return t_test(effect / std::sqrt(1 / n + held_out_over_training), n, effect);
 }
 
 std::vector<double> holm(std::span<const double> p_values) {

@@ -128,8 +128,10 @@ double intrinsic_dimension(const Samples& samples, std::uint64_t seed, std::size
   for (std::size_t s = 0; s < scales.size(); ++s) {
     const double growth = 1 / mean_of_folds(by_growth[s]);
     if (!std::isfinite(growth) || growth < least_growth) continue;
-    // Each errs low: the growth at the edge of a group, and the angles in many dimensions.
-    least = std::fmin(least, std::fmax(growth, 1 / mean_of_folds(by_angles[s])));
+    // The growth errs low at the edge of a group, and the angles do not. They tell only few
+    // dimensions apart.
+    const double angles = std::min(1 / mean_of_folds(by_angles[s]), 3.0);
+    least = std::fmin(least, std::fmax(growth, angles));
   }
   return least;
 }

@@ -22,7 +22,7 @@ struct FoldMean {
 };
 
 // An easy or a hard fold moves every candidate alike, so it is taken out of the standard errors
-// (Cousineau 2005, with Morey's factor). They allow for shared rows as the corrected t-test does.
+// (Cousineau 2005, with Morey's factor). They allow for shared rows (Nadeau and Bengio 2003).
 std::vector<FoldMean> fold_means(const Comparison& comparison, const auto& values_of) {
   const std::vector<CandidateResult>& results = comparison.results;
   std::vector<FoldMean> means;
