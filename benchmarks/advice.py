@@ -111,7 +111,14 @@ def mirrored_starts(rng: np.random.Generator, columns: int, folder: Path) -> lis
 
 NULLS: dict[str, Callable[[np.random.Generator, int, Path], list[object]]] = {
     "Two seeds, online": lambda *_: ["--seed", "1,2", "--steps", 2000],
-    "Seven seeds, batch": lambda *_: ["--seed", "1,2,3,4,5,6,7", "--init", "samples", "--epochs", 8],
+    "Seven seeds, batch": lambda *_: [
+        "--seed",
+        "1,2,3,4,5,6,7",
+        "--init",
+        "samples",
+        "--epochs",
+        8,
+    ],
     "Two mirrored starts": mirrored_starts,
     "The same, repeated 5 times": lambda *given: [*mirrored_starts(*given), "--repeats", 5],
 }

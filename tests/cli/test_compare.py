@@ -247,7 +247,9 @@ def test_groups_are_not_taken_for_a_curve(tessom, rng, groups, columns):
 
 @pytest.mark.parametrize("name", ["penguins", "wine", "countries_2019", "optdigits"])
 def test_real_tables_are_not_sent_to_a_chain(tessom, real_data, name):
-    done = tessom("compare", real_data / f"tables/{name}.csv", "--lattice", "chain,hexagonal", "--json")
+    done = tessom(
+        "compare", real_data / f"tables/{name}.csv", "--lattice", "chain,hexagonal", "--json"
+    )
     assert json.loads(done.stdout)["recommendation"]["name"] == "hexagonal"
 
 

@@ -15,7 +15,7 @@ std::vector<std::vector<std::size_t>> deal_folds(std::vector<std::size_t> rows, 
                                                  std::size_t repeats, std::uint64_t seed);
 
 // The fewest folds on which one of `candidates` beating another every time is significant, by
-// Wilcoxon's test with Holm's correction for all the pairs.
+// Wilcoxon's test with Holm's correction for all the pairs. No test is trusted on fewer.
 std::size_t folds_to_detect(std::size_t candidates);
 
 }  // namespace tessom
