@@ -187,6 +187,16 @@ def test_a_comparison_is_the_same(command, penguins):
     np.testing.assert_array_equal(best.prototypes_, tessom.load("best.som").prototypes_)
 
 
+def test_a_comparison_can_leave_the_smoothing_as_given(command, penguins):
+    options = "--lattice square,chain --size 16 --sigma 2:1 --epochs 3 --folds 3"
+    expected = command(f"compare penguins.csv {options} --smoothing as-given")
+    given = {"lattice": ["square", "chain"], "size": 16, "sigma": (2, 1), "epochs": 3, "folds": 3}
+    with pytest.warns(UserWarning, match="too few folds"):
+        assert tessom.compare(penguins, smoothing="as-given", **given).tests == expected["tests"]
+    with pytest.warns(UserWarning, match="too few folds"):
+        assert tessom.compare(penguins, **given).tests != expected["tests"]
+
+
 def test_an_experiment_is_the_same(command):
     expected = command("theory ordering --units 5 --rate 0.2 --runs 20 --seed 3 -o command.svg")
     found = tessom.theory("ordering", units=5, rate=0.2, runs=20, random_state=3)
