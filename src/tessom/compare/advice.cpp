@@ -60,7 +60,7 @@ class Adviser {
   // A cubic lattice can score well on a curled sheet, by filling the space that the sheet lies in.
   // It then shows the curl and not the sheet, and none of the measures sees that.
   void divide_by_dimensions() {
-    std::size_t most = intrinsic_dimension_ < 3 ? std::lround(intrinsic_dimension_) : 3;
+    auto most = static_cast<std::size_t>(std::lround(std::fmin(intrinsic_dimension_, 3)));
     std::size_t fewest = 3;
     for (const std::size_t i : weighed_) {
       if (results_[i].dimensions > 0) fewest = std::min(fewest, results_[i].dimensions);

@@ -13,8 +13,8 @@ using FoldValues = std::vector<std::vector<double>>;  // For each candidate, a v
 FoldValues defined_folds(const FoldValues& all) {
   FoldValues values(all.size());
   for (std::size_t fold = 0; fold < all.at(0).size(); ++fold) {
-    if (!std::ranges::all_of(all, [&](auto& each) { return std::isfinite(each.at(fold)); }))
-      continue;
+    const auto is_defined = [&](const auto& each) { return std::isfinite(each.at(fold)); };
+    if (!std::ranges::all_of(all, is_defined)) continue;
     for (std::size_t i = 0; i < values.size(); ++i) values[i].push_back(all[i][fold]);
   }
   return values;
@@ -116,8 +116,9 @@ Differences test_differences(const std::vector<CandidateResult>& results, std::s
         results, folds, [&](const CandidateResult& each) { return each.folds.at(entry.first); });
   }
   std::vector<MeasureTests*> deciding = {&found.of_loss};
-  for (const Measure measure : deciding_measures)
+  for (const Measure measure : deciding_measures) {
     deciding.push_back(&found.of_measures.at(measure));
+  }
   adjust(deciding, &PairTest::corrected, &PairTest::corrected_p_adjusted);
   return found;
 }

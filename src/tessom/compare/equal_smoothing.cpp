@@ -1,6 +1,7 @@
 // At one σ, a lattice with fewer links is smoothed less, which lowers its error. So each lattice
 // gets the σ at which its kernel has the same total weight as on the others.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -40,7 +41,8 @@ class KernelWeight {
       if (middle <= low || middle >= high) break;
       (at(middle) < weight ? low : high) = middle;
     }
-    return std::ranges::min({guess, high, low}, {}, [&](double sigma) {
+    const std::array choices = {guess, high, low};
+    return *std::ranges::min_element(choices, {}, [&](double sigma) {
       return std::max(std::abs(std::log(at(sigma) / weight)), 1e-6);
     });
   }

@@ -82,8 +82,9 @@ double squared_cosine(std::span<const float> centre, std::span<const float> a,
 // How much farther the last is than the first (Levina and Bickel 2004).
 double inverse_by_growth(const RankedRows& near, std::size_t scale) {
   double expected = 0;
-  for (std::size_t rank = scale / 2; rank < scale; ++rank)
+  for (std::size_t rank = scale / 2; rank < scale; ++rank) {
     expected += 1 / static_cast<double>(rank);
+  }
   return std::log(near[scale - 1].first / near[scale / 2 - 1].first) / expected;
 }
 
