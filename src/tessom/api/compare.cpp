@@ -1,14 +1,11 @@
 #include "tessom/api/compare.h"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 #include "tessom/api/score.h"
 #include "tessom/compare/folds.h"
 #include "tessom/compare/steps.h"
 #include "tessom/core/fail.h"
-#include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/flow.h"
@@ -18,10 +15,10 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t default_folds = 10;
-constexpr std::size_t spare_folds = 4;  // Or a candidate would have to win every fold.
 
-// Each trial that runs has its own copy of the prepared rows.
-constexpr std::size_t bytes_for_trials = std::size_t{1} << 30U;
+// The scores of small folds are noisy, and more of them show a smaller difference.
+constexpr std::size_t rows_for_steady_folds = 1000;
+constexpr std::size_t spare_folds = 4;
 
 // The rows that a fold may hold out. The rest are in every training.
 std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation, const Samples& samples,
@@ -71,38 +68,6 @@ std::vector<CandidateResult> results_for(const CrossValidation& validation,
   return results;
 }
 
-// Fold by fold, then candidate by candidate.
-std::vector<Trial> run_trials(const CrossValidation& validation,
-                              const std::vector<Candidate>& candidates,
-                              const std::vector<std::vector<std::size_t>>& folds,
-                              std::size_t bytes_per_trial, const Progress& progress) {
-  std::vector<Trial> trials(folds.size() * candidates.size());
-  const std::size_t threads =
-      validation.scoring.threads == 0 ? usable_cores() : validation.scoring.threads;
-  const std::size_t at_once = std::clamp<std::size_t>(bytes_for_trials / bytes_per_trial, 1,
-                                                      std::min(threads, trials.size()));
-  const std::thread::id caller = std::this_thread::get_id();
-  std::atomic<std::size_t> done = 0;
-  std::atomic<bool> goes_on = true;
-  const Progress on_callers_thread = [&](double /*share*/) -> bool {
-    if (progress && std::this_thread::get_id() == caller) {
-      goes_on = progress(static_cast<double>(done) / static_cast<double>(trials.size()));
-    }
-    return goes_on;
-  };
-  parallel_for(trials.size(), 1, at_once, [&](std::size_t trial, std::size_t /*last*/) {
-    const std::size_t fold = trial / candidates.size();
-    Candidate candidate = candidates[trial % candidates.size()];
-    candidate.options.progress = on_callers_thread;
-    candidate.options.training.threads = threads / at_once;
-    // The luck of a training is part of what varies from fold to fold.
-    candidate.options.training.seed += 1'000'003 * fold;
-    trials[trial] = run_trial(validation, candidate, folds[fold]);
-    ++done;
-  });
-  return trials;
-}
-
 void record_trials(const std::vector<Trial>& trials, Comparison& result) {
   const std::size_t count = result.results.size();
   for (std::size_t i = 0; i < trials.size(); ++i) {
@@ -122,16 +87,17 @@ void record_trials(const std::vector<Trial>& trials, Comparison& result) {
   for (const std::string& note : trials.front().scores.notes) {
     result.notes.push_back("in the first fold, " + note);
   }
-  for (const auto& entry : trials.front().scores.values) {
-    result.tests[entry.first] = test_differences(result.results, entry.first);
-  }
+  Differences differences = test_differences(result.results, result.folds);
+  result.tests = std::move(differences.of_measures);
+  result.loss_tests = std::move(differences.of_loss);
 }
 
-void choose_folds(const CompareOptions& options, std::size_t candidates, Comparison& result) {
+void choose_folds(const CompareOptions& options, std::size_t candidates, std::size_t rows,
+                  Comparison& result) {
   const std::size_t needed = folds_to_detect(candidates);
   result.folds = options.folds.value_or(default_folds);
-  result.repeats =
-      options.repeats.value_or(options.folds ? 1 : divide_up(needed + spare_folds, default_folds));
+  const std::size_t wanted = needed + (rows < rows_for_steady_folds ? spare_folds : 0);
+  result.repeats = options.repeats.value_or(options.folds ? 1 : divide_up(wanted, default_folds));
   if (result.folds * result.repeats >= needed) return;
   result.notes.push_back(fmt::format(
       "too few folds: with {} candidates no difference can be significant on fewer than {} in all, "
@@ -145,11 +111,14 @@ Candidate ready_to_train(const CrossValidation& validation, Candidate candidate,
   FitOptions options = candidate.options;
   options.training.threads = validation.scoring.threads;
   options.progress = [&](double /*share*/) { return !progress || progress(1); };
-  const Training tuned = tuned_on(validation.table, std::move(options), *candidate.tuning);
+  const Training tuned = tuned_on(validation.table, options, *candidate.tuning);
   candidate.options.training = tuned;
   change_setting(candidate, "sigma", schedule_text(tuned.sigma.value()));
   // The default curve depends on whether σ is given.
   change_setting(candidate, "decay", std::string(name_of(tuned.decay.value())));
+  // So do these.
+  if (tuned.refine == true) change_setting(candidate, "refine", "on");
+  if (tuned.quick == true) change_setting(candidate, "quick", "on");
   if (tuned.rule != Rule::batch) {
     change_setting(candidate, "rate", schedule_text(tuned.rate.value()));
   }
@@ -166,10 +135,11 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   check(options.scoring);
   for (const Candidate& candidate : candidates) check(candidate.options.training);
   CrossValidation validation = {table, options.scoring};
-  validation.scoring.measures.insert(Measure::trustworthiness);
+  validation.scoring.measures.insert({Measure::trustworthiness, Measure::continuity});
 
   Comparison result;
   std::vector<std::vector<std::size_t>> folds;
+  std::optional<std::vector<Candidate>> equalised;
   std::size_t bytes_per_trial = 0;
   {
     // The whole table as one candidate sees it. A bad cell is thus reported once, by its real line.
@@ -185,7 +155,10 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
     const Samples samples = rows.samples();
     candidates = expand_candidates(std::move(candidates), rows,
                                    whole.geometry->kind().most_default_units, result.notes);
-    choose_folds(options, candidates.size(), result);
+    if (options.smoothing == LatticeSmoothing::equal) {
+      equalised = at_equal_smoothing(candidates, *whole.geometry, table.rows);
+    }
+    choose_folds(options, candidates.size(), table.rows, result);
     folds = deal_folds(rows_to_hold_out(validation, samples, whole.preparation), result.folds,
                        result.repeats, validation.scoring.seed);
     result.intrinsic_dimension =
@@ -201,12 +174,19 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
   }
 
   result.results = results_for(validation, candidates);
-  if (differ_in_dimensions(result.results)) validation.scoring.measures.insert(Measure::continuity);
-  record_trials(run_trials(validation, candidates, folds, bytes_per_trial, options.progress),
-                result);
-  result.advice = advise(result.results, result.tests);
+  const std::vector<Candidate>& as_run = equalised ? *equalised : candidates;
+  for (std::size_t i = 0; equalised && i < as_run.size(); ++i) {
+    result.results[i].sigma = as_run[i].options.training.sigma;
+  }
+  record_trials(run_trials(validation, as_run, folds, bytes_per_trial, options.progress), result);
+  result.advice =
+      advise(result.results, result.tests, result.loss_tests, result.intrinsic_dimension);
+
+  // A schedule that only served to rank the lattices is left out, since a fit's own does better.
+  const std::size_t choice = result.advice.choice;
+  const bool keeps_sigma = candidates[choice].options.training.sigma || candidates[choice].tuning;
   result.recommended =
-      ready_to_train(validation, candidates[result.advice.choice], options.progress);
+      ready_to_train(validation, (keeps_sigma ? as_run : candidates)[choice], options.progress);
   report(options.progress, 1);
   return result;
 }
