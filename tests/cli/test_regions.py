@@ -105,6 +105,17 @@ def test_the_default_reaches_the_dolphins_of_the_north_sea(tessom, real_data):
     assert np.median(distances[(lat > 51) & (lon > np.where(lat > 55.5, -4.5, -2))]) < 80
 
 
+def test_the_default_can_be_repeated_scored_and_compared(tessom, rng):
+    data = sightings(tessom, rng.uniform(0, 9, size=(100, 2)))
+    options = [data, "--forbid", tessom.write("q.wkt", SQUARE), "--size=3x3", "--steps=300"]
+    said = tessom("train", *options, "-o", "a.som").stderr
+    assert "--sigma 0.88:0.3 --rate 0.5:0.03 --refine on" in said
+    tessom("train", *options, "--sigma=0.88:0.3", "--rate=0.5:0.03", "--refine=on", "-o", "b.som")
+    assert np.array_equal(tessom.prototypes("a.som"), tessom.prototypes("b.som"))
+    assert tessom.json("score", "a.som", data, "--measures=all")["distortion"] > 0
+    assert len(tessom.json("compare", *options, "--refine=on", "--folds=2")["candidates"]) == 2
+
+
 def test_within_keeps_prototypes_inside(tessom, rng):
     data = sightings(tessom, rng.uniform(0, 9, size=(200, 2)))
     atoll = tessom.write("atoll.wkt", ATOLL)

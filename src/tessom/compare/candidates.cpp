@@ -131,6 +131,8 @@ Candidate plain_twin(Candidate twin, const GeometryKind::PlainTwin& like) {
   for (const std::string& id : like.options_left_out) change_setting(twin, id, std::nullopt);
   twin.options.columns.scaling = like.scaling;
   change_setting(twin, "scale", std::string(name_of(like.scaling)));
+  twin.options.training.refine.reset();
+  change_setting(twin, "refine", std::nullopt);
   twin.options.training.rule = like.rule;
   change_setting(twin, "rule", std::string(name_of(like.rule)));
   if (!twin.options.start) {

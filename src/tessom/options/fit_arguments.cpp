@@ -116,7 +116,8 @@ Group FitArguments::training_group() {
                        training.sigma),
        switch_option(
            "refine",
-           "Whether the last epochs lower the quantization and topographic errors directly",
+           "Whether the last epochs lower the quantization and topographic errors directly. Among "
+           "regions, whether the map spreads to sparse rows",
            training.refine, "on, unless ⟦sigma⟧ is given"),
        switch_option("quick",
                      "Whether an epoch sees only as many rows as it needs, and training stops once "
