@@ -40,6 +40,7 @@ void check_for_method(Method method, const FitOptions& options) {
   refuse_if(training.metric != Metric::euclidean, "⟦metric⟧", own_distance);
   refuse_if(!options.geometry().takes_any_scaling, options.geometry().noun, own_distance);
   refuse_if(options.start.has_value(), "starting file", "the table sets the prototypes' space");
+  refuse_if(training.refine == true, "⟦refine=on⟧", "it follows its published rule");
   refuse_if(training.rule == Rule::growing, "⟦rule=growing⟧", "it needs a fixed lattice");
   refuse_if(training.rule == Rule::batch && is_paired(method), "⟦rule=batch⟧",
             "it meets rows and columns in turn, by the online rule");
@@ -149,9 +150,6 @@ Fit fit_answers(const Samples& answers, Preparation preparation, const FitOption
 
 CategoryMethod::CategoryMethod(const FitOptions& options) : options_(&options) {
   check_for_method(options.method.value(), options);
-  if (options.training.refine == true || options.training.quick == true) {
-    fail("a ⟦method⟧ follows its published rule, so it takes no ⟦refine=on⟧ or ⟦quick=on⟧");
-  }
 }
 
 Setup CategoryMethod::set_up(const Table& table, std::vector<std::string>& notes) {
