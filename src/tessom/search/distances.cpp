@@ -13,25 +13,33 @@
 
 #include "tessom/search/metric_traits-inl.h"
 #include "tessom/search/neighbours-inl.h"
+#include "tessom/search/rival_race.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 namespace {
 
 using Doubles = hn::Vec<DoubleTag>;
-constexpr hn::CappedTag<double, 1> one_double;
 
 template <class Tag>
 HWY_INLINE Totals<Tag> no_totals(Tag tag) {
   return {hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
 }
 
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_as(Tag tag, const float* values) {
+  if constexpr (std::is_same_v<hn::TFromD<Tag>, float>) {
+    return hn::LoadU(tag, values);
+  } else {
+    return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>(), values));
+  }
+}
+
 template <class Traits, class Tag>
 HWY_INLINE void measure_columns(Tag tag, const float* row, const float* prototype,
                                 Totals<Tag>& totals) {
-  const hn::Rebind<float, Tag> narrow;
-  const auto x = hn::PromoteTo(tag, hn::LoadU(narrow, row));
-  const auto w = hn::PromoteTo(tag, hn::LoadU(narrow, prototype));
+  const auto x = load_as(tag, row);
+  const auto w = load_as(tag, prototype);
   const auto known = hn::Eq(x, x);
   Traits::measure(totals, hn::IfThenElseZero(known, x), hn::IfThenElseZero(known, w));
 }
@@ -42,31 +50,38 @@ HWY_INLINE unsigned count_known(std::span<const float> row) {
   return known;
 }
 
-template <class Traits>
+template <class Traits, class Tag = DoubleTag>
 HWY_INLINE double pair_distance(std::span<const float> row, unsigned known,
                                 const float* prototype) {
-  Totals<DoubleTag> even = no_totals(doubles);
-  Totals<DoubleTag> odd = even;
+  using Number = hn::TFromD<Tag>;
+  using One = hn::CappedTag<Number, 1>;
+  constexpr std::size_t step = hn::MaxLanes(Tag());
+  Totals<One> totals = no_totals(One());
   std::size_t k = 0;
-  for (; k + 2 * double_lanes <= row.size(); k += 2 * double_lanes) {
-    measure_columns<Traits>(doubles, &row[k], prototype + k, even);
-    measure_columns<Traits>(doubles, &row[k + double_lanes], prototype + k + double_lanes, odd);
+  if (row.size() >= step) {
+    Totals<Tag> even = no_totals(Tag());
+    Totals<Tag> odd = even;
+    for (; k + 2 * step <= row.size(); k += 2 * step) {
+      measure_columns<Traits>(Tag(), &row[k], prototype + k, even);
+      measure_columns<Traits>(Tag(), &row[k + step], prototype + k + step, odd);
+    }
+    if (k + step <= row.size()) {
+      measure_columns<Traits>(Tag(), &row[k], prototype + k, even);
+      k += step;
+    }
+    const auto joined = [](hn::Vec<Tag> a, hn::Vec<Tag> b) HWY_ATTR {
+      const auto all = Traits::takes_greatest ? hn::MaxOfLanes(Tag(), hn::Max(a, b))
+                                              : hn::SumOfLanes(Tag(), hn::Add(a, b));
+      return hn::Set(One(), hn::GetLane(all));
+    };
+    totals = {joined(even.first, odd.first), joined(even.second, odd.second),
+              joined(even.third, odd.third)};
   }
-  if (k + double_lanes <= row.size()) {
-    measure_columns<Traits>(doubles, &row[k], prototype + k, even);
-    k += double_lanes;
-  }
-  const auto joined = [](Doubles a, Doubles b) HWY_ATTR {
-    const Doubles all = Traits::takes_greatest ? hn::MaxOfLanes(doubles, hn::Max(a, b))
-                                               : hn::SumOfLanes(doubles, hn::Add(a, b));
-    return hn::Set(one_double, hn::GetLane(all));
-  };
-  Totals<hn::CappedTag<double, 1>> totals = {joined(even.first, odd.first),
-                                             joined(even.second, odd.second),
-                                             joined(even.third, odd.third)};
-  for (; k < row.size(); ++k) measure_columns<Traits>(one_double, &row[k], prototype + k, totals);
+  for (; k < row.size(); ++k) measure_columns<Traits>(One(), &row[k], prototype + k, totals);
   if (known == 0) return missing_value;
-  const auto all_over_known = hn::Set(one_double, static_cast<double>(row.size()) / known);
+  const auto all_over_known = hn::Set(
+      One(),
+      known == row.size() ? 1 : static_cast<Number>(row.size()) / static_cast<Number>(known));
   return hn::GetLane(Traits::distance(totals, all_over_known));
 }
 
@@ -163,6 +178,32 @@ void measure_lists(Metric metric, const Samples& samples, const Prototypes& prot
   });
 }
 
+void measure_races(Metric metric, const Samples& samples, const Prototypes& prototypes,
+                   std::span<const Unit> fields, std::span<RivalRace> races) {
+  with_traits(metric, [&]<class Traits>(Traits /*tag*/) HWY_ATTR {
+    // A float would lose the digits of a small angle.
+    using Tag = std::conditional_t<Traits::facts.is_angle, DoubleTag, FloatTag>;
+    const auto columns = static_cast<unsigned>(samples.columns());
+    for (std::size_t row = 0, next = 0; row < races.size(); ++row) {
+      RivalRace& race = races[row];
+      if (next == race.field_end) continue;
+      const std::span<const float> values = samples.row(row);
+      const unsigned known = samples.has_missing() ? count_known(values) : columns;
+      const auto to = [&](Unit unit) HWY_ATTR {
+        return pair_distance<Traits, Tag>(values, known, prototypes.row(unit).data());
+      };
+      race.to_runner_up = to(race.runner_up);
+      for (race.rival = fields[next]; next < race.field_end; ++next) {
+        const double found = to(fields[next]);
+        race.rival = found < race.to_rival ? fields[next] : race.rival;
+        race.to_rival = std::min(race.to_rival, found);
+      }
+      race.apart = pair_distance<Traits, Tag>(prototypes.row(race.rival), columns,
+                                              prototypes.row(race.runner_up).data());
+    }
+  });
+}
+
 // Each row of the result holds a few units, column by column.
 Matrix<double> strips_of(const Prototypes& prototypes) {
   Matrix<double> strips(divide_up(prototypes.rows(), strip_units),
@@ -198,6 +239,7 @@ namespace tessom {
 
 HWY_EXPORT(distance);
 HWY_EXPORT(measure_lists);
+HWY_EXPORT(measure_races);
 HWY_EXPORT(strips_of);
 HWY_EXPORT(measure_rows);
 HWY_EXPORT(facts_of);
@@ -214,6 +256,11 @@ std::vector<double> distances_to(const Samples& samples, const Prototypes& proto
   std::vector<double> distances(count);
   HWY_DYNAMIC_DISPATCH(measure_lists)(metric, samples, prototypes, units, distances.data());
   return distances;
+}
+
+void measure_races(Metric metric, const Samples& samples, const Prototypes& prototypes,
+                   std::span<const Unit> fields, std::span<RivalRace> races) {
+  HWY_DYNAMIC_DISPATCH(measure_races)(metric, samples, prototypes, fields, races);
 }
 
 DistanceTable::DistanceTable(const Prototypes& prototypes, Metric metric)

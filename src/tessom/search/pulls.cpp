@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "tessom/core/parallel.h"
+#include "tessom/search/rival_race.h"
 
 namespace tessom {
 namespace {
@@ -15,60 +16,36 @@ constexpr double temperature = 0.04;  // How softly those errors are counted.
 // A race that is decided by so many temperatures gives a pull of under 0.02.
 constexpr double widest_margin = 7.6;
 
-struct Rival {
-  Unit unit = no_unit;
-  double distance = HUGE_VAL;
-};
+bool has(const std::vector<Unit>& units, Unit unit) {
+  // A loop without branches is faster for the few links of a tiling.
+  if (units.size() > 16) return std::ranges::binary_search(units, unit);
+  return std::ranges::count(units, unit) > 0;
+}
 
-class RowRivals {
- public:
-  RowRivals(const Prototypes& prototypes, const Neighbours& neighbours, Metric metric)
-      : prototypes_(prototypes), neighbours_(neighbours), metric_(metric) {}
-
-  // The runner-up is one rival. The other is sought among few units, so that no second search is
-  // needed: those linked to the winner, or else to the runner-up.
-  RowPulls pulls(std::span<const float> row, Unit winner, Unit runner_up) const {
-    RowPulls pulls = {Pull{winner, 1}};
-    if (runner_up == no_unit) return pulls;
-    const std::vector<Unit>& near = neighbours_[winner];
-    const auto is_linked = [&](Unit unit) { return std::ranges::binary_search(near, unit); };
-    Rival linked;
-    Rival unlinked;
-    if (is_linked(runner_up)) {
-      enter(row, runner_up, linked);
-      for (const Unit unit : neighbours_[runner_up]) {
-        if (unit != winner && !is_linked(unit)) enter(row, unit, unlinked);
-      }
-    } else {
-      enter(row, runner_up, unlinked);
-      for (const Unit unit : near) enter(row, unit, linked);
-    }
-    if (linked.unit == no_unit || unlinked.unit == no_unit) return pulls;
-    const double apart = distance(metric_, prototypes_.row(linked.unit), prototypes_.row(unlinked.unit));
-    const double margin = std::abs(squared(linked.distance) - squared(unlinked.distance)) / (temperature * squared(apart));
-    if (margin < widest_margin) {
-      // The slope of the logistic function.
-      const double odds = std::exp(-margin);
-      const auto strength = static_cast<float>(error_cost / temperature * odds / ((1 + odds) * (1 + odds)));
-      pulls[1] = {linked.unit, strength};
-      pulls[2] = {unlinked.unit, -strength};
-    }
-    return pulls;
+// The runner-up is one rival. The other is sought among few units, so that no second search is
+// needed: those linked to the winner, or else to the runner-up.
+void add_field(const Neighbours& neighbours, Unit winner, Unit runner_up,
+               std::vector<Unit>& fields) {
+  const std::vector<Unit>& near = neighbours[winner];
+  if (!has(near, runner_up)) {
+    fields.insert(fields.end(), near.begin(), near.end());
+    return;
   }
-
- private:
-  void enter(std::span<const float> row, Unit unit, Rival& best) const {
-    const double found = distance(metric_, row, prototypes_.row(unit));
-    if (found < best.distance) best = {unit, found};
+  for (const Unit unit : neighbours[runner_up]) {
+    if (unit != winner && !has(near, unit)) fields.push_back(unit);
   }
+}
 
-  double squared(double length) const { return is_square_ ? length : length * length; }
-
-  const Prototypes& prototypes_;
-  const Neighbours& neighbours_;
-  Metric metric_;
-  bool is_square_ = facts_of(metric_).is_angle;  // 1 - cos is half of a squared chord.
-};
+// The slope of the logistic function that counts the row as an error, or 0 where it is slight.
+float strength_of(const RivalRace& race, bool is_angle) {
+  // 1 - cos is half of a squared chord.
+  const auto squared = [&](double length) { return is_angle ? length : length * length; };
+  const double lead = std::abs(squared(race.to_rival) - squared(race.to_runner_up));
+  const double scale = temperature * squared(race.apart);
+  if (!(lead < widest_margin * scale)) return 0;
+  const float odds = std::exp(static_cast<float>(-lead / scale));
+  return static_cast<float>(error_cost / temperature) * odds / ((1 + odds) * (1 + odds));
+}
 
 }  // namespace
 
@@ -83,12 +60,25 @@ Neighbours neighbours_of(const Lattice& lattice) {
 std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototypes,
                                const Neighbours& neighbours, std::span<const Unit> winners,
                                std::span<const Unit> runners_up, const Search& search) {
-  const RowRivals rivals(prototypes, neighbours, search.metric);
+  const bool is_angle = facts_of(search.metric).is_angle;
   std::vector<RowPulls> pulls(samples.rows());
-  const std::size_t grain = grain_for(32 * (samples.columns() + 32));
+  const std::size_t grain = grain_for(8 * (samples.columns() + 64));
   parallel_for(pulls.size(), grain, search.threads, [&](std::size_t first, std::size_t last) {
+    std::vector<Unit> fields;
+    std::vector<RivalRace> races(last - first);
     for (std::size_t row = first; row < last; ++row) {
-      pulls[row] = rivals.pulls(samples.row(row), winners[row], runners_up[row]);
+      if (runners_up[row] != no_unit) add_field(neighbours, winners[row], runners_up[row], fields);
+      races[row - first] = {runners_up[row], fields.size()};
+    }
+    measure_races(search.metric, samples.run(first, last), prototypes, fields, races);
+    for (std::size_t row = first; row < last; ++row) {
+      const RivalRace& race = races[row - first];
+      pulls[row][0] = {winners[row], 1};
+      float strength = strength_of(race, is_angle);
+      if (strength == 0) continue;
+      if (!has(neighbours[winners[row]], race.runner_up)) strength = -strength;
+      pulls[row][1] = {race.runner_up, strength};
+      pulls[row][2] = {race.rival, -strength};
     }
   });
   return pulls;
