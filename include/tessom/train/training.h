@@ -49,6 +49,7 @@ struct Training {
 void check(const Training& training);
 
 // Checks the options and sets those that were left unset and that the rule needs.
-Training with_defaults(Training training, const Lattice& lattice, std::size_t rows);
+Training with_defaults(Training training, const Lattice& lattice, std::size_t rows,
+                       std::size_t columns = 1);
 
 }  // namespace tessom

@@ -89,7 +89,7 @@ void match_default(Training& training, const Lattice& lattice, const Geometry& g
   const Lattice hexagons = grid(shape_with(LatticeKind::hexagonal, Wrap::none, lattice.units()));
   Training usual = training;
   usual.refine = usual.quick = false;
-  usual = geometry.with_defaults(usual, hexagons, rows);
+  usual = geometry.with_defaults(usual, hexagons, rows, 1);
   training.sigma = matched(usual.sigma.value(), training.kernel, hexagons, lattice);
   training.decay = usual.decay;
 }

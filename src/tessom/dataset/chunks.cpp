@@ -139,7 +139,12 @@ void Chunks::find_rows(const Chunk& chunk, std::span<const double> marks, double
 
 Prepared Chunks::rows_at(std::span<const double> marks, double start, bool by_weight) {
   Prepared found = {Matrix<float>::unfilled(marks.size(), columns_), {}, {}};
-  std::span<float> values = found.values.values();
+  fill_rows(marks, start, by_weight, found.values.values(), found.weights);
+  return found;
+}
+
+void Chunks::fill_rows(std::span<const double> marks, double start, bool by_weight,
+                       std::span<float> values, std::vector<double>& weights) {
   double passed = 0;
   for (const Chunk& chunk : chunks_) {
     const double end = start + (by_weight ? chunk.weight : chunk.counted);
@@ -149,17 +154,17 @@ Prepared Chunks::rows_at(std::span<const double> marks, double start, bool by_we
     if (!chunk.has_weights && chunk.counted == static_cast<double>(chunk.rows)) {
       copy_rows(chunk, own, start, values);
     } else if (!own.empty()) {
-      find_rows(chunk, own, start, by_weight, values, found.weights);
+      find_rows(chunk, own, start, by_weight, values, weights);
     }
     marks = marks.subspan(own.size());
     values = values.subspan(own.size() * columns_);
     start = end;
   }
-  return found;
 }
 
 void Chunks::forget_winners() {
   for (Chunk& chunk : chunks_) chunk.searcher.reset();
+  drawn_ = {};
 }
 
 void Chunks::count(Searcher& searcher, const Samples& samples, const Prototypes& prototypes,
@@ -179,14 +184,22 @@ void Chunks::count(Searcher& searcher, const Samples& samples, const Prototypes&
 void Chunks::tally_at(std::span<const double> marks, double start, const Prototypes& prototypes,
                       const Counting& counting, Tally& total) {
   // The rows drawn at one time take no more memory than a chunk.
-  const std::size_t most = counts_.is_streamed ? chunks_.front().rows : marks.size();
+  const std::size_t most =
+      std::min(marks.size(), counts_.is_streamed ? chunks_.front().rows : marks.size());
+  if (drawn_.rows() < most) {
+    drawn_ = {};
+    // Later epochs draw more. Pages that are never touched cost nothing.
+    drawn_ =
+        Matrix<float>::unfilled(counts_.is_streamed ? chunks_.front().rows : 2 * most, columns_);
+  }
   std::optional<Tally> own;
   if (marks.empty()) std::ranges::fill(total.totals().values(), 0.0);
   for (std::size_t first = 0; first < marks.size(); first += most) {
-    const Prepared drawn =
-        rows_at(marks.subspan(first, std::min(most, marks.size() - first)), start, true);
-    const Samples samples =
-        Samples::checked(drawn.values.values(), columns_, {}, total.has_missing());
+    const std::span<const double> some = marks.subspan(first, std::min(most, marks.size() - first));
+    const std::span<float> values = drawn_.values().first(some.size() * columns_);
+    std::vector<double> unused;
+    fill_rows(some, start, true, values, unused);
+    const Samples samples = Samples::checked(values, columns_, {}, total.has_missing());
     if (first > 0 && !own) own.emplace(prototypes.rows(), columns_, total.has_missing());
     Searcher searcher(samples, {counting.metric, threads_, pruning_});
     count(searcher, samples, prototypes, counting, own ? *own : total);

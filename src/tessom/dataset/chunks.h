@@ -59,6 +59,8 @@ class Chunks {
   Chunk& add(const Samples& samples);
   void keep(Prepared rows, bool hold);
   Samples samples_of(const Chunk& chunk, bool has_missing);
+  void fill_rows(std::span<const double> marks, double start, bool by_weight,
+                 std::span<float> values, std::vector<double>& weights);
   void copy_rows(const Chunk& chunk, std::span<const double> marks, double start,
                  std::span<float> values) const;
   void find_rows(const Chunk& chunk, std::span<const double> marks, double start, bool by_weight,
@@ -74,6 +76,7 @@ class Chunks {
   std::optional<File> values_;   // For each chunk, its rows and then its weights.
   std::optional<File> winners_;  // From the last epoch: where the next search starts.
   Searcher::Hints hints_;
+  Matrix<float> drawn_;  // Kept between epochs, since fresh memory costs more than the copying.
   std::vector<float> loaded_;
   std::vector<double> loaded_weights_;
 };

@@ -51,7 +51,8 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
   std::vector<std::string> notes;
   const Geometry& geometry = *setup.geometry;
   Lattice lattice = chosen_lattice(options, rows, geometry.kind().most_default_units, notes);
-  Training training = geometry.with_defaults(options.training, lattice, rows.schema().rows);
+  Training training =
+      geometry.with_defaults(options.training, lattice, rows.schema().rows, rows.counts().columns);
   if (training.rule == Rule::batch && (training.rate || training.order != Order::random)) {
     notes.emplace_back("⟦rate⟧ and ⟦order⟧ have no effect without ⟦rule=online⟧");
   }

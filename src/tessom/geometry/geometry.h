@@ -69,8 +69,8 @@ class Geometry {
   virtual std::string summary() const { return {}; }
   virtual const GeometryKind& kind() const = 0;
   bool has_means() const { return kind().has_means; }
-  virtual Training with_defaults(const Training& training, const Lattice& lattice,
-                                 std::size_t rows) const = 0;
+  virtual Training with_defaults(const Training& training, const Lattice& lattice, std::size_t rows,
+                                 std::size_t columns) const = 0;
 
   // Adds to prepared rows what else it needs of their table.
   virtual void complete(const Table& /*table*/, Prepared& /*rows*/) const {}

@@ -88,8 +88,8 @@ class Paths final : public Geometry {
 
   const GeometryKind& kind() const override { return path_kind; }
 
-  Training with_defaults(const Training& training, const Lattice& lattice,
-                         std::size_t rows) const override {
+  Training with_defaults(const Training& training, const Lattice& lattice, std::size_t rows,
+                         std::size_t /*columns*/) const override {
     return with_forbidden_defaults(training, lattice, rows);
   }
 

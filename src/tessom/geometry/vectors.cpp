@@ -14,9 +14,9 @@ class Vectors final : public Geometry {
   std::string_view name() const override { return name_of(metric_); }
   const GeometryKind& kind() const override { return vector_kind; }
 
-  Training with_defaults(const Training& training, const Lattice& lattice,
-                         std::size_t rows) const override {
-    return tessom::with_defaults(training, lattice, rows);
+  Training with_defaults(const Training& training, const Lattice& lattice, std::size_t rows,
+                         std::size_t columns) const override {
+    return tessom::with_defaults(training, lattice, rows, columns);
   }
 
   Points points_at(const Matrix<double>& values, const Preparation& preparation) const override {

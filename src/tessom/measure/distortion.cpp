@@ -9,7 +9,7 @@ namespace {
 Neighbourhood last_neighbourhood(const Map& map) {
   constexpr double depth = 25;
   // A map from another tool does not say how it was trained.
-  const Training training = map.geometry->with_defaults(map.training, map.lattice, 1);
+  const Training training = map.geometry->with_defaults(map.training, map.lattice, 1, 1);
   const double sigma =
       value_at(training.sigma.value(), training.decay.value(), training.ordering_share, 0, 1);
   return {training.kernel, sigma, depth};

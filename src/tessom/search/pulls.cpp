@@ -11,10 +11,10 @@ namespace {
 
 // Both are in units of the squared distance between the rivals, so they hold at any density, and
 // noise that no map could follow does not change them. docs/quality.md has the measurements.
-constexpr double error_cost = 1.6;    // Of a topographic error.
-constexpr double temperature = 0.04;  // How softly those errors are counted.
-// A race that is decided by so many temperatures gives a pull of under 0.02.
-constexpr double widest_margin = 7.6;
+constexpr double error_cost = 2.2;     // Of a topographic error.
+constexpr double temperature = 0.035;  // How softly those errors are counted.
+// A race that is decided by so many temperatures gives a pull of under 0.1.
+constexpr double widest_margin = 6.5;
 
 bool has(const std::vector<Unit>& units, Unit unit) {
   // A loop without branches is faster for the few links of a tiling.

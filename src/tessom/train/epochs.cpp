@@ -29,8 +29,12 @@ void for_each_unit(const Prototypes& prototypes, std::size_t threads, const auto
 }
 
 // The noise of a mean depends on the rows in its neighbourhood, so a wide one needs few in all.
-std::size_t rows_to_draw(const Lattice& lattice, const Neighbourhood& neighbourhood) {
-  constexpr double rows_in_neighbourhood = 80;
+std::size_t rows_to_draw(const Lattice& lattice, const Neighbourhood& neighbourhood,
+                         std::size_t columns) {
+  // Means of very few columns are less noisy, and very long rows are costly.
+  const auto length = static_cast<double>(columns);
+  const double rows_in_neighbourhood =
+      std::clamp(std::min(12 * length, 30'000 / length), 40.0, 80.0);
   constexpr double fewest = 4096;
   std::vector<double> weights;
   neighbourhood.weigh_around(lattice, lattice.units() / 2, weights);
@@ -55,7 +59,7 @@ void Epochs::count(std::size_t epoch, const Neighbourhood& neighbourhood) {
   counting_.draw.reset();
   if (training_.quick.value()) {
     // A pass over all the rows costs less for each, since it starts from their last winners.
-    const std::size_t wanted = rows_to_draw(lattice_, neighbourhood);
+    const std::size_t wanted = rows_to_draw(lattice_, neighbourhood, prototypes_.columns());
     if (2 * static_cast<double>(wanted) < rows_.counts().rows) {
       counting_.draw = rows_.draw(wanted, scrambled(training_.seed) + epoch);
     }
@@ -104,12 +108,18 @@ double Epochs::add_means(double rate) {
   std::vector<double> moves(prototypes_.rows());
   for_each_unit(prototypes_, training_.threads, [&](std::size_t unit) {
     double squares = 0;
+    double weight = 0;
+    double step = 0;
     for (std::size_t k = 0; k < prototypes_.columns(); ++k) {
-      const double weight = tally_.weight(unit, k);
+      // Unless values are missing, one division serves every column.
+      if (k == 0 || tally_.has_missing()) {
+        weight = tally_.weight(unit, k);
+        step = rate / std::max(weight, least_weight);
+      }
       if (weight < least_weight) continue;
       float& value = prototypes_(unit, k);
-      const double moved =
-          std::clamp<double>(value + rate * tally_.sum(unit, k) / weight, box(0, k), box(1, k));
+      const double moved = std::min<double>(
+          std::max<double>(value + step * tally_.sum(unit, k), box(0, k)), box(1, k));
       squares += (moved - value) * (moved - value);
       value = normal_float(moved);
     }

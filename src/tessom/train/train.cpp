@@ -39,7 +39,8 @@ Prototypes train(const Samples& samples, const Lattice& lattice, const Training&
 Prototypes train(Dataset& rows, const Lattice& lattice, const Training& training,
                  std::optional<Prototypes> start, const Observer& observer,
                  std::size_t first_epoch) {
-  const Training chosen = with_defaults(training, lattice, rows.schema().rows);
+  const Training chosen =
+      with_defaults(training, lattice, rows.schema().rows, rows.counts().columns);
   check_size(rows.counts(), lattice);
   if (start) check_start(*start, lattice, rows.counts().columns);
   Prototypes prototypes =

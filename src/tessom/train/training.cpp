@@ -59,16 +59,21 @@ Schedule default_sigma(Kernel kernel, const Lattice& lattice, double gaussian_en
   }
 }
 
-// Fewer as the rows or the units make each epoch cost more.
-std::size_t default_epochs(const Lattice& lattice, std::size_t rows, bool refines) {
-  const std::size_t size = std::max(rows, 20 * lattice.units());
-  return std::clamp<std::size_t>(10'000'000 / size, refines ? 45 : 30, refines ? 60 : 100);
+// Fewer as the rows, the units or the columns make each epoch cost more.
+std::size_t default_epochs(std::size_t units, std::size_t rows, std::size_t columns, bool refines) {
+  const std::size_t by_rows = 10'000'000 / std::max(rows, 20 * units);
+  if (!refines) return std::clamp<std::size_t>(by_rows, 30, 100);
+  const std::size_t by_numbers = 18'000'000 / (units * std::max<std::size_t>(columns, 1));
+  return std::min(std::clamp<std::size_t>(by_rows, 45, 60), std::max<std::size_t>(by_numbers, 21));
 }
 
-Training with_batch_defaults(Training training, const Lattice& lattice, std::size_t rows) {
+Training with_batch_defaults(Training training, const Lattice& lattice, std::size_t rows,
+                             std::size_t columns) {
   if (!training.refine) training.refine = !training.sigma || training.quick == true;
   if (!training.quick) training.quick = *training.refine && !training.sigma && !training.epochs;
-  if (!training.epochs) training.epochs = default_epochs(lattice, rows, *training.refine);
+  if (!training.epochs) {
+    training.epochs = default_epochs(lattice.units(), rows, columns, *training.refine);
+  }
   if (!training.sigma) {
     const double end = *training.refine ? twiced_end : textbook_end;
     training.sigma = default_sigma(training.kernel, lattice, end);
@@ -99,7 +104,8 @@ void check(const Training& training) {
   if (training.quick == true && training.refine == false) fail("⟦quick=on⟧ needs ⟦refine=on⟧");
 }
 
-Training with_defaults(Training training, const Lattice& lattice, std::size_t rows) {
+Training with_defaults(Training training, const Lattice& lattice, std::size_t rows,
+                       std::size_t columns) {
   check(training);
   if (!training.rule) training.rule = training.steps ? Rule::online : Rule::batch;
   const bool has_residual =
@@ -110,7 +116,7 @@ Training with_defaults(Training training, const Lattice& lattice, std::size_t ro
     const bool is_own_schedule = !training.sigma && training.rule == Rule::batch;
     training.decay = is_own_schedule ? Decay::inverse : Decay::exponential;
   }
-  if (training.rule == Rule::batch) return with_batch_defaults(training, lattice, rows);
+  if (training.rule == Rule::batch) return with_batch_defaults(training, lattice, rows, columns);
   if (training.refine == true) fail("⟦refine=on⟧ needs ⟦rule=batch⟧");
   if (training.quick == true) fail("⟦quick=on⟧ needs ⟦rule=batch⟧");
   if (!training.sigma) training.sigma = default_sigma(training.kernel, lattice, textbook_end);
