@@ -195,7 +195,8 @@ def test_repeats_are_enough_or_it_says_that_they_are_not(tessom, sheet):
 
 def test_each_rule_takes_its_own_options_and_a_growing_map_has_no_lattice(tessom, sheet):
     lists = ("--lattice", "square,cairo", "--rule", "batch,growing", "--size", 16)
-    result = tessom.json("compare", sheet, *lists, "--spread", 0.5, "--steps", 99, "--folds", 2)
+    own = ("--spread", 0.5, "--steps", 99, "--refine", "on")
+    result = tessom.json("compare", sheet, *lists, *own, "--folds", 2)
     assert list(folds_of(result, "mse")) == ["square batch", "cairo batch", "growing"]
 
 
@@ -289,6 +290,12 @@ def test_the_command_trains_the_very_map_that_was_tuned(tessom, sheet):
     result = tessom.json("compare", sheet, *options)
     assert "--sigma" in result["recommendation"]["command"]
     assert follow(tessom, result)["mse"] == tessom.json("train", sheet, "--lattice", "cairo")["mse"]
+
+
+def test_tuning_several_lattices_does_not_give_up_the_refinement(tessom, sheet):
+    options = ("--lattice", "hexagonal,square", "--size", "6x6", "--tune", "--evaluations", 1)
+    result = tessom.json("compare", sheet, *options, "--folds", 2)
+    assert follow(tessom, result)["mse"] == tessom.json("train", sheet, "--size", "6x6")["mse"]
 
 
 def test_tuning_for_the_error_alone_gives_up_the_order(tessom, rng):

@@ -83,15 +83,20 @@ bool has_no_schedule(const Candidate& candidate) {
          !candidate.tuning;
 }
 
-// The σ and the decay that the unrefined rule would take on as many hexagons.
-void match_default(Training& training, const Lattice& lattice, const Geometry& geometry,
+// The schedule that a fit would take on as many hexagons. It refines only if that was asked for, or
+// if a tuning starts from it, since the tuned schedule will take the place of a fit's own.
+void match_default(Candidate& candidate, const Lattice& lattice, const Geometry& geometry,
                    std::size_t rows) {
+  Training& training = candidate.options.training;
+  if (!candidate.tuning && training.refine != true && training.quick != true) {
+    training.refine = false;
+  }
   const Lattice hexagons = grid(shape_with(LatticeKind::hexagonal, Wrap::none, lattice.units()));
-  Training usual = training;
-  usual.refine = usual.quick = false;
-  usual = geometry.with_defaults(usual, hexagons, rows);
+  const Training usual = geometry.with_defaults(training, hexagons, rows);
   training.sigma = matched(usual.sigma.value(), training.kernel, hexagons, lattice);
   training.decay = usual.decay;
+  training.refine = usual.refine;
+  training.quick = usual.quick;
 }
 
 }  // namespace
@@ -120,7 +125,7 @@ std::optional<std::vector<Candidate>> at_equal_smoothing(std::vector<Candidate> 
       const Lattice& first = first_kind_near(lattices, lattice->units());
       training.sigma = matched(*training.sigma, training.kernel, first, *lattice);
     } else {
-      match_default(training, *lattice, geometry, rows);
+      match_default(candidate, *lattice, geometry, rows);
     }
     if (is_short) training.epochs = epochs_to_rank;
     change_setting(candidate, "sigma", schedule_text(*training.sigma));

@@ -29,7 +29,8 @@ void keep_to_own_rule(Values& values) {
       folded(std::ranges::find(values, "rule", &Values::value_type::first)->second.text);
   std::erase_if(values, [&](const auto& each) {
     return (each.first == "spread" && rule != "growing") ||
-           (each.first == "steps" && rule == "batch");
+           (each.first == "steps" && rule == "batch") ||
+           ((each.first == "refine" || each.first == "quick") && rule != "batch");
   });
 }
 
