@@ -20,6 +20,7 @@ def from_mlbench(name: str) -> Rows:
                  write.table(Filter(is.numeric, {name}), row.names = FALSE, col.names = FALSE)"""
     text = subprocess.check_output(["Rscript", "-e", script], text=True)
     table = np.loadtxt(text.splitlines())
+    table = table[:, table.std(axis=0) > 0]
     return np.asarray((table - table.mean(axis=0)) / table.std(axis=0), dtype=np.float32)
 
 

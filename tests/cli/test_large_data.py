@@ -303,6 +303,17 @@ def test_ranks_give_the_same_map(tessom, ranks, rng, count):
     assert found.stderr.count("features ") == 1
 
 
+@pytest.mark.parametrize("options", [(), ("--weights=mass",)])
+def test_ranks_and_chunks_draw_the_same_rows_and_refine_alike(tessom, ranks, rng, options):
+    columns = survey(rng, 15_000)
+    columns["a"] -= 1e6
+    job = (tessom.table("data.csv", columns), "--size=7x5", "--columns=a,b,c", *options)
+    expected = tessom.json("train", *job, "-o", "expected.som")
+    assert_same_map(tessom, tessom.json("train", *job, *SMALL, "-o", "found.som"), expected)
+    found = ranks(3, *job, "-o", "found.som", "--json")
+    assert_same_map(tessom, json.loads(found.stdout), expected)
+
+
 def test_every_rank_takes_the_decimal_mark_from_the_first_rows(tessom, ranks):
     rows = [f"{i % 9},5;{i % 7}" for i in range(20)] + [
         f"{i % 9 + 1},250;{i % 7}" for i in range(80)
