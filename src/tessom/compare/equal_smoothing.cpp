@@ -92,7 +92,7 @@ void match_default(Candidate& candidate, const Lattice& lattice, const Geometry&
     training.refine = false;
   }
   const Lattice hexagons = grid(shape_with(LatticeKind::hexagonal, Wrap::none, lattice.units()));
-  const Training usual = geometry.with_defaults(training, hexagons, rows);
+  const Training usual = geometry.with_defaults(training, hexagons, rows, 1);
   training.sigma = matched(usual.sigma.value(), training.kernel, hexagons, lattice);
   training.decay = usual.decay;
   training.refine = usual.refine;
