@@ -15,7 +15,10 @@ namespace {
 
 using Stage = Hierarchy::Stage;
 
-constexpr std::size_t voting_draws = 9;
+// The fewer the rows, the more is left to chance, and the less a draw costs.
+constexpr std::size_t voting_draws(std::size_t rows) {
+  return rows <= 1000 ? 21 : 9;
+}
 constexpr std::size_t most_voting_rows = 5000;
 constexpr std::size_t most_voting_nodes = 1500;
 constexpr std::size_t most_voting_values = 500'000;
@@ -58,7 +61,8 @@ std::vector<Draw> draws_of(const Map& map, const Prepared& rows, const Placement
                      std::min(counted, map.lattice.units()) <= most_voting_nodes &&
                      counted * rows.values.columns() <= most_voting_values;
   std::vector<Draw> draws;
-  for (RowCloud& cloud : clouds_of(map, rows, placement, votes ? voting_draws : 1, threads)) {
+  for (RowCloud& cloud :
+       clouds_of(map, rows, placement, votes ? voting_draws(counted) : 1, threads)) {
     draws.push_back({std::move(cloud), {}, draws.size()});
   }
   draws[0].graph = graph_of(map, draws[0].cloud, threads);

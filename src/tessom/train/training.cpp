@@ -11,7 +11,6 @@ namespace {
 
 constexpr double largest_sigma = 1e6;
 constexpr double textbook_end = 0.7;
-constexpr double twiced_end = 1.05;  // Twicing makes a neighbourhood act as a narrower one.
 constexpr std::size_t most_epochs = 1'000'000;
 constexpr std::size_t most_steps = 1'000'000'000'000;
 
@@ -38,6 +37,14 @@ void check_count(std::optional<std::size_t> count, std::string_view option, std:
 }
 
 // docs/quality.md has the measurements behind these numbers.
+// Twicing makes a neighbourhood act as a narrower one. With fewer rows than units it is wider
+// still, so that it holds enough rows.
+double twiced_end(std::size_t units, std::size_t rows) {
+  const double units_per_row =
+      static_cast<double>(units) / static_cast<double>(std::max<std::size_t>(rows, 1));
+  return 1.05 * std::sqrt(std::clamp(units_per_row, 1.0, 2.0));
+}
+
 // `gaussian_end` is where the Gaussian would end.
 Schedule default_sigma(Kernel kernel, const Lattice& lattice, double gaussian_end) {
   const double wide = lattice.breadth() / 4;
@@ -75,7 +82,7 @@ Training with_batch_defaults(Training training, const Lattice& lattice, std::siz
     training.epochs = default_epochs(lattice.units(), rows, columns, *training.refine);
   }
   if (!training.sigma) {
-    const double end = *training.refine ? twiced_end : textbook_end;
+    const double end = *training.refine ? twiced_end(lattice.units(), rows) : textbook_end;
     training.sigma = default_sigma(training.kernel, lattice, end);
   }
   return training;
