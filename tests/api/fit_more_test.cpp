@@ -32,6 +32,7 @@ TEST(FitMore, AChainCoversBothBatchesAndKeepsTheirMean) {
     return table_of({.rows = count, .parts = {NumberArray{&line[first]}}});
   };
   const FitOptions options = {.lattice = LatticeRequest{LatticeKind::chain, {10}},
+                              .training = {.refine = false},
                               .columns = {.scaling = Scaling::none}};
   const Map first = fit(rows(0, 100), options);
   const FitMore more = fit_more(first, digest_of(first, rows(0, 100)), rows(100, 100));

@@ -130,7 +130,8 @@ def test_kacm_is_a_plain_map_of_the_corrected_burt_table(tessom, rng):
     table, _ = corrected_table(answers)
     burt = table.T @ table
     result = tessom.json("train", write_answers(tessom, answers), "--method=kacm", *SMALL)
-    tessom("train", tessom.array("burt.npy", burt), "--scale=none", *SMALL, "-o", "plain.som")
+    plain = ("--scale=none", "--refine=off", *SMALL)
+    tessom("train", tessom.array("burt.npy", burt), *plain, "-o", "plain.som")
     assert listed(result, "category") == tessom.units("plain.som", "burt.npy")
     people = np.array([burt[row > 0].mean(axis=0) for row in table])
     assert listed(result, "row") == tessom.units("plain.som", tessom.array("people.npy", people))

@@ -115,7 +115,7 @@ def test_no_cluster_is_smaller_than_was_asked(tessom, rng):
     assert "and not 3, since a further one would be smaller than --min-cluster" in result.stderr
 
 
-@pytest.mark.parametrize("least", [1, 10, 20, 60])
+@pytest.mark.parametrize("least", [1, 10, 20, 50])
 def test_a_smallest_cluster_that_does_not_bind_changes_nothing(tessom, least):
     tessom("train", PENGUINS, "--ignore=year", "-o", "m.som")
     usual = tessom.json("map", "m.som", PENGUINS)

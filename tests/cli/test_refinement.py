@@ -23,6 +23,7 @@ def textbook_epochs(rows, prototypes, apart, sigmas):
 
 def refining_step(rows, prototypes, apart, sigma, rate):
     linked = np.isclose(apart, 1)
+    cost = 2.2 * linked.sum(axis=1).max() / 6
     squares = reference.distances(rows, prototypes) ** 2
     sums, weights = np.zeros_like(prototypes), np.zeros(len(prototypes))
     for row, own in zip(rows, squares, strict=True):
@@ -34,7 +35,7 @@ def refining_step(rows, prototypes, apart, sigma, rate):
             rival = np.where(field, own, np.inf).argmin()
             scale = 0.035 * np.sum((prototypes[rival] - prototypes[runner_up]) ** 2)
             margin = (own[rival] - own[runner_up]) / scale
-            slope = 2.2 / 0.035 / (2 + 2 * np.cosh(margin)) if margin < 6.5 else 0
+            slope = cost / 0.035 / (2 + 2 * np.cosh(margin)) if margin < 6.5 else 0
             pulls += [(runner_up, sign * slope), (rival, -sign * slope)]
         for unit, strength in pulls:
             sums[unit] += strength * (row - prototypes[unit])

@@ -127,7 +127,7 @@ TEST(UnitGraph, ItsLinksAreThoseOfABruteForceSearch) {
 
 TEST(Consensus, TheMajorityDecides) {
   const std::vector<std::vector<Cluster>> votes = {
-      {0, 0, 1, 1, 2, 2}, {5, 5, 5, 3, 4, 4}, {1, 1, 0, 0, 0, 0}};
+      {0, 0, 1, 1, 2, 2}, {5, 5, 5, 3, 4, 4}, {1, 1, 0, 0, 0, 0}, {2, 2, 0, 0, 1, 1}};
   const std::vector<double> sizes(6, 1);
   EXPECT_EQ(consensus_of(votes, sizes, 1), (std::vector<Cluster>{0, 0, 1, 1, 2, 2}));
   EXPECT_EQ(cluster_count(consensus_of(votes, sizes, 3)), 1U);

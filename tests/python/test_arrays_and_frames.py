@@ -216,7 +216,7 @@ def test_surprises_are_warnings(penguins):
         ({"columns": [True, False]}, "names or places"),
         ({"init": np.ones((5, 4)), "size": (2, 2)}, "the start has 5 prototypes"),
         ({"forbid": 3}, "__geo_interface__"),
-        ({"output": "units"}, "choose 'distances' or 'position'"),
+        ({"output": "units"}, "choose 'distances', 'position' or 'embedding'"),
     ],
 )
 def test_a_bad_parameter_is_named(parameters, message):

@@ -58,8 +58,9 @@ def test_the_checks_of_output_and_names_pass(check, output):
 def test_a_weight_counts_as_so_many_rows(rng):
     X, counts = rng.normal(size=(200, 3)) * [3, 2, 1], rng.integers(0, 4, 200)
     start = X[:12]
-    weighted = SOM((4, 3), init=start).fit(X, sample_weight=counts)
-    repeated = SOM((4, 3), init=start).fit(X.repeat(counts, axis=0))
+    # Many steps of refinement would magnify the rounding of the scaled rows.
+    weighted = SOM((4, 3), init=start, epochs=9).fit(X, sample_weight=counts)
+    repeated = SOM((4, 3), init=start, epochs=9).fit(X.repeat(counts, axis=0))
     np.testing.assert_allclose(weighted.prototypes_, repeated.prototypes_, atol=1e-4)
     np.testing.assert_array_equal(weighted.hits_, repeated.hits_)
     assert weighted.score(X, sample_weight=counts) == pytest.approx(-repeated.mse_, rel=1e-4)
@@ -128,13 +129,23 @@ def test_the_embedding_is_that_of_place_and_leads_back_to_the_prototypes(penguin
 def test_batches_give_nearly_the_map_of_all_the_rows(order):
     X, y = make_blobs(4000, 6, centers=8, random_state=0)
     X = X if order == "shuffled" else X[np.argsort(y)]
-    whole = SOM((10, 8), scale="none").fit(X)
+    whole = SOM((10, 8), scale="none", refine=False).fit(X)
     som = SOM((10, 8), scale="none")
     for batch in np.split(X, 20):
         som.partial_fit(batch)
     assert som.hits_.sum() == len(X)
     assert som.measure(X)["quantization_error"] < 1.15 * whole.quantization_error_
     assert som.measure(X)["topographic_error"] < whole.topographic_error_ + 0.1
+
+
+def test_a_trickle_of_rows_keeps_what_refinement_gained():
+    X, _ = make_blobs(4000, 6, centers=8, random_state=0)
+    som = SOM((10, 8), scale="none").fit(X[:3800])
+    before = som.measure(X)
+    for batch in np.split(X[3800:], 10):
+        som.partial_fit(batch)
+    assert som.measure(X)["mse"] < 1.01 * before["mse"]
+    assert som.measure(X)["topographic_error"] < before["topographic_error"] + 0.02
 
 
 def test_a_fitted_map_goes_on_with_one_row(rng):

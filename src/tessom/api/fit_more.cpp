@@ -9,11 +9,11 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
+#include "tessom/preprocess/shares.h"
 #include "tessom/train/observer.h"
+#include "tessom/train/refinement.h"
 #include "tessom/train/smoothing.h"
 #include "tessom/train/train.h"
-#include "tessom/preprocess/shares.h"
-#include "tessom/train/refinement.h"
 
 namespace tessom {
 namespace {
@@ -71,13 +71,15 @@ struct Change {
 };
 
 Change change_by(const Map& map, const Digest& earlier, const Prepared& rows, std::size_t threads) {
-  const std::vector<double> hits = place(map, rows, {.runners_up = false, .threads = threads}).hits(map.lattice.units());
+  const std::vector<double> hits =
+      place(map, rows, {.runners_up = false, .threads = threads}).hits(map.lattice.units());
   const double before = std::reduce(earlier.weights.begin(), earlier.weights.end());
   const double added = std::reduce(hits.begin(), hits.end());
   if (added == 0) return {};
   Change change = {added / (before + added)};
   for (std::size_t unit = 0; unit < hits.size(); ++unit) {
-    change.shift += change.extent * std::abs(hits[unit] / added - earlier.weights[unit] / before) / 2;
+    change.shift +=
+        change.extent * std::abs(hits[unit] / added - earlier.weights[unit] / before) / 2;
   }
   return change;
 }
@@ -89,7 +91,8 @@ struct Further {
 
 // The greater the new rows' share of all the weight, the more of the schedule is run again: a map
 // unfolds afresh for a flood of rows, and only settles for a trickle.
-Further train_further(const Map& map, const Digest& earlier, const Prepared& fresh, const Prepared& all, const FitOptions& options) {
+Further train_further(const Map& map, const Digest& earlier, const Prepared& fresh,
+                      const Prepared& all, const FitOptions& options) {
   const std::size_t units = map.lattice.units();
   Training training = batch_training(map, all.values.rows(), options.training.threads);
   LocalDataset rows(all.samples(), training.threads);
@@ -103,7 +106,8 @@ Further train_further(const Map& map, const Digest& earlier, const Prepared& fre
   const std::size_t epochs = training.epochs.value();
   const std::size_t steps = training.refine.value() ? epochs - ordering_epochs(epochs) : 0;
   const auto share_of = [](std::size_t count, double share, double fewest) {
-    return std::min(count, static_cast<std::size_t>(std::max(std::ceil(share * static_cast<double>(count)), fewest)));
+    return std::min(count, static_cast<std::size_t>(
+                               std::max(std::ceil(share * static_cast<double>(count)), fewest)));
   };
   if (steps > 0 && shift <= largest_shift_to_refine) {
     // The map is in order for these rows too, and ordering it again would undo its refinement. Few
@@ -112,9 +116,16 @@ Further train_further(const Map& map, const Digest& earlier, const Prepared& fre
     const std::size_t first = epochs - share_of(steps, std::sqrt(extent), fewest_further_steps);
     return {train(rows, map.lattice, training, map.prototypes, {options.progress}, first), true};
   }
+  if (training.refine.value()) {
+    // Twicing would hold the units where they are, and a digest has no topographic errors to mend.
+    training.refine = training.quick = false;
+    training.sigma.reset();
+    training.epochs.reset();
+    training = with_defaults(training, map.lattice, all.values.rows());
+  }
   Schedule& sigma = training.sigma.value();
   sigma.start = std::lerp(sigma.end, sigma.start, extent);
-  training.epochs = share_of(epochs, extent, fewest_further_epochs);
+  training.epochs = share_of(training.epochs.value(), extent, fewest_further_epochs);
   return {train(rows, map.lattice, training, map.prototypes, {options.progress})};
 }
 
@@ -209,7 +220,8 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
     double& typical = fit.map.usual.value().distance;
     typical *= std::pow(map.usual->distance / typical, earlier_weight / weight);
   }
-  Digest digest = further.is_refined ? Digest{fit.map.prototypes, fit.hits} : digest_of_placed(fit.map, all, placement, threads);
+  Digest digest = further.is_refined ? Digest{fit.map.prototypes, fit.hits}
+                                     : digest_of_placed(fit.map, all, placement, threads);
   placement.winners.resize(units);
   return {std::move(fit), std::move(digest), std::move(placement.winners)};
 }

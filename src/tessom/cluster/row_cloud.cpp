@@ -92,18 +92,42 @@ RowCloud without_copies(RowCloud cloud, const std::vector<bool>& is_category) {
   return kept.size() == size ? std::move(cloud) : rows_at(cloud, kept);
 }
 
-// A missing value is the winner's, plus another row's difference from its own winner (a residual
-// hot deck). Without that, the rows would huddle around each prototype.
-void fill_missing(std::vector<float>& column, const std::vector<float>& of_winners,
+// For each row, the mean of a column's known values in its winner and the linked units. A refined
+// prototype follows its few rows too closely to stand in for a value.
+void set_local_means(const Map& map, std::size_t k, const std::vector<Unit>& winners,
+                     const std::vector<float>& column, std::vector<float>& means) {
+  constexpr double of_neighbour = 0.5;
+  constexpr double of_prototype = 1e-3;
+  std::vector<double> sums(map.lattice.units());
+  std::vector<double> counts(sums.size());
+  for (std::size_t i = 0; i < column.size(); ++i) {
+    if (std::isnan(column[i])) continue;
+    sums[winners[i]] += column[i];
+    ++counts[winners[i]];
+  }
+  for (std::size_t i = 0; i < column.size(); ++i) {
+    double sum = sums[winners[i]] + of_prototype * map.prototypes(winners[i], k);
+    double count = counts[winners[i]] + of_prototype;
+    for (const Unit other : map.lattice.neighbours(winners[i])) {
+      sum += of_neighbour * sums[other];
+      count += of_neighbour * counts[other];
+    }
+    means[i] = static_cast<float>(sum / count);
+  }
+}
+
+// A missing value is the local mean, plus another row's difference from its own (a residual hot
+// deck). Without that, the rows would huddle around each prototype.
+void fill_missing(std::vector<float>& column, const std::vector<float>& local_means,
                   Random& random) {
   std::vector<float> residuals;
   for (std::size_t i = 0; i < column.size(); ++i) {
-    if (!std::isnan(column[i])) residuals.push_back(column[i] - of_winners[i]);
+    if (!std::isnan(column[i])) residuals.push_back(column[i] - local_means[i]);
   }
   if (residuals.empty()) residuals = {0};
   for (std::size_t i = 0; i < column.size(); ++i) {
     if (!std::isnan(column[i])) continue;
-    column[i] = of_winners[i] + residuals[random.below(residuals.size())];
+    column[i] = local_means[i] + residuals[random.below(residuals.size())];
   }
 }
 
@@ -115,19 +139,17 @@ void make_continuous(const Map& map, const std::vector<bool>& is_category,
   const auto treat = [&](std::size_t first, std::size_t last) {
     std::vector<float> plain(rows);
     std::vector<float> column;
-    std::vector<float> of_winners(rows);
+    std::vector<float> local_means(rows);
     for (std::size_t k = first; k < last; ++k) {
       for (std::size_t i = 0; i < rows; ++i) plain[i] = source.points(i, k);
       const Jitter jitter(plain, is_category[k]);
       const bool has_missing = known_columns(plain) < rows;
-      for (std::size_t i = 0; has_missing && i < rows; ++i) {
-        of_winners[i] = map.prototypes(source.winners[i], k);
-      }
+      if (has_missing) set_local_means(map, k, source.winners, plain, local_means);
       for (std::uint64_t seed = 0; seed < clouds.size(); ++seed) {
         Random random(scrambled(seed) + k);
         column = plain;
         jitter.add_to(column, random);
-        if (has_missing) fill_missing(column, of_winners, random);
+        if (has_missing) fill_missing(column, local_means, random);
         for (std::size_t i = 0; i < rows; ++i) clouds[seed].points(i, k) = column[i];
       }
     }

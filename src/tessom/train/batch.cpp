@@ -18,6 +18,8 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
                        Prototypes prototypes, const Observer& observer, std::size_t first_epoch) {
   const PoolScope helpers;
   const bool refines = training.refine.value();
+  // Under a kernel with a sharp edge, twicing would magnify ripples.
+  const bool twices = refines && training.kernel == Kernel::gaussian;
   const std::size_t last = training.epochs.value();
   const std::size_t ordering = refines ? ordering_epochs(last) : last;
   Epochs epochs(rows, lattice, training, prototypes);
@@ -27,9 +29,7 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
     if (epoch < ordering) {
       const double sigma = value_at(training.sigma.value(), training.decay.value(),
                                     training.ordering_share, epoch, ordering);
-      epochs.move_to_means(
-          epoch, sigma,
-          refines ? twicing_rounds : 0);
+      epochs.move_to_means(epoch, sigma, twices ? twicing_rounds : 0);
     } else {
       const auto [sigma, rate] =
           refining_step(lattice, rows.counts(), epoch - ordering, last - ordering);

@@ -45,10 +45,8 @@ double twiced_end(std::size_t units, std::size_t rows) {
   return 1.05 * std::sqrt(std::clamp(units_per_row, 1.0, 2.0));
 }
 
-// `gaussian_end` is where the Gaussian would end.
 Schedule default_sigma(Kernel kernel, const Lattice& lattice, double gaussian_end) {
   const double wide = lattice.breadth() / 4;
-  const double scale = gaussian_end / textbook_end;
   const auto from = [](double start, double end) {
     const auto rounded = [](double sigma) { return std::round(sigma * 100) / 100; };
     return Schedule{rounded(std::max(start, end)), rounded(end)};
@@ -58,11 +56,11 @@ Schedule default_sigma(Kernel kernel, const Lattice& lattice, double gaussian_en
     case Kernel::gaussian:
       return from(wide, gaussian_end);
     case Kernel::epanechnikov:
-      return from(2 * wide, 1.4 * scale);
+      return from(2 * wide, 1.4);
     case Kernel::exponential:
-      return from(std::sqrt(wide), 0.85 * std::sqrt(scale));
+      return from(std::sqrt(wide), 0.85);
     default:
-      return from(2 * wide, scale);
+      return from(2 * wide, 1);
   }
 }
 
