@@ -67,7 +67,7 @@ std::string pairs_table(const Comparison& comparison) {
   }
   if (rows.size() == 1) return {};
   return in_columns(rows, Align::right) +
-         "The loss is the MSE times what the lower of trustworthiness and continuity lacks of 1.\n"
+         "The loss is MSE x (1.002 - t), where t is the lower of trustworthiness and continuity.\n"
          "p is from a t-test that allows for shared rows, with Holm's correction.\n\n";
 }
 

@@ -53,7 +53,7 @@ def test_a_step_follows_its_formula(tessom, rng, lattice):
     tessom(*job, "--epochs=7", "-o", "refined.som")
     places = reference.positions(lattice, 10, 8)
     apart = reference.distances(places, places)
-    expected = refining_step(rows, tessom.prototypes("ordered.som"), apart, 1.2 / 8**0.25, 0.85)
+    expected = refining_step(rows, tessom.prototypes("ordered.som"), apart, 1.5 / 8**0.25, 0.85)
     np.testing.assert_allclose(tessom.prototypes("refined.som"), expected, atol=2e-3)
 
 

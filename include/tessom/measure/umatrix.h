@@ -11,4 +11,7 @@ namespace tessom {
 // 0 for a unit with no links.
 std::vector<double> umatrix(const Map& map);
 
+// The height that gets the darkest shade. A few far-flung units must not hide the ridges.
+double darkest_height(std::vector<double> heights);
+
 }  // namespace tessom

@@ -11,7 +11,7 @@
 namespace tessom {
 namespace {
 
-constexpr double majority = 0.68;
+constexpr double majority = 0.7;
 constexpr double much_larger = 2.5;
 constexpr double hardly_ever_alone = 0.75;
 

@@ -9,7 +9,7 @@ namespace {
 // These were fitted to labelled tables, as docs/clusters.md describes. The first two, like
 // `deep_valley`, are the scores that the tests must reach.
 constexpr double thin_gap = 3.61;
-constexpr double far_apart = 1.3;
+constexpr double far_apart = 1.24;
 constexpr double least_separation = 3.68;
 constexpr double most_counted_rows = 35.47;
 constexpr double most_counted_dimensions = 2.98;

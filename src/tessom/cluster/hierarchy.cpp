@@ -14,15 +14,15 @@ namespace {
 // A merge costs what it adds to the sum of squares (Ward 1963), divided by the links that join its
 // sides (as in Chameleon; Karypis, Han and Kumar 1999). Large sides have more links, and wait.
 constexpr double power_of_squares = 0.94;
-constexpr double power_of_pairs = 1.26;
-constexpr double power_of_weight = 0.41;
+constexpr double power_of_pairs = 1.21;
+constexpr double power_of_weight = 0.45;
 
 // A large group may meet hundreds of small ones. Where such a test is costly, a sample of the large
 // side is tried first, since that shows most of the small ones to be far from it.
 constexpr std::size_t costly_test = 500'000;  // Rows times the square of the dimensions.
 constexpr std::size_t least_sampled_side = 128;
 
-constexpr double shaking = 2.03;  // The most that chance adds to the logarithm of a cost.
+constexpr double shaking = 1.92;  // The most that chance adds to the logarithm of a cost.
 
 double random_term(std::uint64_t seed, std::size_t a, std::size_t b) {
   if (seed == 0) return 0;

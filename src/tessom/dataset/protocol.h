@@ -2,11 +2,11 @@
 // goes to every shard alike.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <variant>
 #include <vector>
-#include <cmath>
 
 #include "tessom/dataset/message.h"
 #include "tessom/lattice/lattice.h"

@@ -172,16 +172,18 @@ std::string names_picture(const Map& map, const Placement& placement,
 std::string umatrix_picture(const Map& map, const HitDots* dots) {
   const std::vector<double> heights = umatrix(map);
   const double least = std::ranges::min(heights);
-  const double greatest = std::ranges::max(heights);
-  Sheet sheet(titled("U-matrix", map),
-              "Light areas are groups of similar rows. Dark ridges part them.");
+  const double greatest = darkest_height(heights);
+  std::string advice = "Light areas are groups of similar rows. Dark ridges part them.";
+  if (greatest < std::ranges::max(heights)) advice += " A few units lie beyond the scale.";
+  Sheet sheet(titled("U-matrix", map), advice);
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
   view.draw_ground(sheet.svg());
   for (std::size_t unit = 0; unit < heights.size(); ++unit) {
     std::string tip = fmt::format("unit {}: {:.4g}", unit, heights[unit]);
     if (dots) tip += "\n" + dots->tip(unit);
     view.draw_tile(sheet.svg(), unit,
-                   {.fill = shade(share_along(heights[unit], least, greatest)), .tip = tip});
+                   {.fill = shade(share_along(std::min(heights[unit], greatest), least, greatest)),
+                    .tip = tip});
   }
   sheet.picture_takes(view.size());
   sheet.add_scale("Distance to neighbours", shade,

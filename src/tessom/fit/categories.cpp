@@ -41,6 +41,7 @@ void check_for_method(Method method, const FitOptions& options) {
   refuse_if(!options.geometry().takes_any_scaling, options.geometry().noun, own_distance);
   refuse_if(options.start.has_value(), "starting file", "the table sets the prototypes' space");
   refuse_if(training.refine == true, "⟦refine=on⟧", "it follows its published rule");
+  refuse_if(training.quick == true, "⟦quick=on⟧", "it follows its published rule");
   refuse_if(training.rule == Rule::growing, "⟦rule=growing⟧", "it needs a fixed lattice");
   refuse_if(training.rule == Rule::batch && is_paired(method), "⟦rule=batch⟧",
             "it meets rows and columns in turn, by the online rule");

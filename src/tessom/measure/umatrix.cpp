@@ -1,5 +1,6 @@
 #include "tessom/measure/umatrix.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tessom {
@@ -20,6 +21,12 @@ std::vector<double> umatrix(const Map& map) {
     if (counts[unit] > 0) heights[unit] /= counts[unit];
   }
   return heights;
+}
+
+double darkest_height(std::vector<double> heights) {
+  std::ranges::sort(heights);
+  const double high = 1.5 * heights[heights.size() * 95 / 100];
+  return high > heights.front() ? std::min(high, heights.back()) : heights.back();
 }
 
 }  // namespace tessom

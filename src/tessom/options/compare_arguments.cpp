@@ -19,7 +19,8 @@ bool can_list_candidates(Type type) {
 // "cairo" and "8x8" speak for themselves, but "30" and "none" do not.
 std::string name_part(const std::string& id, const std::string& value) {
   const bool speaks = id == "size" || id == "lattice" ||
-                      (std::isalpha(static_cast<unsigned char>(value[0])) != 0 && value != "none");
+                      (std::isalpha(static_cast<unsigned char>(value[0])) != 0 && value != "none" &&
+                       value != "on" && value != "off");
   return speaks ? value : id + " " + value;
 }
 

@@ -13,10 +13,12 @@ void restore_shares(const Preparation& preparation, Prototypes& prototypes) {
     std::size_t column;  // Of the prototypes.
   };
   std::map<std::string, std::vector<Part>> wholes;
-  const bool is_one_whole = preparation.scaling == Scaling::chi_square && preparation.is_of_counts();
+  const bool is_one_whole =
+      preparation.scaling == Scaling::chi_square && preparation.is_of_counts();
   for (std::size_t column = 0; const Feature& feature : preparation.features) {
     if (feature.is_constant) continue;
-    if (is_one_whole || feature.category) wholes[is_one_whole ? "" : feature.column].push_back({&feature, column});
+    if (is_one_whole || feature.category)
+      wholes[is_one_whole ? "" : feature.column].push_back({&feature, column});
     ++column;
   }
   for (const auto& whole : wholes) {
@@ -24,13 +26,15 @@ void restore_shares(const Preparation& preparation, Prototypes& prototypes) {
     // A boolean column has one feature.
     for (std::size_t unit = 0; parts.size() > 1 && unit < prototypes.rows(); ++unit) {
       const auto share = [&](const Part& part) {
-        return part.feature->centre + prototypes(unit, part.column) / part.feature->weight * part.feature->divisor;
+        return part.feature->centre +
+               prototypes(unit, part.column) / part.feature->weight * part.feature->divisor;
       };
       double sum = 0;
       for (const Part& part : parts) sum += share(part);
       if (sum <= 0) continue;
       for (const Part& part : parts) {
-        prototypes(unit, part.column) = static_cast<float>(part.feature->prepared(share(part) / sum));
+        prototypes(unit, part.column) =
+            static_cast<float>(part.feature->prepared(share(part) / sum));
       }
     }
   }

@@ -210,7 +210,11 @@ Json units_json(const Map& map, const Placement& placement) {
   for (const Unit unit : placement.winners) {
     if (unit != no_unit) ++hits[unit];
   }
-  return {{"hits", hits}, {"cluster", map.clusters}, {"height", brief_list(umatrix(map), 3)}};
+  const std::vector<double> heights = umatrix(map);
+  return {{"hits", hits},
+          {"cluster", map.clusters},
+          {"height", brief_list(heights, 3)},
+          {"darkest", darkest_height(heights)}};
 }
 
 Json colours_json() {

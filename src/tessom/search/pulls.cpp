@@ -10,7 +10,7 @@ namespace tessom {
 namespace {
 
 // Both are in units of the squared distance between the rivals, so they hold at any density, and
-// noise that no map could follow does not change them. docs/quality.md has the measurements.
+// noise that no map could follow does not change them.
 constexpr double error_cost = 2.2;     // Of a topographic error.
 constexpr double temperature = 0.035;  // How softly those errors are counted.
 // A race that is decided by so many temperatures gives a pull of under 0.1.

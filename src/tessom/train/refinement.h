@@ -4,11 +4,10 @@
 
 #include <cstddef>
 
-#include "tessom/lattice/lattice.h"
 #include "tessom/dataset/protocol.h"
+#include "tessom/lattice/lattice.h"
 
 namespace tessom {
-
 
 // How many of all the epochs come first, and put the map in order.
 std::size_t ordering_epochs(std::size_t epochs);

@@ -36,7 +36,6 @@ void check_count(std::optional<std::size_t> count, std::string_view option, std:
   }
 }
 
-// docs/quality.md has the measurements behind these numbers.
 // Twicing makes a neighbourhood act as a narrower one. With fewer rows than units it is wider
 // still, so that it holds enough rows.
 double twiced_end(std::size_t units, std::size_t rows) {
@@ -75,6 +74,7 @@ std::size_t default_epochs(std::size_t units, std::size_t rows, std::size_t colu
 Training with_batch_defaults(Training training, const Lattice& lattice, std::size_t rows,
                              std::size_t columns) {
   if (!training.refine) training.refine = !training.sigma || training.quick == true;
+  if (training.quick == true && !*training.refine) fail("⟦quick=on⟧ needs ⟦refine=on⟧");
   if (!training.quick) training.quick = *training.refine && !training.sigma && !training.epochs;
   if (!training.epochs) {
     training.epochs = default_epochs(lattice.units(), rows, columns, *training.refine);
@@ -106,7 +106,6 @@ void check(const Training& training) {
   if (training.steps && training.rule == Rule::batch) {
     fail("⟦steps⟧ counts online steps; give the batch rule ⟦epochs⟧");
   }
-  if (training.quick == true && training.refine == false) fail("⟦quick=on⟧ needs ⟦refine=on⟧");
 }
 
 Training with_defaults(Training training, const Lattice& lattice, std::size_t rows,

@@ -11,7 +11,7 @@
  *   values: number[]}} Plane A feature's value at each unit.
  * @typedef {{name: string, classes: string[], commonest: (number | null)[]}} Classes
  * @typedef {{rows: Rows, planes: Plane[], classes: Classes[],
- *   units: {hits: number[], cluster: number[], height: number[]},
+ *   units: {hits: number[], cluster: number[], height: number[], darkest: number},
  *   colours: {empty: string, heat: string[], shade: string[], groups: string[]}}} Data
  * @typedef {{name: string, colour: (unit: number) => string, text: (unit: number) => string,
  *   legend: () => HTMLElement[]}} Layer
@@ -71,10 +71,12 @@ const swatch = (colour) => element("i", [], { class: "swatch", style: `backgroun
  * @param {Curve} [curve] Unless the scale is straight.
  * @returns {Layer}
  */
-function scaleLayer(name, values, ramp, digits = 3, curve = undefined) {
+function scaleLayer(name, values, ramp, digits = 3, curve = undefined, ceiling = Infinity) {
   const least = values.reduce((a, b) => Math.min(a, b));
-  const greatest = values.reduce((a, b) => Math.max(a, b));
-  const shares = curve?.shares ?? values.map((value) => (value - least) / (greatest - least || 1));
+  const highest = values.reduce((a, b) => Math.max(a, b));
+  const greatest = Math.min(highest, ceiling);
+  const share = (/** @type {number} */ value) => (value - least) / (greatest - least || 1);
+  const shares = curve?.shares ?? values.map((value) => Math.max(Math.min(share(value), 1), 0));
   const last = ramp.length - 1;
   return {
     name,
@@ -84,7 +86,7 @@ function scaleLayer(name, values, ramp, digits = 3, curve = undefined) {
       element("b", [curve ? `${name} (${curve.name} scale)` : name]),
       element("span", [shown(least, digits)]),
       element("i", [], { class: "ramp", style: `background:linear-gradient(90deg,${ramp})` }),
-      element("span", [shown(greatest, digits)]),
+      element("span", [shown(greatest, digits) + (highest > 1.01 * greatest ? " or more" : "")]),
     ],
   };
 }
@@ -384,7 +386,10 @@ const clusterNames = [...new Set(units.cluster)].map((_, cluster) => `Cluster ${
 /** @type {[string, Layer][]} */
 const ofTheMap = [
   ["clusters", groupLayer("Clusters", units.cluster, clusterNames)],
-  ["umatrix", scaleLayer("Distance to neighbours", units.height, colours.shade)],
+  [
+    "umatrix",
+    scaleLayer("Distance to neighbours", units.height, colours.shade, 3, undefined, units.darkest),
+  ],
   ["hits", scaleLayer("Rows", units.hits, colours.shade)],
 ];
 offerLayers("The map", ofTheMap.slice(clusterNames.length > 0 ? 0 : 1));
