@@ -48,6 +48,8 @@ TUNED_ON: dict[str, Callable[[], Rows]] = {
     "grey patches of a flower": lambda: patches("flower.jpg", 4, False),
     "digits": lambda: datasets.load_digits().data,
     "vehicle": mlbench("Vehicle"),
+    "ionosphere": mlbench("Ionosphere"),
+    "sonar": mlbench("Sonar"),
     "wine": lambda: datasets.load_wine().data,
 }
 NOT_TUNED_ON: dict[str, Callable[[], Rows]] = {
@@ -59,8 +61,12 @@ NOT_TUNED_ON: dict[str, Callable[[], Rows]] = {
     "vowel": mlbench("Vowel"),
     "Pima diabetes": mlbench("PimaIndiansDiabetes"),
     "Boston housing": mlbench("BostonHousing"),
-    "ionosphere": mlbench("Ionosphere"),
-    "sonar": mlbench("Sonar"),
+    "diabetes": lambda: datasets.load_diabetes().data,
+    "Swiss roll": lambda: datasets.make_swiss_roll(8000, noise=0.5, random_state=0)[0],
+    "ten blobs": lambda: datasets.make_blobs(10_000, 10, centers=10, random_state=0)[0],
+    "hypercube clusters": lambda: datasets.make_classification(
+        10_000, 12, n_informative=6, n_redundant=6, n_classes=4, random_state=0
+    )[0],
 }
 
 

@@ -52,7 +52,7 @@ def test_the_first_page_finds_what_it_says(first_page):
     trained, placed = first_page["train"], first_page["map"]
     assert (trained["size"], trained["clusters"], trained["stable_clusters"]) == ("12x8", 3, 3)
     assert placed["cluster"][:2] == [0, 1]
-    assert placed["misfit"][2] == pytest.approx(9.3, abs=0.5)
+    assert placed["misfit"][2] == pytest.approx(9.1, abs=0.5)
 
 
 @pytest.mark.usefixtures("first_page")
