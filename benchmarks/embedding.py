@@ -1,9 +1,9 @@
 """Times and judges continuous places beside UMAP, on the digits and on Fashion-MNIST.
 
-    python benchmarks/embedding.py [--tools tessom 16x16 12-epochs umap] [--rows FILE.npy]
+    python benchmarks/embedding.py [--tools tessom 16x16 umap] [--rows FILE.npy]
 
-tessom and UMAP have their default options, but neither scales the rows. 16x16 and 12-epochs are
-tessom with less work. Each first meets a few rows, untimed, to leave out Numba's compilation.
+tessom and UMAP have their default options, but neither scales the rows. 16x16 is tessom with a
+smaller map. Each first meets a few rows, untimed, to leave out Numba's compilation.
 """
 
 import argparse
@@ -41,7 +41,6 @@ def umap() -> Any:
 TOOLS: dict[str, Callable[[], Any]] = {
     "tessom": som,
     "16x16": lambda: som(size=(16, 16)),
-    "12-epochs": lambda: som(epochs=12, quick=True),
     "umap": umap,
 }
 

@@ -51,7 +51,7 @@ def timed(work: Callable[..., object], *arguments: object) -> Timer:
 
 def som(side: int, **options: Any) -> tessom.SOM:
     """It measures the rows as they are, like the other tools."""
-    return tessom.SOM(size=(side, side), epochs=10, **{"scale": "none", **options})
+    return tessom.SOM(size=(side, side), epochs=10, **{"scale": "none", "refine": False, **options})
 
 
 class Jobs:
@@ -104,7 +104,14 @@ class Jobs:
         return ours, timed(polars.read_csv, path)
 
     def whole_train(self, name: str, side: int) -> Race:
-        words = ["train", self.store.npy(name), f"--size={side}x{side}", "--epochs=10", "--json"]
+        words = [
+            "train",
+            self.store.npy(name),
+            f"--size={side}x{side}",
+            "--epochs=10",
+            "--refine=off",
+            "--json",
+        ]
         return timed(self.run, *words), lambda: float(json.loads(self.run(*words))["train_seconds"])
 
     def graph(self, side: int) -> Race:
@@ -181,6 +188,8 @@ class Jobs:
         regions = ["train", self.store.sightings, "--size=10x10", "--forbid", self.store.islands]
         online = ["train", cells, "--rule=online", "--size=82x82", "--steps=1000000"]
         for name, lead, words in [
+            ("train by default, cells", 2, ["train", partial(self.store.npy, "cells")]),
+            ("train by default, clusters", 2, ["train", partial(self.store.npy, "clusters")]),
             ("train among islands", 4, regions),
             ("train online, 6,724 units", 3, online),
             ("compare, 20,000 cells", 3, ["compare", cells]),

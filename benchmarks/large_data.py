@@ -110,7 +110,14 @@ def ranks(build: Path, folder: Path) -> None:
 def costs(build: Path, folder: Path) -> None:
     """The parts of the default job on 50 columns, on one core."""
     rows, epochs = 1_000_000, 30
-    train = (build / "tessom", "train", "--size=64x64", f"--epochs={epochs}", "--threads=1")
+    train = (
+        build / "tessom",
+        "train",
+        "--size=64x64",
+        f"--epochs={epochs}",
+        "--refine=off",
+        "--threads=1",
+    )
     few = run(*train, write_clusters(folder / "few.npy", 100, 50))
     print(f"an epoch without rows: {1e3 * few.train_seconds / epochs:.1f} ms")
     data = write_clusters(folder / "rows.npy", rows, 50)

@@ -67,7 +67,7 @@ def main() -> None:
     for side, columns in ((10, 4), (20, 16), (20, 64), (50, 16), (10, 784), (30, 784)):
         rows, times = blobs(3000, columns), []
         for X in (rows, pd.DataFrame(rows).add_prefix("column ")):
-            som = tessom.SOM((side, side), epochs=10).fit(X)
+            som = tessom.SOM((side, side), epochs=10, refine=False).fit(X)
             means = KMeans(side * side, init="random", n_init=1, max_iter=2, random_state=0).fit(X)
             times += [f"{microseconds(model, X[:1]):.0f} µs" for model in (som, means)]
         print(f"| {side * side:,} units x {columns} | {' | '.join(times)} |", flush=True)
