@@ -69,7 +69,7 @@ def by_hdbscan(rows: Array) -> Array:
 
 
 def labelled_sets(tessom: Tessom, folder: Path) -> None:
-    """Every third file was left out when the constants were fitted."""
+    """Every third file was left out when most of the constants were fitted."""
     scores = {}
     for place, path in enumerate(sorted(folder.glob("*.csv"))):
         table = pd.read_csv(path)

@@ -67,8 +67,8 @@ Schedule default_sigma(Kernel kernel, const Lattice& lattice, double gaussian_en
 std::size_t default_epochs(std::size_t units, std::size_t rows, std::size_t columns, bool refines) {
   const std::size_t by_rows = 10'000'000 / std::max(rows, 20 * units);
   if (!refines) return std::clamp<std::size_t>(by_rows, 30, 100);
-  const std::size_t by_numbers = 17'000'000 / (units * std::max<std::size_t>(columns, 1));
-  return std::min(std::clamp<std::size_t>(by_rows, 45, 60), std::max<std::size_t>(by_numbers, 18));
+  const std::size_t by_numbers = 18'000'000 / (units * std::max<std::size_t>(columns, 1));
+  return std::min(std::clamp<std::size_t>(by_rows, 45, 60), std::max<std::size_t>(by_numbers, 21));
 }
 
 Training with_batch_defaults(Training training, const Lattice& lattice, std::size_t rows,
