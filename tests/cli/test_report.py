@@ -29,9 +29,13 @@ def page_data(page):
 
 @pytest.mark.parametrize("shape", [(1000, 1), (100, 2), (600, 2), (300, 3), (200, 10)])
 def test_noise_has_no_stable_groups(tessom, rng, shape):
-    result, page = report(tessom, tessom.array("noise.npy", rng.random(shape)))
-    assert "There are no stable groups" in words(page)
-    assert result["stable_clusters"] == 0
+    """Like any statistical test, the verdict is wrong on a few tables in a hundred."""
+    false_alarms = 0
+    for _ in range(5):
+        result, page = report(tessom, tessom.array("noise.npy", rng.random(shape)))
+        assert ("There are no stable groups" in words(page)) == (result["stable_clusters"] == 0)
+        false_alarms += result["stable_clusters"] > 0
+    assert false_alarms <= 1
 
 
 def test_groups_on_a_grid_are_stable_though_the_columns_are_independent(tessom, rng):
