@@ -57,8 +57,9 @@ struct WonRows {
   void add(std::size_t term, double* sums) const { add_row(samples, term, sums); }
   void add(std::span<const std::size_t> terms, double* sums) const {
     const bool plain = !samples.has_missing() && !samples.has_weights();
-    for (; plain && terms.size() >= 4; terms = terms.subspan(4))
+    for (; plain && terms.size() >= 4; terms = terms.subspan(4)) {
       add_four_rows(samples, terms, sums);
+    }
     for (const std::size_t term : terms) add(term, sums);
   }
 };

@@ -107,8 +107,9 @@ Matrix<double> in_data_units(const Prototypes& prototypes, const Preparation& pr
       *value = feature.centre;
       if (!feature.is_constant) *value += *next++ / feature.weight * feature.divisor;
       // What is left of 0 by a float's rounding would show as a tiny, even negative, count.
-      if (std::abs(*value) < std::numeric_limits<float>::epsilon() * std::abs(feature.centre))
+      if (std::abs(*value) < std::numeric_limits<float>::epsilon() * std::abs(feature.centre)) {
         *value = 0;
+      }
       *value = feature.value(*value);
       if (preparation.scaling == Scaling::hellinger) *value *= *value;
       ++value;

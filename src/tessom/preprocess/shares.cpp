@@ -17,8 +17,9 @@ void restore_shares(const Preparation& preparation, Prototypes& prototypes) {
       preparation.scaling == Scaling::chi_square && preparation.is_of_counts();
   for (std::size_t column = 0; const Feature& feature : preparation.features) {
     if (feature.is_constant) continue;
-    if (is_one_whole || feature.category)
+    if (is_one_whole || feature.category) {
       wholes[is_one_whole ? "" : feature.column].push_back({&feature, column});
+    }
     ++column;
   }
   for (const auto& whole : wholes) {

@@ -7,7 +7,7 @@
 namespace tessom {
 namespace {
 
-constexpr int twicing_rounds = 3;
+constexpr int rounds_of_twicing = 3;
 
 // Of the way to a neighbour. Later steps would be shorter still.
 constexpr double least_move = 0.02;
@@ -29,7 +29,7 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
     if (epoch < ordering) {
       const double sigma = value_at(training.sigma.value(), training.decay.value(),
                                     training.ordering_share, epoch, ordering);
-      epochs.move_to_means(epoch, sigma, twices ? twicing_rounds : 0);
+      epochs.move_to_means(epoch, sigma, twices ? rounds_of_twicing : 0);
     } else {
       const auto [sigma, rate] =
           refining_step(lattice, rows.counts(), epoch - ordering, last - ordering);
