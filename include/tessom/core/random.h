@@ -17,12 +17,17 @@ constexpr std::uint64_t scrambled(std::uint64_t bits) {
   return bits ^ bits >> 31U;
 }
 
+// Random bits as a number in [0, 1).
+constexpr double uniform_from(std::uint64_t bits) {
+  return static_cast<double>(bits >> 11U) * 0x1p-53;
+}
+
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}
 
   // In [0, 1).
-  double uniform() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
+  double uniform() { return uniform_from(engine_()); }
 
   // In [0, bound). The bias is below bound / 2^64.
   std::size_t below(std::size_t bound) { return engine_() % bound; }

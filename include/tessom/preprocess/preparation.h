@@ -54,6 +54,7 @@ struct Feature {
   double softened(double value) const;
   double within_limits(double measure) const;
   double prepared(double measure) const { return (measure - centre) / divisor * weight; }
+  double unprepared(double scaled) const { return centre + scaled / weight * divisor; }
   // How much of a measure is lost in preparing it: what is beyond a limit, or a constant's change.
   double excess(double measure) const;
   bool is_curved() const { return log_shift || cofactor || soft_width; }

@@ -23,6 +23,9 @@ inline Names names(Metric /*tag*/) {
 struct MetricFacts {
   bool has_origin = false;  // Distances change if the data is centred.
   bool is_angle = false;    // A row's length plays no part.
+
+  // A distance as a square. 1 - cos is one already: half that of a chord.
+  double squared(double distance) const { return is_angle ? distance : distance * distance; }
 };
 MetricFacts facts_of(Metric metric);
 

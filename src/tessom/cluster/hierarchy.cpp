@@ -26,8 +26,7 @@ constexpr double shaking = 1.92;  // The most that chance adds to the logarithm 
 
 double random_term(std::uint64_t seed, std::size_t a, std::size_t b) {
   if (seed == 0) return 0;
-  const std::uint64_t bits = scrambled(scrambled(scrambled(seed) + a) + b);
-  return shaking * static_cast<double>(bits >> 11U) * 0x1p-53;
+  return shaking * uniform_from(scrambled(scrambled(scrambled(seed) + a) + b));
 }
 
 // Nothing where a sample would save little.

@@ -185,7 +185,7 @@ void Chunks::tally_at(std::span<const double> marks, double start, const Prototy
                       const Counting& counting, Tally& total) {
   // The rows drawn at one time take no more memory than a chunk.
   const std::size_t most =
-      std::min(marks.size(), counts_.is_streamed ? chunks_.front().rows : marks.size());
+      counts_.is_streamed ? std::min(marks.size(), chunks_.front().rows) : marks.size();
   if (drawn_.rows() < most) {
     drawn_ = {};
     // Later epochs draw more. Pages that are never touched cost nothing.

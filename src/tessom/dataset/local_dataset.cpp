@@ -41,7 +41,7 @@ std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard) {
   const std::uint64_t salt = scrambled(draw.seed);
   std::vector<double> marks;
   for (std::size_t part = first; part < std::min(last, draw.rows); ++part) {
-    const double offset = static_cast<double>(scrambled(salt + part) >> 11U) * 0x1p-53;
+    const double offset = uniform_from(scrambled(salt + part));
     marks.push_back((static_cast<double>(part) + offset) * spacing);
   }
   return marks;

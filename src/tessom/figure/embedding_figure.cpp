@@ -86,7 +86,7 @@ Pixel RowDots::spot(std::size_t row) const {
   const std::size_t axes = map_.lattice.axes();
   Point place = {};
   std::copy_n(&placement_.places[row * axes], axes, place.begin());
-  const double across = static_cast<double>(scrambled(row + 1) >> 11U) * 0x1p-53 - 0.5;
+  const double across = uniform_from(scrambled(row + 1)) - 0.5;
   Pixel at = view_.spot(placement_.winners[row], place, 0.8 * across);
   // A graph's longest links can reach beyond the margin.
   for (const std::size_t axis : {0U, 1U}) {

@@ -86,7 +86,7 @@ class DataPlane {
     const Feature feature = varying[index];
     const bool is_root = map_->preparation.scaling == Scaling::hellinger;
     const auto to_marks = [feature](double position) {
-      return feature.value(feature.centre + position / feature.weight * feature.divisor);
+      return feature.value(feature.unprepared(position));
     };
     const auto from_marks = [feature](double mark) {
       return (feature.measure(mark) - feature.centre) / feature.divisor * feature.weight;

@@ -51,8 +51,8 @@ class Vectors final : public Geometry {
     const Samples all = Samples::checked(rows.values.values(), rows.values.columns(), {}, true);
     std::vector<double> squares =
         distances_to(all.run(first, first + units.size()), prototypes.values, units, metric_);
-    if (facts_of(metric_).is_angle) return squares;  // 1 - cos is half the square of a chord.
-    for (double& square : squares) square *= square;
+    const MetricFacts facts = facts_of(metric_);
+    for (double& square : squares) square = facts.squared(square);
     return squares;
   }
 

@@ -104,8 +104,7 @@ Matrix<double> in_data_units(const Prototypes& prototypes, const Preparation& pr
     const float* next = prototypes.row(unit).data();
     double* value = values.row(unit).data();
     for (const Feature& feature : preparation.features) {
-      *value = feature.centre;
-      if (!feature.is_constant) *value += *next++ / feature.weight * feature.divisor;
+      *value = feature.is_constant ? feature.centre : feature.unprepared(*next++);
       // What is left of 0 by a float's rounding would show as a tiny, even negative, count.
       if (std::abs(*value) < std::numeric_limits<float>::epsilon() * std::abs(feature.centre)) {
         *value = 0;

@@ -27,8 +27,7 @@ void restore_shares(const Preparation& preparation, Prototypes& prototypes) {
     // A boolean column has one feature.
     for (std::size_t unit = 0; parts.size() > 1 && unit < prototypes.rows(); ++unit) {
       const auto share = [&](const Part& part) {
-        return part.feature->centre +
-               prototypes(unit, part.column) / part.feature->weight * part.feature->divisor;
+        return part.feature->unprepared(prototypes(unit, part.column));
       };
       double sum = 0;
       for (const Part& part : parts) sum += share(part);

@@ -37,11 +37,9 @@ void add_field(const Neighbours& neighbours, Unit winner, Unit runner_up,
 }
 
 // The slope of the logistic function that counts the row as an error, or 0 where it is slight.
-float strength_of(const RivalRace& race, double cost, bool is_angle) {
-  // 1 - cos is half of a squared chord.
-  const auto squared = [&](double length) { return is_angle ? length : length * length; };
-  const double lead = std::abs(squared(race.to_rival) - squared(race.to_runner_up));
-  const double scale = temperature * squared(race.apart);
+float strength_of(const RivalRace& race, double cost, MetricFacts metric) {
+  const double lead = std::abs(metric.squared(race.to_rival) - metric.squared(race.to_runner_up));
+  const double scale = temperature * metric.squared(race.apart);
   if (!(lead < widest_margin * scale)) return 0;
   const float odds = std::exp(static_cast<float>(-lead / scale));
   return static_cast<float>(cost / temperature) * odds / ((1 + odds) * (1 + odds));
@@ -60,7 +58,7 @@ Neighbours neighbours_of(const Lattice& lattice) {
 std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototypes,
                                const Neighbours& neighbours, std::span<const Unit> winners,
                                std::span<const Unit> runners_up, const Search& search) {
-  const bool is_angle = facts_of(search.metric).is_angle;
+  const MetricFacts metric = facts_of(search.metric);
   // With fewer links than hexagons have, errors are harder to avoid, and would cost too much MSE.
   const std::size_t links = std::ranges::max_element(neighbours, {}, [](const auto& each) {
                               return each.size();
@@ -79,7 +77,7 @@ std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototy
     for (std::size_t row = first; row < last; ++row) {
       const RivalRace& race = races[row - first];
       pulls[row][0] = {winners[row], 1};
-      float strength = strength_of(race, cost, is_angle);
+      float strength = strength_of(race, cost, metric);
       if (strength == 0) continue;
       if (!has(neighbours[winners[row]], race.runner_up)) strength = -strength;
       pulls[row][1] = {race.runner_up, strength};

@@ -33,8 +33,8 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
     } else {
       const auto [sigma, rate] =
           refining_step(lattice, rows.counts(), epoch - ordering, last - ordering);
-      epochs.follow_pulls(epoch, sigma, rate);
-      if (training.quick.value() && epochs.last_move() < least_move) epoch = last - 1;
+      const double moved = epochs.follow_pulls(epoch, sigma, rate);
+      if (training.quick.value() && moved < least_move) epoch = last - 1;
     }
     if (observer.wants(epoch + 1, last)) {
       observer.visit(static_cast<double>(epoch + 1), {prototypes});

@@ -91,18 +91,26 @@ void Epochs::move_to_means(std::size_t epoch, double sigma, int twicing_rounds) 
   }
 }
 
-void Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
+double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
   // Under some other kernels, a smoothed gradient could lead uphill.
   const Neighbourhood gaussian(Kernel::gaussian, sigma, batch_kernel_depth);
   if (!counting_.neighbours) counting_.neighbours = neighbours_of(lattice_);
   count(epoch, gaussian);
   smoothing_.apply(gaussian, tally_.totals());
-  last_move_ = add_means(rate);
+  std::vector<double> moves = add_means(rate);
+  for_each_unit(prototypes_, training_.threads, [&](std::size_t unit) {
+    if (moves[unit] == 0) return;
+    const std::span<const Unit> near = lattice_.neighbours(unit);
+    const double link = distance(Metric::euclidean, prototypes_.row(unit),
+                                 prototypes_.row(near.empty() ? unit : near[0]));
+    moves[unit] /= std::max(moves[unit], link * link);
+  });
+  return std::sqrt(std::reduce(moves.begin(), moves.end()) / static_cast<double>(moves.size()));
 }
 
 // A prototype is then no mean of rows, so it is kept within their bounding box: no count becomes
-// negative. Returns what last_move() does.
-double Epochs::add_means(double rate) {
+// negative. Returns the square of each unit's move.
+std::vector<double> Epochs::add_means(double rate) {
   if (!box_) box_ = rows_.bounding_box();
   const Matrix<float>& box = *box_;
   std::vector<double> moves(prototypes_.rows());
@@ -125,14 +133,7 @@ double Epochs::add_means(double rate) {
     }
     moves[unit] = squares;
   });
-  for_each_unit(prototypes_, training_.threads, [&](std::size_t unit) {
-    if (moves[unit] == 0) return;
-    const std::span<const Unit> near = lattice_.neighbours(unit);
-    const double link = distance(Metric::euclidean, prototypes_.row(unit),
-                                 prototypes_.row(near.empty() ? unit : near[0]));
-    moves[unit] /= std::max(moves[unit], link * link);
-  });
-  return std::sqrt(std::reduce(moves.begin(), moves.end()) / static_cast<double>(moves.size()));
+  return moves;
 }
 
 }  // namespace tessom

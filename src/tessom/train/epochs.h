@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "tessom/dataset/dataset.h"
 #include "tessom/train/smoothing.h"
@@ -21,14 +22,12 @@ class Epochs {
   void move_to_means(std::size_t epoch, double sigma, int twicing_rounds);
 
   // A step of refinement: each prototype moves by `rate` times the mean of the pulls around it.
-  void follow_pulls(std::size_t epoch, double sigma, double rate);
-
-  // The root mean square of the last pulls' moves, each as a share of the way to a linked unit.
-  double last_move() const { return last_move_; }
+  // Returns the root mean square of the moves, each as a share of the way to a linked unit.
+  double follow_pulls(std::size_t epoch, double sigma, double rate);
 
  private:
   void count(std::size_t epoch, const Neighbourhood& neighbourhood);
-  double add_means(double rate);
+  std::vector<double> add_means(double rate);
 
   Dataset& rows_;
   const Lattice& lattice_;
@@ -38,7 +37,6 @@ class Epochs {
   Tally tally_;
   Counting counting_;
   std::optional<Matrix<float>> box_;
-  double last_move_ = 1;
 };
 
 }  // namespace tessom

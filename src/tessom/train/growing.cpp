@@ -125,8 +125,7 @@ class GrowingSheet {
 
 // The cosine distance is a square already: half that of the chord.
 double growth_error(Metric metric, std::span<const float> row, std::span<const float> prototype) {
-  const double apart = distance(metric, row, prototype);
-  return facts_of(metric).is_angle ? apart : apart * apart;
+  return facts_of(metric).squared(distance(metric, row, prototype));
 }
 
 // The paper's columns run from 0 to 1. An even spread there has a variance of 1/12, so twelve times
