@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,6 +18,9 @@ struct PointDistance {
 
   // If set, a point is degrees east and north of here, and distances are great circles in km.
   std::optional<Place> lonlat_origin = {};
+
+  // If set, it takes the place of both.
+  std::function<double(std::span<const float>, std::span<const float>)> custom = {};
 
   // Over the columns that both know, as for a row and a prototype, and NaN if there are none.
   double operator()(std::span<const float> a, std::span<const float> b) const;

@@ -7,17 +7,17 @@
 #include <span>
 #include <vector>
 
-#include "tessom/geometry/point_distance.h"
+#include "tessom/geometry/straight_distances.h"
 #include "tessom/model/placement.h"
 
 namespace tessom {
 
-// It borrows the map, the rows and their placement, which must have runners-up.
+// It borrows all three. The placement must have runners-up. Rows that `distances` knows beyond
+// those of the placement can only be bystanders.
 struct Mapped {
   const Map& map;
-  const Matrix<float>& rows;
   const Placement& placement;
-  PointDistance point_distance;
+  const StraightDistances& distances;
   std::size_t threads = 0;
 };
 
@@ -39,7 +39,7 @@ std::vector<std::size_t> sample_of(std::vector<std::size_t> items, std::size_t m
 
 // The rows on which a measure of pairs is taken.
 struct RowSample {
-  Matrix<float> rows;
+  std::vector<std::size_t> rows;
   std::vector<Unit> winners;
   std::vector<double> weights;
   std::size_t population = 0;  // How many rows it was drawn from.

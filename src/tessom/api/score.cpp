@@ -48,9 +48,8 @@ Scores score(const Map& map, const Table& table, const ScoreOptions& options) {
   std::vector<std::string> notes = placement.notes;
   const Texts labels =
       wants_purity ? class_labels(map.preparation, table, options.label, &notes) : Texts();
-  Scores scores =
-      scores_of({map, rows.values, placement, map.geometry->point_distance(), options.threads},
-                options, labels);
+  const auto distances = map.geometry->straight(map.points(), rows, options.threads);
+  Scores scores = scores_of({map, placement, *distances, options.threads}, options, labels);
   scores.notes.insert(scores.notes.begin(), notes.begin(), notes.end());
   if (wants_purity && labels.empty()) {
     if (options.measures.size() < names(Measure{}).size()) {

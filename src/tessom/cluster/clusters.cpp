@@ -57,9 +57,9 @@ void number_by_weight(const std::vector<double>& hits, std::vector<Cluster>& clu
 std::vector<Draw> draws_of(const Map& map, const Prepared& rows, const Placement& placement,
                            std::size_t threads) {
   const std::size_t counted = placement.counted_rows();
-  const bool votes = counted <= most_voting_rows &&
-                     std::min(counted, map.lattice.units()) <= most_voting_nodes &&
-                     counted * rows.values.columns() <= most_voting_values;
+  const bool votes =
+      counted <= most_voting_rows && std::min(counted, map.lattice.units()) <= most_voting_nodes &&
+      counted * map.geometry->cloud_columns(map.prototypes.columns()) <= most_voting_values;
   std::vector<Draw> draws;
   for (RowCloud& cloud :
        clouds_of(map, rows, placement, votes ? voting_draws(counted) : 1, threads)) {

@@ -94,11 +94,12 @@ RowCloud without_copies(RowCloud cloud, const std::vector<bool>& is_category) {
 
 // For each row, the mean of a column's known values in its winner and the linked units. A refined
 // prototype follows its few rows too closely to stand in for a value.
-void set_local_means(const Map& map, std::size_t k, const std::vector<Unit>& winners,
-                     const std::vector<float>& column, std::vector<float>& means) {
+void set_local_means(const Lattice& lattice, const Matrix<float>& prototypes, std::size_t k,
+                     const std::vector<Unit>& winners, const std::vector<float>& column,
+                     std::vector<float>& means) {
   constexpr double of_neighbour = 0.5;
   constexpr double of_prototype = 1e-3;
-  std::vector<double> sums(map.lattice.units());
+  std::vector<double> sums(lattice.units());
   std::vector<double> counts(sums.size());
   for (std::size_t i = 0; i < column.size(); ++i) {
     if (std::isnan(column[i])) continue;
@@ -106,9 +107,9 @@ void set_local_means(const Map& map, std::size_t k, const std::vector<Unit>& win
     ++counts[winners[i]];
   }
   for (std::size_t i = 0; i < column.size(); ++i) {
-    double sum = sums[winners[i]] + of_prototype * map.prototypes(winners[i], k);
+    double sum = sums[winners[i]] + of_prototype * prototypes(winners[i], k);
     double count = counts[winners[i]] + of_prototype;
-    for (const Unit other : map.lattice.neighbours(winners[i])) {
+    for (const Unit other : lattice.neighbours(winners[i])) {
       sum += of_neighbour * sums[other];
       count += of_neighbour * counts[other];
     }
@@ -132,8 +133,9 @@ void fill_missing(std::vector<float>& column, const std::vector<float>& local_me
 }
 
 // The clouds begin alike, and each gets noise of its own.
-void make_continuous(const Map& map, const std::vector<bool>& is_category,
-                     std::vector<RowCloud>& clouds, std::size_t threads) {
+void make_continuous(const Lattice& lattice, const Matrix<float>& prototypes,
+                     const std::vector<bool>& is_category, std::vector<RowCloud>& clouds,
+                     std::size_t threads) {
   const RowCloud& source = clouds[0];
   const std::size_t rows = source.points.rows();
   const auto treat = [&](std::size_t first, std::size_t last) {
@@ -144,7 +146,7 @@ void make_continuous(const Map& map, const std::vector<bool>& is_category,
       for (std::size_t i = 0; i < rows; ++i) plain[i] = source.points(i, k);
       const Jitter jitter(plain, is_category[k]);
       const bool has_missing = known_columns(plain) < rows;
-      if (has_missing) set_local_means(map, k, source.winners, plain, local_means);
+      if (has_missing) set_local_means(lattice, prototypes, k, source.winners, plain, local_means);
       for (std::uint64_t seed = 0; seed < clouds.size(); ++seed) {
         Random random(scrambled(seed) + k);
         column = plain;
@@ -264,9 +266,11 @@ Matrix<float> principal_components(const Matrix<float>& points, std::size_t thre
 
 std::vector<RowCloud> clouds_of(const Map& map, const Prepared& rows, const Placement& placement,
                                 std::size_t count, std::size_t threads) {
+  const std::size_t columns = map.geometry->cloud_columns(map.prototypes.columns());
   const std::vector<std::size_t> chosen =
-      sampled_rows(placement, cloud_rows(map.lattice.units(), rows.values.columns()));
-  RowCloud cloud = {rows_at(rows.values, chosen), {}, {}};
+      sampled_rows(placement, cloud_rows(map.lattice.units(), columns));
+  Cloud coordinates = map.geometry->cloud(map.points(), rows, chosen, threads);
+  RowCloud cloud = {std::move(coordinates.rows), {}, {}};
   for (const std::size_t row : chosen) {
     cloud.winners.push_back(placement.winners[row]);
     cloud.weights.push_back(placement.weight(row));
@@ -275,14 +279,14 @@ std::vector<RowCloud> clouds_of(const Map& map, const Prepared& rows, const Plac
   for (const Feature& feature : map.preparation.features) {
     if (!feature.is_constant) is_category.push_back(feature.category.has_value());
   }
-  is_category.resize(rows.values.columns());
+  is_category.resize(cloud.points.columns());
   cloud = without_copies(std::move(cloud), is_category);
   const double mean_weight = std::reduce(cloud.weights.begin(), cloud.weights.end()) /
                              static_cast<double>(cloud.weights.size());
   for (double& weight : cloud.weights) weight = std::max(weight / mean_weight, 1e-30);
   std::vector<RowCloud> clouds(count - 1, cloud);
   clouds.push_back(std::move(cloud));
-  make_continuous(map, is_category, clouds, threads);
+  make_continuous(map.lattice, coordinates.prototypes, is_category, clouds, threads);
   const std::size_t threads_each = count == 1 ? threads : 1;
   parallel_for(count, 1, threads, [&](std::size_t i, std::size_t) {
     Matrix<float>& points = clouds[i].points;

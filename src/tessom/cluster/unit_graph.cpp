@@ -152,10 +152,11 @@ void drop_detours(const Map& map, UnitGraph& graph) {
     pairs.push_back({graph.units[each.nodes[0]], graph.units[each.nodes[1]]});
   }
   const std::vector<double> paths = prototype_distances(map, pairs);
-  const PointDistance straight = map.geometry->point_distance();
+  const Prepared no_rows = {};
+  const auto straight = map.geometry->straight(map.points(), no_rows, 1);
   std::vector<Contact> kept;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    const double line = straight(map.prototypes.row(pairs[i][0]), map.prototypes.row(pairs[i][1]));
+    const double line = straight->between(pairs[i][0], pairs[i][1]);
     if (paths[i] <= longest_detour * line) kept.push_back(graph.contacts[i]);
   }
   graph.contacts = std::move(kept);

@@ -34,8 +34,7 @@ std::size_t bring_to(const Setup& common, Map& map) {
   return common.geometry->forbidden_among(values);
 }
 
-Placement place_on_globe(const Map& map, const Prepared& rows,
-                         const PointDistance& point_distance) {
+Placement place_on_globe(const Map& map, const Prepared& rows, const StraightDistances& distances) {
   const std::size_t count = rows.values.rows();
   Placement placement = {std::vector<Unit>(count, no_unit),
                          std::vector<Unit>(count, no_unit),
@@ -45,7 +44,7 @@ Placement place_on_globe(const Map& map, const Prepared& rows,
   for (std::size_t row = 0; row < count; ++row) {
     double second = HUGE_VAL;
     for (Unit unit = 0; unit < map.lattice.units(); ++unit) {
-      const double apart = point_distance(rows.values.row(row), map.prototypes.row(unit));
+      const double apart = distances.to_unit(row, unit);
       if (apart < placement.distances[row]) {
         second = std::exchange(placement.distances[row], apart);
         placement.runners_up[row] = std::exchange(placement.winners[row], unit);
@@ -56,6 +55,21 @@ Placement place_on_globe(const Map& map, const Prepared& rows,
     }
   }
   return placement;
+}
+
+// Takes the rows from `first` on out of the placement, and returns those of them that count.
+RowSample bystanders_from(std::size_t first, Placement& placement) {
+  RowSample bystanders;
+  for (std::size_t row = first; row < placement.winners.size(); ++row) {
+    if (!placement.counts(row)) continue;
+    bystanders.rows.push_back(row);
+    bystanders.winners.push_back(placement.winners[row]);
+  }
+  placement.winners.resize(first);
+  placement.runners_up.resize(first);
+  placement.distances.resize(first);
+  if (!placement.weights.empty()) placement.weights.resize(first);
+  return bystanders;
 }
 
 std::optional<Setup> setup_for(const Table& table, const FitOptions& options) {
@@ -101,33 +115,28 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   }();
 
   Trial trial = {.units = map.lattice.units()};
-  const PointDistance point_distance =
-      (validation.common ? validation.common->geometry : map.geometry)->point_distance();
+  const std::shared_ptr<const Geometry> judge =
+      validation.common ? validation.common->geometry : map.geometry;
   if (validation.common) trial.forbidden_prototypes = bring_to(*validation.common, map);
-  const std::size_t threads = options.training.threads;
-  const auto on_map = [&](const std::vector<std::size_t>& some, const auto& use) {
-    const Prepared rows = prepare(subset(validation.table, some), map.preparation, threads);
-    const Placement placement = point_distance.lonlat_origin
-                                    ? place_on_globe(map, rows, point_distance)
-                                    : place(map, rows, {.threads = threads});
-    return use(Mapped{map, rows.values, placement, point_distance, threads});
-  };
 
   // A small fold has too few rows to be each other's neighbours, so training rows fill in.
   const ScoreOptions& scoring = validation.scoring;
-  RowSample bystanders;
+  std::vector<std::size_t> scored = held_out;
   if (held_out.size() < scoring.sample) {
-    bystanders =
-        on_map(sample_of(kept, scoring.sample - held_out.size(), scoring.seed),
-               [&](const Mapped& mapped) { return sample_rows(mapped, scoring.sample, 0); });
+    const auto others = sample_of(kept, scoring.sample - held_out.size(), scoring.seed);
+    scored.insert(scored.end(), others.begin(), others.end());
   }
+  const std::size_t threads = options.training.threads;
+  const Prepared rows = prepare(map, subset(validation.table, scored), threads);
+  const auto distances = judge->straight(map.points(), rows, threads);
+  Placement placement = judge->is_on_globe() ? place_on_globe(map, rows, *distances)
+                                             : place(map, rows, {.threads = threads});
+  const RowSample bystanders = bystanders_from(held_out.size(), placement);
   Texts labels;
   if (!validation.labels.empty()) {
     for (const std::size_t row : held_out) labels.push_back(validation.labels[row]);
   }
-  trial.scores = on_map(held_out, [&](const Mapped& mapped) {
-    return scores_of(mapped, scoring, labels, bystanders);
-  });
+  trial.scores = scores_of({map, placement, *distances, threads}, scoring, labels, bystanders);
   return trial;
 }
 

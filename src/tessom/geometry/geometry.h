@@ -13,6 +13,7 @@
 #include "tessom/geo/barriers.h"
 #include "tessom/geo/region_file.h"
 #include "tessom/geometry/point_distance.h"
+#include "tessom/geometry/straight_distances.h"
 #include "tessom/search/placer.h"
 #include "tessom/train/observer.h"
 #include "tessom/train/training.h"
@@ -23,6 +24,12 @@ struct Trained {
   Points prototypes;
   std::vector<std::string> notes = {};
   std::optional<std::size_t> moved_rows = {};  // If the geometry has places where no row may be.
+};
+
+// Some rows and all the prototypes, on the same axes.
+struct Cloud {
+  Matrix<float> rows;
+  Matrix<float> prototypes;
 };
 
 struct Setup {
@@ -101,13 +108,23 @@ class Geometry {
                                       const std::vector<Link>& pairs) const = 0;
 
   // The measures of quality take straight distances. Where place() does not, there is a second MSE.
-  virtual PointDistance point_distance() const = 0;
+  virtual std::unique_ptr<StraightDistances> straight(PointsView prototypes, const Prepared& rows,
+                                                      std::size_t threads) const = 0;
+  // Then a straight line is a great circle, which no metric gives.
+  virtual bool is_on_globe() const { return false; }
   virtual std::optional<double> straight_mse(PointsView /*prototypes*/, const Prepared& /*rows*/,
                                              std::size_t /*threads*/) const {
     return {};
   }
 
-  // Clusters are found in a Euclidean space. This puts a prepared row there, in place.
+  // Clusters are found in a Euclidean space. The chosen rows first get coordinates. Their ties are
+  // then jittered and their missing values filled in, and make_euclidean() puts each in that space.
+  virtual Cloud cloud(PointsView prototypes, const Prepared& rows,
+                      std::span<const std::size_t> chosen, std::size_t /*threads*/) const {
+    return {rows_at(rows.values, chosen), prototypes.values};
+  }
+  // How many coordinates cloud() gives at most, for prototypes of this many columns.
+  virtual std::size_t cloud_columns(std::size_t columns) const { return columns; }
   virtual std::size_t euclidean_dimensions(std::size_t columns) const { return columns; }
   virtual void make_euclidean(std::span<double> point) const = 0;
 
@@ -118,6 +135,11 @@ class Geometry {
   // Adds to a model's description what load_geometry() needs.
   virtual void save(PointsView /*prototypes*/, Json& /*description*/) const {}
 };
+
+// For rows and prototypes that are vectors of the same columns.
+std::unique_ptr<StraightDistances> dense_distances(const PointDistance& distance,
+                                                   const Prototypes& prototypes,
+                                                   const Prepared& rows);
 
 // The one place where the options choose a geometry.
 const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions);

@@ -151,9 +151,13 @@ class Paths final : public Geometry {
     return path_lengths(barriers_, as_places(prototypes.exact), pairs);
   }
 
-  PointDistance point_distance() const override {
-    return {.lonlat_origin = is_round() ? std::optional(origin()) : std::nullopt};
+  std::unique_ptr<StraightDistances> straight(PointsView prototypes, const Prepared& rows,
+                                              std::size_t /*threads*/) const override {
+    return dense_distances({.lonlat_origin = is_round() ? std::optional(origin()) : std::nullopt},
+                           prototypes.values, rows);
   }
+
+  bool is_on_globe() const override { return is_round(); }
 
   // From where the rows really are.
   std::optional<double> straight_mse(PointsView prototypes, const Prepared& rows,

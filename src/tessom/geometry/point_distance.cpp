@@ -11,6 +11,7 @@
 namespace tessom {
 
 double PointDistance::operator()(std::span<const float> a, std::span<const float> b) const {
+  if (custom) return custom(a, b);
   if (lonlat_origin) {
     const Place from = {lonlat_origin->x + a[0], lonlat_origin->y + a[1]};
     const Place to = {lonlat_origin->x + b[0], lonlat_origin->y + b[1]};
@@ -35,7 +36,8 @@ PairDistances::PairDistances(const PointDistance& point_distance, const Matrix<f
     : point_distance_(point_distance), points_(&points) {
   const bool has_missing =
       std::ranges::any_of(points.values(), [](float x) { return std::isnan(x); });
-  if (!point_distance.lonlat_origin && !has_missing) table_.emplace(points, point_distance.metric);
+  const bool is_metric = !point_distance.lonlat_origin && !point_distance.custom;
+  if (is_metric && !has_missing) table_.emplace(points, point_distance.metric);
 }
 
 Matrix<double> PairDistances::from(std::span<const std::size_t> some) const {

@@ -65,7 +65,10 @@ class Vectors final : public Geometry {
     return lengths;
   }
 
-  PointDistance point_distance() const override { return {metric_}; }
+  std::unique_ptr<StraightDistances> straight(PointsView prototypes, const Prepared& rows,
+                                              std::size_t /*threads*/) const override {
+    return dense_distances({metric_}, prototypes.values, rows);
+  }
 
   void make_euclidean(std::span<double> point) const override {
     if (facts_of(metric_).is_angle) scale_to_length_one(point);

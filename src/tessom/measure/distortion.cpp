@@ -27,8 +27,7 @@ double distortion(const Mapped& mapped) {
     for (std::size_t i = 0; i < range.size(); ++i) {
       if (thetas[i] == 0) continue;
       for (const std::size_t row : rows) {
-        const double apart =
-            mapped.point_distance(mapped.rows.row(row), map.prototypes.row(range.first + i));
+        const double apart = mapped.distances.to_unit(row, static_cast<Unit>(range.first + i));
         sum += mapped.placement.weight(row) * thetas[i] * apart * apart;
       }
     }

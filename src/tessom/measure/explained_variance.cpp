@@ -8,17 +8,14 @@ namespace tessom {
 
 double explained_variance(const Mapped& mapped) {
   const std::vector<std::size_t> rows = rows_that_count(mapped);
-  const std::vector<double> exact = mean_of(Samples(mapped.rows, mapped.placement.weights), rows);
-  const std::vector<float> mean(exact.begin(), exact.end());
+  const std::vector<double> to_mean = mapped.distances.to_mean(rows);
   double left = 0;
   double whole = 0;
-  for (const std::size_t row : rows) {
-    const auto square_to = [&](std::span<const float> point) {
-      const double apart = mapped.point_distance(mapped.rows.row(row), point);
-      return mapped.placement.weight(row) * apart * apart;
-    };
-    left += square_to(mapped.map.prototypes.row(mapped.placement.winners[row]));
-    whole += square_to(mean);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const double weight = mapped.placement.weight(rows[i]);
+    const double to_winner = mapped.distances.to_unit(rows[i], mapped.placement.winners[rows[i]]);
+    left += weight * to_winner * to_winner;
+    whole += weight * to_mean[i] * to_mean[i];
   }
   return whole > 0 ? 1 - left / whole : missing_value;
 }

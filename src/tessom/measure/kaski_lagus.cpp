@@ -21,9 +21,7 @@ class WayAlongLinks {
       if (!lengths_.emplace(unit, length).second) continue;
       for (const Unit next : map.lattice.neighbours(unit)) {
         if (lengths_.contains(next)) continue;
-        open_.emplace(
-            length + mapped_->point_distance(map.prototypes.row(unit), map.prototypes.row(next)),
-            next);
+        open_.emplace(length + mapped_->distances.between(unit, next), next);
       }
     }
     return lengths_.contains(goal) ? lengths_.at(goal) : missing_value;
@@ -46,8 +44,7 @@ double kaski_lagus(const Mapped& mapped) {
     for (const std::size_t row : rows) {
       const Unit second = mapped.placement.runners_up[row];
       sum += mapped.placement.weight(row) *
-             (mapped.point_distance(mapped.rows.row(row), mapped.map.prototypes.row(winner)) +
-              (second == no_unit ? 0 : way.to(second)));
+             (mapped.distances.to_unit(row, winner) + (second == no_unit ? 0 : way.to(second)));
     }
     return sum;
   });

@@ -11,7 +11,7 @@ namespace tessom {
 
 std::vector<std::size_t> rows_that_count(const Mapped& mapped) {
   std::vector<std::size_t> rows;
-  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
+  for (std::size_t row = 0; row < mapped.placement.winners.size(); ++row) {
     if (mapped.placement.counts(row)) rows.push_back(row);
   }
   return rows;
@@ -19,7 +19,7 @@ std::vector<std::size_t> rows_that_count(const Mapped& mapped) {
 
 std::vector<std::vector<std::size_t>> rows_by_winner(const Mapped& mapped) {
   std::vector<std::vector<std::size_t>> rows(mapped.map.lattice.units());
-  for (std::size_t row = 0; row < mapped.rows.rows(); ++row) {
+  for (std::size_t row = 0; row < mapped.placement.winners.size(); ++row) {
     if (mapped.placement.counts(row)) rows[mapped.placement.winners[row]].push_back(row);
   }
   return rows;
@@ -61,7 +61,7 @@ RowSample sample_rows(const Mapped& mapped, std::size_t most, std::uint64_t seed
   std::vector<std::size_t> rows = rows_that_count(mapped);
   const std::size_t population = rows.size();
   rows = sample_of(std::move(rows), most, seed);
-  RowSample sample = {rows_at(mapped.rows, rows), {}, {}, population};
+  RowSample sample = {rows, {}, {}, population};
   for (const std::size_t row : rows) {
     sample.winners.push_back(mapped.placement.winners[row]);
     sample.weights.push_back(mapped.placement.weight(row));
@@ -71,9 +71,7 @@ RowSample sample_rows(const Mapped& mapped, std::size_t most, std::uint64_t seed
 
 RowSample with_bystanders(const RowSample& sample, const RowSample& others) {
   RowSample all = sample;
-  all.rows = Matrix<float>(sample.size() + others.size(), sample.rows.columns());
-  const auto rest = std::ranges::copy(sample.rows.values(), all.rows.values().begin()).out;
-  std::ranges::copy(others.rows.values(), rest);
+  all.rows.insert(all.rows.end(), others.rows.begin(), others.rows.end());
   all.winners.insert(all.winners.end(), others.winners.begin(), others.winners.end());
   all.weights.resize(all.size(), 0);
   return all;
@@ -86,10 +84,10 @@ std::vector<double> values_of(const Mapped& mapped, const RowSample& sample,
   for (std::size_t row = 0; row < sample.size(); ++row) {
     if (sample.weights[row] > 0) rows.push_back(row);
   }
-  const PairDistances pairs(mapped.point_distance, sample.rows);
+  const DistancesFrom from = mapped.distances.among_rows(sample.rows);
   Matrix<double> terms(measures.size(), rows.size());
   parallel_for(rows.size(), 32, mapped.threads, [&](std::size_t first, std::size_t last) {
-    const Matrix<double> distances = pairs.from(std::span(rows).first(last).subspan(first));
+    const Matrix<double> distances = from(std::span(rows).first(last).subspan(first));
     for (std::size_t i = first; i < last; ++i) {
       for (std::size_t m = 0; m < measures.size(); ++m) {
         if (!measures[m].of_row) continue;

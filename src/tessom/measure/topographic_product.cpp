@@ -39,10 +39,10 @@ double topographic_product(const Mapped& mapped, std::size_t most, std::uint64_t
   std::vector<std::size_t> units(map.lattice.units());
   std::iota(units.begin(), units.end(), 0);
   units = sample_of(std::move(units), most, seed);
-  const PairDistances pairs(mapped.point_distance, map.prototypes);
+  const DistancesFrom from = mapped.distances.among_units();
   std::vector<double> products(units.size());
   parallel_for(units.size(), 16, mapped.threads, [&](std::size_t first, std::size_t last) {
-    const Matrix<double> in_data = pairs.from(std::span(units).first(last).subspan(first));
+    const Matrix<double> in_data = from(std::span(units).first(last).subspan(first));
     for (std::size_t i = first; i < last; ++i) {
       products[i] =
           product_at_unit(lattice_distances(map.lattice, units[i]), in_data.row(i - first));
