@@ -32,10 +32,10 @@ void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
 }  // namespace
 
 Option DataInput::argument() {
-  return required(path_option(
-      "DATA",
-      "A table: delimited text (gzipped or not), .npy, .arff, .dat or .lrn. - is standard input",
-      path));
+  return required(path_option("DATA",
+                              "A table: delimited text (gzipped or not), .npy, .arff, .dat, .lrn, "
+                              "or sparse .mtx or .svm. - is standard input",
+                              path));
 }
 
 Option DataInput::arguments() {

@@ -8,6 +8,7 @@
 #include "json_output.h"
 #include "print.h"
 #include "tessom/core/error.h"
+#include "tessom/table/sparse.h"
 
 namespace tessom::cli {
 namespace {
@@ -38,7 +39,12 @@ std::string description_of(const Table& table) {
   };
   text += '\n';
   line("column", "kind", "missing", "mean", "");
-  for (const Column& column : table.columns) {
+  constexpr std::size_t listed_sparse = 20;
+  const std::size_t sparse = table.is_sparse() ? table.numbers->sparse()->rows.columns() : 0;
+  for (std::size_t k = 0; k < table.columns.size(); ++k) {
+    if (k == listed_sparse && k < sparse) text += fmt::format("and {} more\n", sparse - k);
+    if (k >= listed_sparse && k < sparse) continue;
+    const Column& column = table.columns[k];
     line(printable(column.name), name_of(column.kind), column.missing,
          std::isnan(column.mean) ? "" : fmt::format("{:.6g}", column.mean), remark_on(column));
   }

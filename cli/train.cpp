@@ -9,6 +9,7 @@
 #include "report_output.h"
 #include "tessom/api/fit_shares.h"
 #include "tessom/api/within_memory.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
@@ -40,7 +41,15 @@ std::string training_text(const Training& training) {
                             name_of(training.init), name_of(training.metric), training.seed);
 }
 
-void say_choices(const Fit& fit) {
+void say_terms(const Fit& fit, const Table& table) {
+  constexpr std::size_t most_clusters = 40;
+  const auto terms = top_terms(fit.map, table, fit.winners);
+  for (std::size_t i = 0; i < std::min(terms.size(), most_clusters); ++i) {
+    say(fmt::format("  {}", i), abridged(terms[i]));
+  }
+}
+
+void say_choices(const Fit& fit, const Table& table) {
   const Preparation& preparation = fit.map.preparation;
   say("features",
       fmt::format("{}, scale {}: {}", preparation.features.size(), name_of(preparation.scaling),
@@ -54,6 +63,7 @@ void say_choices(const Fit& fit) {
   say("map", describe(fit.map.lattice.shape()));
   say("training", training_text(fit.map.training));
   if (!fit.map.clusters.empty()) say("clusters", std::to_string(cluster_count(fit.map.clusters)));
+  if (!fit.map.clusters.empty() && table.is_sparse()) say_terms(fit, table);
   say("time", fmt::format("{:.3f} s", fit.train_seconds));
 }
 
@@ -89,6 +99,9 @@ JsonObject json_of(const Table& table, const Fit& fit) {
   add_errors(fit.errors, json);
   json["train_seconds"] = fit.train_seconds;
   json["clusters"] = cluster_count(fit.map.clusters);
+  if (!fit.map.clusters.empty() && table.is_sparse()) {
+    json["top_terms"] = top_terms(fit.map, table, fit.winners);
+  }
   if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
   for (const auto& [kind, name, unit] : fit.items) {
     json["items"].push_back({{"kind", name_of(kind)},
@@ -196,7 +209,7 @@ void run_train(const Parse& parse) {
   }();
   if (!leads()) return;
   if (!outputs.model.empty()) save(fit.map, outputs.model);
-  say_choices(fit);
+  say_choices(fit, table);
   print_notes(fit.notes);
   say("model",
       outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());

@@ -5,6 +5,7 @@
 #include "tessom/api/score.h"
 #include "tessom/cluster/clustering.h"
 #include "tessom/cluster/items.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/description.h"
@@ -167,6 +168,11 @@ Map clustered(Map map, const Table& table, std::string_view count,
   return map;
 }
 
+auto terms_of(const Map& map, const Table& table, std::size_t most, std::size_t threads) {
+  return without_gil(
+      [&] { return top_terms(map, table, place(map, table, {.threads = threads}).winners, most); });
+}
+
 Map weighted_by(Map map, std::optional<std::string> column) {
   map.preparation.weights = std::move(column);
   return map;
@@ -218,6 +224,7 @@ void bind_maps(nb::module_& module) {
       .def("embed", embedded)
       .def("items", items_on, nb::arg().none(), nb::arg())
       .def("distances", distances_of)
+      .def("top_terms", terms_of)
       .def("impute", imputed)
       .def("score", scored, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("smooth", smoothed)

@@ -3,6 +3,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
+#include "tessom/table/sparse.h"
 #include "tessom/table/write.h"
 
 namespace tessom::python {
@@ -36,6 +37,30 @@ TextArray copied_text(const nb::list& cells, ColumnKind kind) {
     text.cells.push_back({bytes, static_cast<std::size_t>(size)});
   }
   return text;
+}
+
+template <class Number>
+using Vector = nb::ndarray<const Number, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// From CSR's starts, indices and values, and the number of columns.
+SparseRows copied_sparse(const nb::tuple& csr, std::size_t threads) {
+  const auto starts = nb::cast<Vector<std::int64_t>>(csr[0], false);
+  CompressedRows rows = {nb::cast<std::size_t>(csr[3]), {starts.data(), starts.size()}, {}, {}};
+  if (Vector<std::int32_t> narrow; nb::try_cast(csr[1], narrow, false)) {
+    rows.indices = std::span(narrow.data(), narrow.size());
+  } else {
+    const auto wide = nb::cast<Vector<std::int64_t>>(csr[1], false);
+    rows.indices = std::span(wide.data(), wide.size());
+  }
+  rows.values = borrowed(csr[2], nb::len(nb::object(csr[1]))).first;
+  return without_gil([&] { return sparse_rows(rows, threads); });
+}
+
+// `others` are the columns that follow, or None.
+Table sparse_table_over(const nb::tuple& csr, std::vector<std::string> names, const Table* others,
+                        std::size_t threads, const std::string& source) {
+  return sparse_table(copied_sparse(csr, threads), std::move(names),
+                      others ? *others : Table{source});
 }
 
 // A part is a pair: its kind, and an array of numbers or a list of text.
@@ -106,6 +131,8 @@ void bind_tables(nb::module_& module) {
       });
   module.attr("weights_column") = weights_of_arrays;
   module.def("table_over", table_over, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg(), nb::arg());
+  module.def("sparse_table_over", sparse_table_over, nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg(), nb::arg());
   module.def("read_table", table_in_file);
 }

@@ -8,6 +8,7 @@ from ._files import Table, read_table
 from ._messages import Error, Note
 from ._route import Route, route
 from ._som import SOM, Item, load
+from ._sparse import sparse_table
 from ._supervised import SOMClassifier, SOMRegressor
 from ._theory import Experiment, theory
 
@@ -31,5 +32,6 @@ __all__ = [
     "load",
     "read_table",
     "route",
+    "sparse_table",
     "theory",
 ]

@@ -14,8 +14,8 @@ from ._messages import Error
 class Part(NamedTuple):
     """Columns of numbers, or one column of text. NaN or "" is a missing value."""
 
-    kind: Literal["number", "boolean", "text", "date"]
-    cells: NDArray[Any] | list[str]
+    kind: Literal["number", "boolean", "text", "date", "sparse"]
+    cells: NDArray[Any] | list[str]  # Or SciPy's CSR, which only a table's first part may be.
 
     @property
     def width(self) -> int:

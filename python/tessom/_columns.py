@@ -24,12 +24,44 @@ class Columns:
     def width(self) -> int:
         return sum(part.width for part in self.parts)
 
+    @property
+    def is_sparse(self) -> bool:
+        return self.parts[0].kind == "sparse"
+
+    def add(self, name: str, part: Part) -> None:
+        """Adds a column at the end. One that is there by this name stays, unless it is a term."""
+        names = self.names or [f"x{place}" for place in range(self.width)]
+        if name not in names[self.parts[0].width if self.is_sparse else 0 :]:
+            self.names, self.parts = [*names, name], [*self.parts, part]
+
     def table(
         self, weights: NDArray[np.float64] | None = None, threads: int = 0, source: str = "X"
     ) -> _core.Table:
         column = None if weights is None else readable(weights)[:, None]
         names = self.names or []
+        if self.is_sparse:
+            return _sparse_table(self.parts, names, column, threads, source)
         return _core.table_over(self.rows, self.parts, names, bool(names), column, threads, source)
+
+
+def _sparse_table(
+    parts: list[Part], names: list[str], weights: Any, threads: int, source: str
+) -> _core.Table:
+    matrix: Any = parts[0].cells
+    rows, width = matrix.shape
+    others = None
+    if parts[1:] or weights is not None:
+        others = _core.table_over(rows, parts[1:], names[width:], False, weights, threads, source)
+    is_numbered = all(name == f"x{k}" for k, name in enumerate(names[:width]))
+    csr = (
+        np.ascontiguousarray(matrix.indptr, np.int64),
+        np.ascontiguousarray(matrix.indices),
+        readable(np.ascontiguousarray(matrix.data))[:, None],
+        width,
+    )
+    return _core.sparse_table_over(
+        csr, [] if is_numbered else names[:width], others, threads, source
+    )
 
 
 def is_dask(X: Any) -> bool:
@@ -64,6 +96,11 @@ def columns_of(
         if X.ndim != 1:
             raise Error(f"a structured array must have one dimension, and X has {X.ndim}")
         rows, keys = len(X), X.dtype.names
+    elif sparse.issparse(X):
+        _require_cells(X.shape)
+        if X.dtype.kind not in "biuf":
+            raise Error(f"sparse rows must hold real numbers, and X has {X.dtype}")
+        return Columns(X.shape[0], [Part("sparse", X.tocsr())])
     else:
         return _columns_of_array(_as_array(X), ignored)
     _require_cells((rows, len(keys)))
@@ -113,8 +150,6 @@ def _require_cells(shape: tuple[int, ...]) -> None:
 def _as_array(X: Any) -> NDArray[Any]:
     if type(X) is np.ndarray:
         return X
-    if sparse.issparse(X):
-        raise TypeError("Sparse data is not supported; give a dense array, such as X.toarray()")
     if np.ma.isMaskedArray(X):
         fill: Any = np.nan if X.dtype.kind in "biuf" else None
         return np.where(np.ma.getmaskarray(X), fill, X.data)

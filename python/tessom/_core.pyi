@@ -52,6 +52,7 @@ class Map:
     def embed(self, table: Table, threads: int, /) -> _Floats: ...
     def items(self, table: Table | None, threads: int, /) -> list[tuple[str, str, int]]: ...
     def distances(self, table: Table, threads: int, /) -> _Floats: ...
+    def top_terms(self, table: Table, most: int, threads: int, /) -> list[list[str]]: ...
     def impute(self, table: Table, threads: int, /) -> list[_Floats | list[str]]: ...
     def score(
         self, table: Table, settings: _Settings, label: str | None, threads: int, /
@@ -95,6 +96,14 @@ def table_over(
     names: list[str],
     find_ids: bool,
     weights: _Floats | None,
+    threads: int,
+    source: str,
+    /,
+) -> Table: ...
+def sparse_table_over(
+    csr: tuple[Any, Any, Any, int],
+    names: list[str],
+    others: Table | None,
     threads: int,
     source: str,
     /,

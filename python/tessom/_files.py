@@ -80,15 +80,25 @@ def read_table(
     header: bool | None = None,
     missing: Sequence[str | float] | str | float = (),
     spelled: Sequence[str] = (),
+    column_names: FilePath | None = None,
+    row_names: FilePath | None = None,
+    transpose: bool = False,
+    first_index: int | None = None,
 ) -> Table:
     """Reads delimited text, .npy, .arff, .dat or .lrn. What is None is worked out from the file.
 
     `missing` are further words or numbers for a missing value. `spelled` are numeric columns whose
     text is kept for labels, as 007's would be.
+
+    The last four are for sparse .mtx and .svm files. The names are in files, one on each line.
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}
     settings = Settings()
     settings.update(given)
+    settings.update({"column_names": column_names, "row_names": row_names})
+    settings.add("first_index", first_index)
+    if transpose:
+        settings.add("transpose", "")
     if header is not None:
         settings.add("header" if header else "no-header", "")
     for word in np.atleast_1d(np.array(missing, object)):

@@ -82,12 +82,6 @@ def _abridged(names: Sequence[str]) -> str:
     return ", ".join(map(repr, names[:8])) + (" and so on" if len(names) > 8 else "")
 
 
-def _add_label(columns: Columns, name: str, part: Part) -> None:
-    names = columns.names or [f"x{place}" for place in range(columns.width)]
-    if name not in names:
-        columns.names, columns.parts = [*names, name], [*columns.parts, part]
-
-
 def placed_table(
     X: Any,
     trained: _core.Map,
@@ -115,14 +109,14 @@ def placed_table(
     elif columns.names is None or (not layout.has_names and columns.width == len(layout.names)):
         is_named = columns.names is not None
         _name_by_place(columns, layout)
-        if layout.has_names:
+        if layout.has_names and not columns.is_sparse:
             warn(f"X has no column names, so they are taken to be {_abridged(columns.names or [])}")
         elif is_named:
             warn("the map was fitted without column names, so X's columns are taken in order")
     if labels and isinstance(X, Frame) and (index := X.row_names()):
-        _add_label(columns, *index)
+        columns.add(*index)
     if classes is not None:
         if np.shape(classes) != (columns.rows,):
             raise Error(f"`label` must name a column, or label each of X's {columns.rows} rows")
-        _add_label(columns, CLASSES, Part("text", as_text(list(classes))))
+        columns.add(CLASSES, Part("text", as_text(list(classes))))
     return columns.table(checked_weights(sample_weight, columns.rows), threads)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
+from scipy import sparse
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
@@ -108,6 +109,8 @@ def _start(start: Any) -> _core.Object:
     if hasattr(start, "__sklearn_is_fitted__"):
         check_is_fitted(start)
         return _core.Object.map(start._map)
+    if sparse.issparse(start):
+        start = start.toarray()
     if np.ndim(start) < 2 and not hasattr(start, "__arrow_c_stream__"):
         raise Error(
             "`init` takes a name, a path, a fitted SOM, or a table with a row for each unit"

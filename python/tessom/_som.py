@@ -48,7 +48,7 @@ def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
-    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is missing.
+    X is an array, a data frame of any library, a sparse matrix, a path, or a `Table`. NaN is missing.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -193,6 +193,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if is_dask(X):
             return cast(Indices, self._lazily("predict_cluster", X))
         return rows_at(self.clusters_, self.predict(X), -1)
+
+    def top_terms(self, X: Any, count: int = 8) -> list[list[str]]:
+        """For each cluster, the columns of sparse X that set its rows apart, the strongest first."""
+        if count < 1:
+            raise Error(f"`count` cannot be {count}; it must be 1 or more")
+        table = self._table(X)
+        return self._map.top_terms(table, count, self._threads())
 
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's misfit, so that more unusual rows score lower."""

@@ -38,6 +38,8 @@ struct Findings {
   std::size_t far_rows = 0;           // With a misfit over `far_misfit`.
   std::size_t deserted_clusters = 0;  // By these rows, which are then not like the training rows.
 
+  bool has_terms = false;  // Whether the rows are sparse, so that the traits are top terms.
+
   bool is_off_map() const { return median_misfit > 2; }
 };
 

@@ -12,6 +12,7 @@
 #include "tessom/core/choice.h"
 #include "tessom/core/matrix.h"
 #include "tessom/core/samples.h"
+#include "tessom/core/sparse_rows.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
@@ -83,6 +84,13 @@ struct Preparation {
   std::vector<std::string> named_labels = {};
   bool has_named_features = false;
 
+  // If the training rows were sparse: how many columns they had, and an svmlight file's first
+  // index.
+  std::size_t sparse_columns = 0;
+  std::optional<std::size_t> first_index = {};
+
+  bool is_sparse() const { return sparse_columns > 0; }
+
   // Whether each row is scaled to length 1, and the columns are left as they are.
   bool is_of_directions() const { return for_cosine && scaling == Scaling::automatic; }
 
@@ -118,6 +126,16 @@ struct Prepared {
   // Whether prepare() found no missing value, so that samples() need not look at the values.
   bool is_known_whole = false;
 
+  std::optional<SparseRows> sparse = {};  // Then `values` has as many rows, but no columns.
+
+  double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
+  std::vector<float> dense_row(std::size_t row) const;
+  // Those with some weight and a known value.
+  std::vector<std::size_t> counted_rows() const;
+  // What a row costs: its columns, or about as many floats as its nonzeros would take.
+  std::size_t numbers_per_row() const;
+
+  // Throws if the rows are sparse.
   Samples samples() const&;
   Samples samples() && = delete;
 };

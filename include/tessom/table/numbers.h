@@ -13,6 +13,8 @@
 
 namespace tessom {
 
+struct SparseNumbers;
+
 class Numbers {
  public:
   virtual ~Numbers() = default;
@@ -22,6 +24,9 @@ class Numbers {
   // Fills `values` with whole rows from `first_row` on. A missing value is NaN. Threads may call it
   // at once.
   virtual void read(std::size_t first_row, std::span<double> values) const = 0;
+
+  // Null unless most of them are held as nonzeros.
+  virtual const SparseNumbers* sparse() const { return nullptr; }
 };
 
 class StoredNumbers final : public Numbers {

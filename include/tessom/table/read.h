@@ -36,6 +36,12 @@ struct ReadOptions {
 
   FileSigns signs = {};       // What the table's other rows show of the decimal mark.
   bool may_be_empty = false;  // Then a header with no rows gives a table with no columns.
+
+  // For sparse files.
+  std::filesystem::path column_names = {};  // Files with a name on each line.
+  std::filesystem::path row_names = {};
+  bool transpose = false;
+  std::optional<std::size_t> first_index = {};
 };
 
 // "-" is standard input.

@@ -93,6 +93,8 @@ struct Table {
   FileSigns signs = {};            // Of its decimal marks, if it is from one text file.
   // Where a row is, if the rows are from other tables.
   std::function<std::string(std::size_t row)> origin = {};
+
+  bool is_sparse() const { return numbers && numbers->sparse() != nullptr; }
 };
 
 // "data.csv, line 7 (row 6), column 'mass'", for messages.

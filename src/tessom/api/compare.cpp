@@ -7,7 +7,8 @@
 #include "tessom/compare/steps.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/parallel.h"
-#include "tessom/dataset/local_dataset.h"
+#include "tessom/dataset/dataset.h"
+#include "tessom/dataset/footprint.h"
 #include "tessom/fit/flow.h"
 #include "tessom/table/names.h"
 
@@ -21,13 +22,11 @@ constexpr std::size_t rows_for_steady_folds = 1000;
 constexpr std::size_t spare_folds = 4;
 
 // The rows that a fold may hold out. The rest are in every training.
-std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation, const Samples& samples,
+std::vector<std::size_t> rows_to_hold_out(const CrossValidation& validation, const Prepared& all,
                                           const Preparation& preparation) {
-  std::vector<std::size_t> rows;
-  for (std::size_t row = 0; row < samples.rows(); ++row) {
-    if (samples.counts(row) && (!validation.common || known_columns(samples.row(row)) == 2)) {
-      rows.push_back(row);
-    }
+  std::vector<std::size_t> rows = all.counted_rows();
+  if (validation.common) {
+    std::erase_if(rows, [&](std::size_t row) { return known_columns(all.values.row(row)) != 2; });
   }
   // A log scale allows for zeros only if its training met one.
   for (const Feature& feature : preparation.features) {
@@ -146,23 +145,24 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
     const auto twinned = std::ranges::find_if(candidates, [](const Candidate& each) {
       return each.options.geometry().plain_twin.has_value();
     });
-    LocalDataset rows(table, validation.scoring.threads);
+    const std::unique_ptr<Dataset> held = held_dataset(table, validation.scoring.threads);
+    Dataset& rows = *held;
     const Setup whole = set_up(
         rows, (twinned == candidates.end() ? candidates[0] : *twinned).options, result.notes);
     if (twinned != candidates.end()) validation.common = whole;
     rows.prepare({whole.preparation});
     whole.geometry->complete(table, rows.rows());
-    const Samples samples = rows.samples();
+    const Prepared& prepared = rows.rows();
     candidates = expand_candidates(std::move(candidates), rows,
                                    whole.geometry->kind().most_default_units, result.notes);
     if (options.smoothing == LatticeSmoothing::equal) {
       equalised = at_equal_smoothing(candidates, *whole.geometry, table.rows);
     }
     choose_folds(options, candidates.size(), table.rows, result);
-    folds = deal_folds(rows_to_hold_out(validation, samples, whole.preparation), result.folds,
+    folds = deal_folds(rows_to_hold_out(validation, prepared, whole.preparation), result.folds,
                        result.repeats, validation.scoring.seed);
     result.intrinsic_dimension =
-        intrinsic_dimension(samples, validation.scoring.seed, validation.scoring.threads);
+        intrinsic_dimension(prepared, validation.scoring.seed, validation.scoring.threads);
     if (validation.scoring.measures.contains(Measure::purity)) {
       validation.labels =
           class_labels(whole.preparation, table, validation.scoring.label, &result.notes);
@@ -170,7 +170,11 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
         result.notes.emplace_back("no purity, since no label has classes");
       }
     }
-    bytes_per_trial = samples.rows() * (sizeof(float) * samples.columns() + 32);
+    bytes_per_trial = table.rows * (sizeof(float) * prepared.numbers_per_row() + 32);
+    if (prepared.sparse) {  // Then it is the map that is large.
+      bytes_per_trial += static_cast<std::size_t>(sparse_bytes_per_number) * rows.counts().columns *
+                         candidates[0].options.units_asked_for();
+    }
   }
 
   result.results = results_for(validation, candidates);

@@ -31,8 +31,7 @@ Map fit(const Table& table, const FitOptions& options) {
 }
 
 Fit fit_and_score(const Table& table, const FitOptions& options) {
-  LocalDataset rows(table, options.training.threads);
-  return fit_dataset(rows, options);
+  return fit_dataset(*held_dataset(table, options.training.threads), options);
 }
 
 Table schema_of(Shares& shares) {
@@ -50,6 +49,10 @@ Message finish_on_samples(const Message& request, const std::vector<Message>& sa
 
 Fit fit_within(const Table& table, const FitOptions& options, const Resources& resources) {
   const std::size_t memory = resources.memory_or_default();
+  if (table.is_sparse()) {
+    require_room_for_sparse(table, options.units_asked_for(), memory);
+    return fit_dataset(*held_dataset(table, options.training.threads), options, resources);
+  }
   LocalDataset rows(table, ShardOptions{.memory = memory, .threads = options.training.threads});
   if (resources.checkpoint.empty()) {
     const double bytes = bytes_to_hold(rows, options, memory);

@@ -6,7 +6,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/tally.h"
-#include "tessom/dataset/local_dataset.h"
+#include "tessom/dataset/dataset.h"
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
 #include "tessom/preprocess/shares.h"
@@ -34,12 +34,17 @@ void require_plain_map(const Map& map) {
 // Where a unit has no value for a column, its prototype's stands.
 Digest digest_of_placed(const Map& map, const Prepared& rows, const Placement& placement,
                         std::size_t threads) {
-  const Samples samples = rows.samples();
-  Tally tally(map.lattice.units(), samples.columns(), samples.has_missing());
-  tally.count(samples, placement.winners, threads);
+  const std::size_t columns = map.prototypes.columns();
+  const auto samples = rows.sparse ? std::nullopt : std::optional(rows.samples());
+  Tally tally(map.lattice.units(), columns, samples && samples->has_missing());
+  if (samples) tally.count(*samples, placement.winners, threads);
+  if (rows.sparse) {
+    SparseTally(*rows.sparse, rows.weights, placement.winners, map.lattice.units(), threads)
+        .write_to(tally, 0);
+  }
   Digest digest = {map.prototypes, placement.hits(map.lattice.units())};
   for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
-    for (std::size_t k = 0; k < samples.columns(); ++k) {
+    for (std::size_t k = 0; k < columns; ++k) {
       const double weight = tally.weight(unit, k);
       if (weight > 0) digest.means(unit, k) = static_cast<float>(tally.sum(unit, k) / weight);
     }
@@ -95,7 +100,8 @@ Further train_further(const Map& map, const Digest& earlier, const Prepared& fre
                       const Prepared& all, const FitOptions& options) {
   const std::size_t units = map.lattice.units();
   Training training = batch_training(map, all.values.rows(), options.training.threads);
-  LocalDataset rows(all.samples(), training.threads);
+  const std::unique_ptr<Dataset> held = held_dataset(all, training.threads);
+  Dataset& rows = *held;
   // A map of a few rows is flat or all in one place, which the batch rule would never undo.
   const auto empty = static_cast<std::size_t>(std::ranges::count(earlier.weights, 0));
   if (units - empty < std::min(units, fewest_units_to_go_on)) {

@@ -11,6 +11,7 @@
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/other_tools.h"
 #include "tessom/model/placement.h"
+#include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/errors.h"
 #include "tessom/table/subset.h"
 
@@ -23,7 +24,8 @@ double searching_bytes(const Map& map) {
 }
 
 double placed_row_bytes(const Map& map, const Table& table) {
-  return bytes_per_row(table, map.prototypes.columns());
+  // Sparse rows are in memory already, and prepared rows share their nonzeros.
+  return bytes_per_row(table, stays_sparse(table, map.preparation) ? 0 : map.prototypes.columns());
 }
 
 // Returns the first few slices' notes. One that has a count says which rows it counts.

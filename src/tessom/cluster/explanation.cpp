@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "tessom/cluster/row_sample.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/sorting.h"
 #include "tessom/model/imputation.h"
@@ -223,6 +224,22 @@ UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows
   return unusual;
 }
 
+UnusualRow explained_sparse_misfit(const Map& map, const PlacedRows& placed, std::size_t row) {
+  const std::vector<float> values = placed.rows.dense_row(row);
+  const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {
+    return distance(map.training.metric, values, map.prototypes.row(each));
+  });
+  Prototypes both = rows_at(map.prototypes, std::array{unit, unit});
+  std::ranges::copy(values, both.row(0).begin());
+  const auto off = [&](std::size_t k) { return std::abs(both(0, k) - both(1, k)); };
+  std::size_t farthest = 0;
+  for (std::size_t k = 0; k < values.size(); ++k) farthest = off(k) > off(farthest) ? k : farthest;
+  const Matrix<double> shown = in_data_units(both, map.preparation);
+  const double length = 1.0 / placed.rows.sparse.value().row(row).scale;
+  return {row, placed.placement.misfits[row], farthest, length * shown(0, farthest),
+          length * shown(1, farthest)};
+}
+
 }  // namespace
 
 std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
@@ -240,10 +257,14 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
     ++profiles[map.clusters[unit]].rows;
     profiles[map.clusters[unit]].share += placed.placement.weight(row);
   }
+  for (ClusterProfile& profile : profiles) profile.share /= total;
+  if (placed.rows.sparse) {
+    add_terms(map, placed, profiles);
+    return profiles;
+  }
   const ClusterSample rows(map, table, placed, sample);
   rows.add_traits(profiles, threads);
   parallel_for(count, 1, threads, [&](std::size_t cluster, std::size_t /*last*/) {
-    profiles[cluster].share /= total;
     profiles[cluster].typical_rows = rows.typical_rows(static_cast<Cluster>(cluster));
   });
   return profiles;
@@ -262,7 +283,8 @@ std::vector<UnusualRow> unusual_rows(const Map& map, const Table& table, const P
   }
   std::vector<UnusualRow> rows(worst.size());
   std::ranges::transform(worst, rows.begin(), [&](std::size_t row) {
-    return explained_misfit(map, table, placed, row);
+    return placed.rows.sparse ? explained_sparse_misfit(map, placed, row)
+                              : explained_misfit(map, table, placed, row);
   });
   return rows;
 }

@@ -56,8 +56,9 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
   Findings findings = {.labels = RowLabels::for_report(map, table),
                        .errors = errors_of(map.lattice, placed.placement)};
   const std::vector<std::size_t> sample =
-      sampled_rows(placed.placement, 4 * enough_rows(placed.rows.values.columns()));
+      sampled_rows(placed.placement, 4 * enough_rows(placed.rows.numbers_per_row()));
   findings.sampled_rows = sample.size();
+  findings.has_terms = placed.rows.sparse.has_value();
   count_misfits(placed.placement, findings);
   if (!map.clusters.empty()) {
     findings.deserted_clusters = deserted_clusters(map, placed.placement);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "tessom/cluster/row_sample.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/cluster/variance_shares.h"
 #include "tessom/core/principal_axes.h"
 #include "tessom/core/random.h"
@@ -63,7 +64,13 @@ std::vector<Trend::Part> leading_parts(const Preparation& preparation,
 
 Trend trend_of(const Map& map, const Table& table, const PlacedRows& placed) {
   const std::vector<std::size_t> sample =
-      sampled_rows(placed.placement, enough_rows(placed.rows.values.columns()));
+      sampled_rows(placed.placement, enough_rows(placed.rows.numbers_per_row()));
+  if (placed.rows.sparse) {
+    const Narrowed narrow = narrowed(map, placed, sample);
+    Trend trend = trend_of(narrow.map, table, narrow.placed);
+    for (Trend::Part& part : trend.parts) part.feature = narrow.features[part.feature];
+    return trend;
+  }
   Prepared rows = rows_at(placed.rows, sample);
   // Each of KACM's dimensions mixes all the answers, so those themselves are shuffled.
   if (Preparation answers = map.preparation; answers.burt.rows() > 0) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "tessom/cluster/row_sample.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/model/imputation.h"
 
 namespace tessom {
@@ -57,6 +58,13 @@ std::vector<std::size_t> columns_of_dimensions(const Preparation& preparation) {
 
 std::vector<ShapingColumn> shaping_columns(const Map& map, const PlacedRows& placed,
                                            std::span<const std::size_t> rows) {
+  if (placed.rows.sparse) {
+    const Narrowed narrow = narrowed(map, placed, rows);
+    std::vector<ShapingColumn> ranking =
+        shaping_columns(narrow.map, narrow.placed, narrow.placed.rows.counted_rows());
+    for (ShapingColumn& each : ranking) each.column = narrow.features[each.column];
+    return ranking;
+  }
   std::vector<Cluster> clusters;
   for (const std::size_t row : rows) {
     clusters.push_back(map.clusters.empty() ? 0 : map.clusters[placed.placement.winners[row]]);

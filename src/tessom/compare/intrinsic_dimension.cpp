@@ -7,6 +7,7 @@
 
 #include "tessom/compare/steps.h"
 #include "tessom/core/parallel.h"
+#include "tessom/core/sparse_statistics.h"
 #include "tessom/measure/mapped.h"
 
 namespace tessom {
@@ -135,6 +136,14 @@ double intrinsic_dimension(const Samples& samples, std::uint64_t seed, std::size
     least = std::fmin(least, std::fmax(growth, angles));
   }
   return least;
+}
+
+double intrinsic_dimension(const Prepared& rows, std::uint64_t seed, std::size_t threads) {
+  if (!rows.sparse) return intrinsic_dimension(rows.samples(), seed, threads);
+  constexpr std::size_t components = 32;
+  const Matrix<float> points = principal_components(
+      rows_at(*rows.sparse, sample_of(rows.counted_rows(), rows_for_dimension, seed)), components);
+  return intrinsic_dimension(Samples(points), seed, threads);
 }
 
 }  // namespace tessom

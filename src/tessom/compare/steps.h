@@ -71,5 +71,7 @@ Training tuned_on(const Table& table, const FitOptions& options, const Tuning& t
 // seeded sample of at most 2000 rows less their repeats. NaN if fewer than four rows differ, if
 // they are all equally far apart, or if there are gaps between them at every scale.
 double intrinsic_dimension(const Samples& samples, std::uint64_t seed = 1, std::size_t threads = 0);
+// Sparse rows are judged on their leading principal components.
+double intrinsic_dimension(const Prepared& rows, std::uint64_t seed, std::size_t threads);
 
 }  // namespace tessom

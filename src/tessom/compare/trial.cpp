@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "tessom/compare/steps.h"
-#include "tessom/dataset/local_dataset.h"
+#include "tessom/dataset/dataset.h"
 #include "tessom/fit/flow.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/table/subset.h"
@@ -74,8 +74,7 @@ RowSample bystanders_from(std::size_t first, Placement& placement) {
 
 std::optional<Setup> setup_for(const Table& table, const FitOptions& options) {
   if (options.method) return std::nullopt;
-  LocalDataset rows(table, options.training.threads);
-  return set_up_to_train(rows, options);
+  return set_up_to_train(*held_dataset(table, options.training.threads), options);
 }
 
 Map trained(Dataset& rows, const std::optional<Setup>& setup, const FitOptions& options) {
@@ -99,8 +98,8 @@ std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size
 }
 
 Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning) {
-  LocalDataset rows(table, options.training.threads);
-  return tuned(rows, setup_for(table, options), options, tuning);
+  return tuned(*held_dataset(table, options.training.threads), setup_for(table, options), options,
+               tuning);
 }
 
 Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
@@ -109,9 +108,9 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   FitOptions options = candidate.options;
   Map map = [&] {
     const Table training_rows = subset(validation.table, kept);
-    LocalDataset rows(training_rows, options.training.threads);
-    if (candidate.tuning) options.training = tuned(rows, setup, options, *candidate.tuning);
-    return trained(rows, setup, options);
+    const std::unique_ptr<Dataset> rows = held_dataset(training_rows, options.training.threads);
+    if (candidate.tuning) options.training = tuned(*rows, setup, options, *candidate.tuning);
+    return trained(*rows, setup, options);
   }();
 
   Trial trial = {.units = map.lattice.units()};

@@ -73,6 +73,19 @@ void refuse_joint_problems(const Table& schema, const Preparation& preparation) 
 
 }  // namespace
 
+std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard) {
+  const double spacing = draw.weights.back() / static_cast<double>(draw.rows);
+  const auto first = static_cast<std::size_t>(std::max(draw.weights.at(shard) / spacing - 1, 0.0));
+  const auto last = static_cast<std::size_t>(draw.weights.at(shard + 1) / spacing + 2);
+  const std::uint64_t salt = scrambled(draw.seed);
+  std::vector<double> marks;
+  for (std::size_t part = first; part < std::min(last, draw.rows); ++part) {
+    const double offset = uniform_from(scrambled(salt + part));
+    marks.push_back((static_cast<double>(part) + offset) * spacing);
+  }
+  return marks;
+}
+
 void copy_totals(const std::vector<double>& totals, std::span<double> target) {
   if (totals.size() != target.size()) fail("the shards' totals have the wrong length");
   std::ranges::copy(totals, target.begin());
@@ -107,9 +120,16 @@ void widen_box(const Samples& samples, Matrix<float>& box, std::size_t threads) 
 Prepared joined_rows(const std::vector<Prepared>& parts) {
   std::size_t count = 0;
   for (const Prepared& part : parts) count += part.values.rows();
-  Prepared rows = {Matrix<float>(count, parts.at(0).values.columns()), {}, {}};
+  const bool is_sparse =
+      std::ranges::any_of(parts, [](auto& part) { return part.sparse.has_value(); });
+  Prepared rows = {Matrix<float>(count, is_sparse ? 0 : parts.at(0).values.columns()), {}, {}};
+  if (is_sparse) rows.sparse.emplace();
   for (auto next = rows.values.values().begin(); const Prepared& part : parts) {
-    next = std::ranges::copy(part.values.values(), next).out;
+    if (rows.sparse) {
+      rows.sparse->append(part.sparse ? *part.sparse : SparseRows(part.values));
+    } else {
+      next = std::ranges::copy(part.values.values(), next).out;
+    }
     rows.weights.insert(rows.weights.end(), part.weights.begin(), part.weights.end());
   }
   return rows;
@@ -169,6 +189,8 @@ void Dataset::count_rows() {
     counts_.has_missing |= part.has_missing;
     counts_.has_weights |= part.has_weights;
     counts_.is_streamed |= part.is_streamed;
+    counts_.is_sparse |= part.is_sparse;
+    counts_.nonzeros += part.nonzeros;
   }
   if (counts_.rows == 0) fail("no row has both a known value and a weight above 0");
 }

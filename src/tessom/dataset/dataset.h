@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tessom/core/principal_axes.h"
+#include "tessom/core/sparse_tally.h"
 #include "tessom/core/tally.h"
 #include "tessom/dataset/protocol.h"
 #include "tessom/search/errors.h"
@@ -36,8 +37,8 @@ class Dataset {
 
   Preparation select_columns(const Selection& selection, std::vector<std::string>& notes);
   // Adds a note on values that are far from all others.
-  void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
-                     std::vector<std::string>& notes);
+  virtual void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
+                             std::vector<std::string>& notes);
   // For each feature, the bins of its measures if automatic scaling found that they may have
   // several modes, and otherwise none. Only the first call gets them.
   std::vector<std::vector<Bin>> take_flat_columns() { return std::move(flat_columns_); }
@@ -65,6 +66,11 @@ class Dataset {
 
   // Sets the tally afresh. By default it is of all the rows, each added to its winner.
   virtual void tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) = 0;
+  // The same, if the rows are sparse. It borrows the prototypes.
+  virtual std::optional<SparseTally> sparse_tally(const Prototypes& /*prototypes*/,
+                                                  const Counting& /*counting*/) {
+    return {};
+  }
   // Frees what tally() keeps from one epoch to the next.
   virtual void end_epochs() {}
   ErrorSums error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice);
@@ -104,11 +110,18 @@ class Dataset {
   Starts weights_;
 };
 
+// Holds all the rows, dense or sparse as they come. It borrows them.
+std::unique_ptr<Dataset> held_dataset(const Table& table, std::size_t threads);
+std::unique_ptr<Dataset> held_dataset(const Prepared& rows, std::size_t threads);
+
 // Of rows in other processes. It borrows `shares`.
 std::unique_ptr<Dataset> sharded_dataset(Shares& shares);
 // The other end of Shares::finish().
 Message run_on_samples(const Message& request, const std::vector<Message>& samples,
                        const SampleJob& job);
+
+// Those in the parts that a shard touches. A part's mark does not depend on who asks.
+std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard);
 
 void copy_totals(const std::vector<double>& totals, std::span<double> target);
 // Widens a box, which begins as missing values, to hold the samples.

@@ -5,6 +5,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
 #include "tessom/search/screen.h"
+#include "tessom/table/sparse.h"
 
 namespace tessom {
 namespace {
@@ -48,6 +49,17 @@ void require_room(double map_bytes, std::size_t memory) {
   if (map_bytes <= small_map_bytes || fits(map_bytes, memory)) return;
   fail("the map alone needs ⟦memory⟧ {}, and the limit is {}; raise it, or give a smaller ⟦size⟧",
        memory_for(map_bytes), memory_text(static_cast<double>(memory)));
+}
+
+void require_room_for_sparse(const Table& table, std::size_t units, std::size_t memory) {
+  const SparseRows& rows = table.numbers->sparse()->rows;
+  const double bytes =
+      static_cast<double>(sizeof(Nonzero) * rows.nonzeros()) +
+      bytes_per_row(0) * static_cast<double>(rows.rows()) +
+      sparse_bytes_per_number * static_cast<double>(units) * static_cast<double>(rows.columns());
+  if (fits(bytes, memory)) return;
+  fail("sparse rows are not streamed, so these and their map need ⟦memory⟧ {}, and the limit is {}",
+       memory_for(bytes), memory_text(static_cast<double>(memory)));
 }
 
 std::size_t rows_at_a_time(double row_bytes, double map_bytes, std::size_t memory) {

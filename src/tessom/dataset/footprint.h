@@ -8,6 +8,9 @@
 
 namespace tessom {
 
+// For each number of a map of sparse rows: the prototypes, and their copies as it is finished.
+inline constexpr double sparse_bytes_per_number = 12;
+
 inline std::size_t reading_memory(std::size_t memory) {
   return memory / 8;
 }
@@ -33,5 +36,8 @@ void require_room(double map_bytes, std::size_t memory);
 // The rows to take at a time, and the rows to take in place of all of them.
 std::size_t rows_at_a_time(double row_bytes, double map_bytes, std::size_t memory);
 std::size_t subsample_rows(double row_bytes, std::size_t memory);
+
+// Sparse rows are never streamed, so this throws unless they and the map fit.
+void require_room_for_sparse(const Table& table, std::size_t units, std::size_t memory);
 
 }  // namespace tessom

@@ -33,20 +33,6 @@ std::span<const double> marks_of_shard(std::span<const double> marks, const Star
   return {from(starts.at(shard)), from(starts.at(shard + 1))};
 }
 
-// Those in the parts that a shard touches. A part's mark does not depend on who asks.
-std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard) {
-  const double spacing = draw.weights.back() / static_cast<double>(draw.rows);
-  const auto first = static_cast<std::size_t>(std::max(draw.weights.at(shard) / spacing - 1, 0.0));
-  const auto last = static_cast<std::size_t>(draw.weights.at(shard + 1) / spacing + 2);
-  const std::uint64_t salt = scrambled(draw.seed);
-  std::vector<double> marks;
-  for (std::size_t part = first; part < std::min(last, draw.rows); ++part) {
-    const double offset = uniform_from(scrambled(salt + part));
-    marks.push_back((static_cast<double>(part) + offset) * spacing);
-  }
-  return marks;
-}
-
 template <class Number>
 std::vector<double> as_totals(const Matrix<Number>& matrix) {
   return {matrix.values().begin(), matrix.values().end()};
@@ -242,6 +228,7 @@ LocalDataset::LocalDataset(const Table& table, std::size_t threads)
 
 LocalDataset::LocalDataset(const Table& table, const ShardOptions& options)
     : table_(&table), options_(options), is_held_(false) {
+  if (table.is_sparse()) fail("sparse rows cannot be split among workers; one uses all its cores");
   if (options_.memory == 0) options_.memory = default_memory();
 }
 

@@ -31,9 +31,9 @@ inline auto fields_of(Feature& feature) {
 
 inline auto fields_of(Preparation& preparation) {
   auto& [scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-         named_labels, has_named_features] = preparation;
+         named_labels, has_named_features, sparse_columns, first_index] = preparation;
   return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-                  named_labels, has_named_features);
+                  named_labels, has_named_features, sparse_columns, first_index);
 }
 
 inline auto fields_of(Prepared& rows) {

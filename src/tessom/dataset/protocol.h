@@ -100,6 +100,8 @@ struct RowCounts {
   bool has_missing = false;
   bool has_weights = false;
   bool is_streamed = false;
+  bool is_sparse = false;
+  double nonzeros = 0;  // Of sparse rows.
 };
 
 struct CountsRequest {

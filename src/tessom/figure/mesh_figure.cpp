@@ -112,7 +112,7 @@ MeshRows mesh_rows(const Map& map, const DataPlane& plane, const Table& table,
       prepare_and_place(map, table, {.runners_up = false, .threads = threads});
   MeshRows shown = {.all = placement.counted_rows()};
   for (const std::size_t row : sampled_rows(placement, most_mesh_rows)) {
-    shown.places.push_back(plane.place(rows.values.row(row), placement.winners[row]));
+    shown.places.push_back(plane.place(rows.dense_row(row), placement.winners[row]));
   }
   return shown;
 }

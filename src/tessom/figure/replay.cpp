@@ -1,7 +1,7 @@
 #include "tessom/figure/replay.h"
 
 #include "tessom/core/fail.h"
-#include "tessom/dataset/local_dataset.h"
+#include "tessom/dataset/dataset.h"
 #include "tessom/geometry/geometry.h"
 
 namespace tessom {
@@ -21,7 +21,8 @@ void replay(const Map& map, const Table& table, std::size_t stages, const Replay
     fail("the model does not hold its start, which came from a file, so it cannot be replayed");
   }
   training.threads = threads;
-  LocalDataset rows(table, threads);
+  const std::unique_ptr<Dataset> held = held_dataset(table, threads);
+  Dataset& rows = *held;
   rows.prepare({map.preparation});
   map.geometry->complete(table, rows.rows());
   Map so_far = map;

@@ -3,7 +3,6 @@
 #include "tessom/cluster/column_modes.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
-#include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/categories.h"
 #include "tessom/fit/checkpoint.h"
 #include "tessom/fit/finish.h"
@@ -111,6 +110,7 @@ void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes
 }  // namespace
 
 Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes) {
+  if (rows.schema().is_sparse()) require_tallies(options, "take sparse rows");
   return options.geometry().set_up(
       rows, {options.columns, options.training.metric, options.regions, options.start.has_value()},
       notes);
@@ -127,7 +127,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   check(options.training);
   std::vector<std::string> notes;
   std::optional<CategoryMethod> method;
-  if (options.method) method.emplace(options);
+  if (options.method && !rows.schema().is_sparse()) method.emplace(options);
   Setup setup = method ? method->set_up(rows.schema(), notes) : set_up(rows, options, notes);
 
   const double bytes = map_bytes(rows.schema(), options, setup.preparation.dimensions());
@@ -151,8 +151,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
 }
 
 Map train_map(const Table& table, const FitOptions& options) {
-  LocalDataset rows(table, options.training.threads);
-  return train_map(rows, options).map;
+  return train_map(*held_dataset(table, options.training.threads), options).map;
 }
 
 Setup set_up_to_train(Dataset& rows, const FitOptions& options) {

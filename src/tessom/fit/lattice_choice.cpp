@@ -14,6 +14,10 @@ namespace {
 
 constexpr double widest_aspect = 2;
 
+// Prototypes are dense however sparse the rows are. By default they take about 100 MB at most.
+constexpr std::size_t most_numbers_for_sparse = 25'000'000;
+constexpr std::size_t fewest_units_for_sparse = 100;
+
 // A start says how large the map is, and a starting map also says what the user does not.
 Lattice lattice_of_start(const Start& start, LatticeRequest request,
                          std::vector<std::string>& notes) {
@@ -65,6 +69,10 @@ std::size_t default_units(std::size_t rows, std::size_t most) {
 }
 
 Lattice lattice_for(Dataset& rows, const LatticeRequest& request, std::size_t most) {
+  if (rows.counts().is_sparse) {
+    most = std::clamp(most_numbers_for_sparse / rows.counts().columns,
+                      std::min(fewest_units_for_sparse, most), most);
+  }
   const std::vector<double> deviations = rows.principal_axes(2).deviations;
   const double aspect = deviations.size() == 2 ? deviations[0] / deviations[1] : widest_aspect;
   return grid(shape_near(request.kind.value_or(LatticeKind::hexagonal),

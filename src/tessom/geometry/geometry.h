@@ -141,6 +141,12 @@ std::unique_ptr<StraightDistances> dense_distances(const PointDistance& distance
                                                    const Prototypes& prototypes,
                                                    const Prepared& rows);
 
+std::unique_ptr<StraightDistances> sparse_distances(const Search& search,
+                                                    const Prototypes& prototypes,
+                                                    const Prepared& rows);
+// One that also takes sparse rows, if the preparation is of such.
+std::shared_ptr<const Geometry> vector_geometry(Metric metric, const Preparation& preparation);
+
 // The one place where the options choose a geometry.
 const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions);
 extern const GeometryKind vector_kind;

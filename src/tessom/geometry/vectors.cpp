@@ -1,13 +1,15 @@
 // Vectors under a metric.
 
+#include "tessom/core/sparse_statistics.h"
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/search/sparse_search.h"
 #include "tessom/train/train.h"
 
 namespace tessom {
 namespace {
 
-class Vectors final : public Geometry {
+class Vectors : public Geometry {
  public:
   explicit Vectors(Metric metric) : metric_(metric) {}
 
@@ -74,8 +76,66 @@ class Vectors final : public Geometry {
     if (facts_of(metric_).is_angle) scale_to_length_one(point);
   }
 
+ protected:
+  Metric metric() const { return metric_; }
+
  private:
   Metric metric_;
+};
+
+// Its prototypes are dense all the same, and so may new rows be.
+class SparseVectors final : public Vectors {
+ public:
+  explicit SparseVectors(Metric own) : Vectors(own) { require_sparse_metric(own); }
+
+  Placement place(PointsView prototypes, const Prepared& rows, bool with_runners_up,
+                  std::size_t threads) const override {
+    if (!rows.sparse) return Vectors::place(prototypes, rows, with_runners_up, threads);
+    Placement placement = SparseSearch(prototypes.values, {metric(), threads}).place(*rows.sparse);
+    placement.weights = rows.weights;
+    return placement;
+  }
+
+  Matrix<double> distances(PointsView prototypes, const Prepared& rows,
+                           std::size_t threads) const override {
+    if (!rows.sparse) return Vectors::distances(prototypes, rows, threads);
+    return SparseSearch(prototypes.values, {metric(), threads}).distances(*rows.sparse);
+  }
+
+  std::vector<double> squares_to(PointsView prototypes, const Prepared& rows, std::size_t first,
+                                 UnitLists units, std::size_t threads) const override {
+    if (!rows.sparse) return Vectors::squares_to(prototypes, rows, first, units, threads);
+    std::vector<double> squares =
+        SparseSearch(prototypes.values, {metric(), threads}).distances(*rows.sparse, first, units);
+    const MetricFacts facts = facts_of(metric());
+    for (double& square : squares) square = facts.squared(square);
+    return squares;
+  }
+
+  std::unique_ptr<StraightDistances> straight(PointsView prototypes, const Prepared& rows,
+                                              std::size_t threads) const override {
+    if (!rows.sparse) return Vectors::straight(prototypes, rows, threads);
+    return sparse_distances({metric(), threads}, prototypes.values, rows);
+  }
+
+  // Wide rows are cut to their principal components, as in latent semantic analysis. No value is
+  // missing, so the prototypes are not needed.
+  Cloud cloud(PointsView prototypes, const Prepared& rows, std::span<const std::size_t> chosen,
+              std::size_t threads) const override {
+    if (!rows.sparse) return Vectors::cloud(prototypes, rows, chosen, threads);
+    const SparseRows some = rows_at(*rows.sparse, chosen);
+    return {
+        some.columns() <= widest_cloud ? as_dense(some) : principal_components(some, components),
+        {}};
+  }
+
+  std::size_t cloud_columns(std::size_t columns) const override {
+    return std::min(columns, widest_cloud);
+  }
+
+ private:
+  static constexpr std::size_t widest_cloud = 200;
+  static constexpr std::size_t components = 32;
 };
 
 Setup set_up_vectors(Dataset& rows, const GeometryOptions& options,
@@ -89,13 +149,19 @@ Setup set_up_vectors(Dataset& rows, const GeometryOptions& options,
   if (!constant.empty()) {
     notes.push_back("constant, so no part of distances: " + abridged(constant));
   }
-  return {std::move(preparation), vector_geometry(options.metric)};
+  auto geometry = vector_geometry(options.metric, preparation);
+  return {std::move(preparation), std::move(geometry)};
 }
 
 }  // namespace
 
 std::shared_ptr<const Geometry> vector_geometry(Metric metric) {
   return std::make_shared<Vectors>(metric);
+}
+
+std::shared_ptr<const Geometry> vector_geometry(Metric metric, const Preparation& preparation) {
+  if (preparation.is_sparse()) return std::make_shared<SparseVectors>(metric);
+  return vector_geometry(metric);
 }
 
 const GeometryKind vector_kind = {

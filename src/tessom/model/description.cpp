@@ -10,6 +10,7 @@
 #include "tessom/geometry/geometry.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
+#include "tessom/preprocess/sparse_preparation.h"
 
 namespace tessom {
 namespace {
@@ -107,6 +108,8 @@ void preparation_fields(auto field, auto& preparation) {
   field.unless_unset("for_cosine", preparation.for_cosine);
   field.unless_unset("named_labels", preparation.named_labels);
   field.unless_unset("named_features", preparation.has_named_features);
+  field.unless_unset("sparse_columns", preparation.sparse_columns);
+  field("first_index", preparation.first_index);
 }
 
 void feature_fields(auto field, auto& feature) {
@@ -177,6 +180,7 @@ Preparation read_preparation(const Json& json) {
     }
     preparation.features.push_back(std::move(feature));
   }
+  if (preparation.is_sparse()) require_zeros_kept(preparation);
   if (json.contains("burt")) preparation.burt = read_burt_table(json.at("burt"), preparation);
   return preparation;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/core/fail.h"
 #include "tessom/search/column_math.h"
 #include "tessom/table/names.h"
 
@@ -33,6 +34,8 @@ Imputation::Imputation(const Map& map, const Table& table)
       unscaled_(without_scaling(map.preparation)),
       measures_(table, unscaled_),
       prototypes_(in_data_units(map)) {
+  if (table.is_sparse())
+    fail("sparse rows have no missing values, so there is nothing to ⟦impute⟧");
   const ColumnFinder finder(table);
   for (const FeatureColumn& column : columns_) {
     const auto index = column.is_categorical ? finder.find(column.name) : std::nullopt;

@@ -14,6 +14,7 @@
 #include "tessom/model/imputation.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/preprocess/preparer.h"
+#include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -45,8 +46,7 @@ std::vector<double> misfits_of(const Map& map, const UsualUnits& units, const Pr
   std::vector<double> misfits = placement.distances;
   for (std::size_t next = 0; next < misfits.size();) {
     std::vector<std::size_t> rows;
-    for (; next < misfits.size() && rows.size() * map.prototypes.columns() < numbers_in_block;
-         ++next) {
+    for (; next < misfits.size() && rows.size() * all.values.columns() < numbers_in_block; ++next) {
       const Unit unit = placement.winners[next];
       if (unit == no_unit) continue;
       if (std::isnan(remoteness[unit])) rows.push_back(next);
@@ -83,6 +83,7 @@ std::optional<Placement> placed_in_runs(const Map& map, const Table& table,
                                         const PlaceOptions& options) {
   constexpr std::size_t first_rows = 256;
   if (table.rows <= first_rows || !map.geometry->has_means()) return std::nullopt;
+  if (stays_sparse(table, map.preparation)) return std::nullopt;
   const PoolScope helpers;
   const Preparer preparer(table, map.preparation);
   std::vector<double> weights = row_weights(table, map.preparation);

@@ -50,19 +50,26 @@ Group reading_group(ReadOptions& options) {
   const auto take_missing = [&](const Value& value) {
     for (const std::string& word : split(value.text, ',')) options.missing.push_back(word);
   };
-  return {"Reading (each is worked out from the file unless it is given)",
-          {{"delimiter", Type::text, "A character, or comma, semicolon, tab, bar or space", "",
-            [&](const Value& value) { options.delimiter = parse_delimiter(value.text); }},
-           {"decimal", Type::choice, "The decimal mark: point or comma", "", take_decimal},
-           {"encoding", Type::choice, "Such as utf-8, utf-16, windows-1252 or shift_jis", "",
-            [&](const Value& value) { options.encoding = value.text; }},
-           count_option("skip", "Lines above the header", options.skip),
-           {"no-header", Type::flag, "The first line is a row. Columns are named x0, x1, ...", "",
-            [&](const Value& /*value*/) { options.header = false; }},
-           {"header", Type::flag, "The first line names the columns, even with numbers", "",
-            [&](const Value& /*value*/) { options.header = true; }},
-           {"missing", Type::words, "Further words or numbers for a missing value, such as -200",
-            "", take_missing}}};
+  return {
+      "Reading (each is worked out from the file unless it is given)",
+      {{"delimiter", Type::text, "A character, or comma, semicolon, tab, bar or space", "",
+        [&](const Value& value) { options.delimiter = parse_delimiter(value.text); }},
+       {"decimal", Type::choice, "The decimal mark: point or comma", "", take_decimal},
+       {"encoding", Type::choice, "Such as utf-8, utf-16, windows-1252 or shift_jis", "",
+        [&](const Value& value) { options.encoding = value.text; }},
+       count_option("skip", "Lines above the header", options.skip),
+       {"no-header", Type::flag, "The first line is a row. Columns are named x0, x1, ...", "",
+        [&](const Value& /*value*/) { options.header = false; }},
+       {"header", Type::flag, "The first line names the columns, even with numbers", "",
+        [&](const Value& /*value*/) { options.header = true; }},
+       {"missing", Type::words, "Further words or numbers for a missing value, such as -200", "",
+        take_missing},
+       path_option("column-names", "For a sparse file: its terms, one on each line",
+                   options.column_names),
+       path_option("row-names", "For a sparse file: its rows' names, one on each line",
+                   options.row_names),
+       flag("transpose", "Take a Matrix Market file's columns as the rows", options.transpose),
+       count_option("first-index", "Of an svmlight file's columns: 0 or 1", options.first_index)}};
 }
 
 Group region_group(RegionFiles& files, const std::string& default_coordinates) {

@@ -90,10 +90,36 @@ Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
   for (std::size_t i = 0; i < indices.size() && !rows.weights.empty(); ++i) {
     part.weights.push_back(rows.weights[indices[i]]);
   }
+  if (rows.sparse) {
+    part.values = Matrix<float>(indices.size(), 0);
+    part.sparse = rows_at(*rows.sparse, indices);
+  }
   return part;
 }
 
+std::vector<float> Prepared::dense_row(std::size_t row) const {
+  if (!sparse) return {values.row(row).begin(), values.row(row).end()};
+  std::vector<float> dense(sparse->columns());
+  sparse->row(row).write_to(dense);
+  return dense;
+}
+
+std::vector<std::size_t> Prepared::counted_rows() const {
+  if (!sparse) return spread_rows(samples(), values.rows());
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < sparse->rows(); ++row) {
+    if (weight(row) > 0 && !sparse->row(row).is_left_out()) rows.push_back(row);
+  }
+  return rows;
+}
+
+std::size_t Prepared::numbers_per_row() const {
+  if (!sparse) return values.columns();
+  return std::min(sparse->columns(), 1 + 2 * sparse->nonzeros() / (sparse->rows() + 1));
+}
+
 Samples Prepared::samples() const& {
+  if (sparse) fail("this job needs dense rows, and these are sparse");
   if (!is_known_whole) return Samples(values, weights);
   return Samples::checked(values.values(), values.columns(), {}, false).weighted(weights);
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "tessom/cluster/row_sample.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/json.h"
 #include "tessom/core/text.h"
 #include "tessom/figure/colours.h"
@@ -14,6 +15,7 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/imputation.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {
@@ -137,6 +139,18 @@ void add_values(const Map& map, const Table& table, const Findings& findings,
   }
 }
 
+void add_row_terms(const Map& map, const Table& table, const std::vector<std::size_t>& rows,
+                   Json& json) {
+  const SparseRows listed = prepare(map, subset(table, rows)).sparse.value();
+  Json cells = Json::array();
+  for (std::size_t i = 0; i < listed.rows(); ++i) {
+    cells.push_back(
+        printable(joined(top_terms(map.preparation, listed.row(i), usual_top_terms)), 120));
+  }
+  json["labels"].push_back({{"name", "top terms"}, {"cells", std::move(cells)}});
+  json["values"] = Json::array();
+}
+
 Json rows_json(const Map& map, const Table& table, const Findings& findings,
                std::vector<std::string>& caps) {
   const std::vector<std::size_t> rows = listed_rows(map, findings);
@@ -154,13 +168,14 @@ Json rows_json(const Map& map, const Table& table, const Findings& findings,
     json["misfit"].push_back(brief(findings.placement.misfits[row], 3));
   }
   add_labels(findings.labels, rows, json, caps);
-  add_values(map, table, findings, rows, json, caps);
+  findings.has_terms ? add_row_terms(map, table, rows, json)
+                     : add_values(map, table, findings, rows, json, caps);
   return json;
 }
 
 Json planes_json(const Map& map, const Findings& findings, std::vector<std::string>& caps) {
-  const std::size_t most =
-      std::clamp<std::size_t>(most_plane_values / map.lattice.units(), 1, 1000);
+  const std::size_t most = std::clamp<std::size_t>(most_plane_values / map.lattice.units(), 1,
+                                                   findings.has_terms ? 200 : 1000);
   const std::vector<FeatureColumn> columns = feature_columns_of(map.preparation);
   const Matrix<double> values = in_data_units(map);
   Json planes = Json::array();

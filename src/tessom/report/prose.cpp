@@ -179,8 +179,9 @@ std::string cluster_card(const Map& map, const Findings& findings, std::size_t c
   if (profile.traits.empty()) {
     html += R"(<p class="quiet">No single feature sets it apart.</p>)";
   } else {
-    html +=
-        R"(<table><thead><tr><th>Set apart by</th><th>Here</th><th>Others</th><td></td></tr></thead><tbody>)";
+    html += fmt::format(
+        R"(<table><thead><tr><th>{}</th><th>Here</th><th>Others</th><td></td></tr></thead><tbody>)",
+        findings.has_terms ? "Top terms" : "Set apart by");
     for (const Trait& trait : profile.traits) html += trait_html(map, trait);
     html += "</tbody></table>";
   }
@@ -255,6 +256,11 @@ std::string clusters_html(const Map& map, const Findings& findings) {
   if (findings.clusters.empty()) return "";
   std::string html = R"(<div class="cards">)";
   for (std::size_t i = 0; i < findings.clusters.size(); ++i) html += cluster_card(map, findings, i);
+  if (findings.has_terms) {
+    return html +
+           R"(</div><p class="quiet">Top terms are the columns whose mean is furthest above )"
+           "that of the other rows. Each is shown with the share of rows that have it.</p>";
+  }
   html += R"(</div><p class="quiet">Values are medians in the data's own units, or shares. A bar )"
           "spans the middle half of the values: the upper one in the cluster, and the lower one in "
           "all other rows.";

@@ -2,12 +2,14 @@
 // error: the gradient that refinement descends. See docs/quality.md.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "tessom/core/tally.h"
 #include "tessom/lattice/lattice.h"
 #include "tessom/search/nearest.h"
+#include "tessom/search/rival_race.h"
 
 namespace tessom {
 
@@ -20,5 +22,13 @@ Neighbours neighbours_of(const Lattice& lattice);
 std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototypes,
                                const Neighbours& neighbours, std::span<const Unit> winners,
                                std::span<const Unit> runners_up, const Search& search);
+
+// The same for rows of any kind. `measure` does as measure_races(), for a run of at most `run_rows`
+// from `first` on.
+using MeasureRaces =
+    std::function<void(std::size_t first, std::span<const Unit> fields, std::span<RivalRace>)>;
+std::vector<RowPulls> pulls_of(const Neighbours& neighbours, std::span<const Unit> winners,
+                               std::span<const Unit> runners_up, const Search& search,
+                               std::size_t run_rows, const MeasureRaces& measure);
 
 }  // namespace tessom

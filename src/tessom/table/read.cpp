@@ -2,8 +2,8 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/table/csv/text_stream.h"
-#include "tessom/table/csv/text_table.h"
 #include "tessom/table/formats/npy.h"
+#include "tessom/table/formats/sparse_text.h"
 
 namespace tessom {
 namespace {
@@ -51,26 +51,24 @@ void refuse_other_formats(std::string_view start, const std::string& name) {
   }
   const std::string extension = unpacked_extension_of(name);
   if (extension == ".parquet" && start.starts_with("PAR1")) fail("it is {}", signatures[2].what);
-  if (extension == ".svm" || extension == ".libsvm") {
-    fail("it is a sparse file of index:value pairs; save the dense rows as CSV or .npy");
-  }
 }
 
 // iconv judges the encoding. A statistical detector would not do: a table has so few letters that
 // it takes "Zoë" in UTF-8 for Baltic text.
 Table read_text(const File& file, std::string_view start, const ReadOptions& options) {
-  if (options.encoding) return read_text_table(file, *options.encoding, options);
+  const TextReader read = text_reader_for(file.name(), start, options);
+  if (options.encoding) return read(file, *options.encoding, options);
   if (start.starts_with("\xFF\xFE") || (start.size() > 1 && start[0] != 0 && start[1] == 0)) {
-    return read_text_table(file, "UTF-16LE", options);
+    return read(file, "UTF-16LE", options);
   }
   if (start.starts_with("\xFE\xFF") || (start.size() > 1 && start[0] == 0 && start[1] != 0)) {
-    return read_text_table(file, "UTF-16BE", options);
+    return read(file, "UTF-16BE", options);
   }
   try {
-    return read_text_table(file, "UTF-8", options);
+    return read(file, "UTF-8", options);
   } catch (const WrongEncoding&) {
     if (start.starts_with("\uFEFF")) throw;
-    return read_text_table(file, "Windows-1252", options);
+    return read(file, "Windows-1252", options);
   }
 }
 
@@ -82,7 +80,7 @@ Table read_table(File file, const ReadOptions& options) {
     if (file.read_up_to(0, npy_magic.size()) == npy_magic) {
       return read_npy(std::move(file), options);
     }
-    const std::string start = first_bytes(file, 16);
+    const std::string start = first_bytes(file, 24);
     refuse_other_formats(start, name);
     return read_text(file, start, options);
   } catch (const Error& error) {

@@ -12,6 +12,7 @@
 #include "tessom/core/text.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
+#include "tessom/table/sparse.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -179,6 +180,7 @@ void join_text(const std::vector<Table>& parts, const ColumnsByPart& columns, st
 
 Table end_to_end(std::vector<Table> parts, std::size_t memory) {
   if (parts.size() == 1) return std::move(parts[0]);
+  if (std::ranges::any_of(parts, &Table::is_sparse)) return joined_sparse(parts);
   Table whole = joint_schema(parts);
   if (parts.empty()) return whole;
   ColumnsByPart columns;

@@ -1,8 +1,10 @@
 #include "tessom/table/subset.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "tessom/core/fail.h"
+#include "tessom/table/sparse.h"
 
 namespace tessom {
 namespace {
@@ -65,7 +67,11 @@ Table subset(const Table& table, std::vector<std::size_t> rows) {
       if (column.text[row].empty()) ++kept.missing;
     }
   }
-  part.numbers = std::make_shared<ChosenRows>(table.numbers, std::move(rows));
+  if (table.is_sparse()) {
+    part.numbers = rows_at(*table.numbers->sparse(), rows);
+  } else {
+    part.numbers = std::make_shared<ChosenRows>(table.numbers, std::move(rows));
+  }
   return part;
 }
 
@@ -80,6 +86,11 @@ Table slice(const Table& table, std::size_t first_row, std::size_t rows,
                 .rows = rows,
                 .numbers = numbers_from(table.numbers, first_row),
                 .has_names = table.has_names};
+  if (table.is_sparse()) {
+    std::vector<std::size_t> run(rows);
+    std::iota(run.begin(), run.end(), first_row);
+    part.numbers = rows_at(*table.numbers->sparse(), run);
+  }
   part.origin = [&table, first_row](std::size_t row) { return place_of(table, first_row + row); };
   for (const Column& column : table.columns) {
     Column& kept = part.columns.emplace_back(column.without_cells());

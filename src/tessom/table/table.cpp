@@ -5,11 +5,13 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/sparse.h"
 
 namespace tessom {
 namespace {
 
 std::vector<double> stored_numbers(const Table& table, const Column& column) {
+  if (column.slot && table.is_sparse()) return table.numbers->sparse()->column(*column.slot);
   std::vector<double> values(table.rows, missing_value);
   if (column.slot) {
     for_each_row(*table.numbers, 0, table.rows, [&](std::size_t row, std::span<const double> all) {

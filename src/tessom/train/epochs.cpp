@@ -21,21 +21,31 @@ float normal_float(double value) {
   return std::abs(value) < 1e-30 ? 0 : static_cast<float>(value);
 }
 
-void for_each_unit(const Prototypes& prototypes, std::size_t threads, const auto& visit) {
-  const std::size_t grain = grain_for(16 * prototypes.columns());
-  parallel_for(prototypes.rows(), grain, threads, [&](std::size_t first, std::size_t last) {
+// So that a slice of a sparse tally stays in the cache through all that is done to it. With the
+// weights it fills whole vectors.
+constexpr std::size_t slice_columns = 47;
+constexpr std::size_t most_slice_runs = 64;
+
+// Moving the prototypes takes about as long as a search for so many nonzeros in each column, so
+// drawing fewer would save little.
+constexpr double drawn_nonzeros_per_column = 100;
+
+void for_each_unit(std::size_t units, std::size_t columns, std::size_t threads, const auto& visit) {
+  parallel_for(units, grain_for(16 * columns), threads, [&](std::size_t first, std::size_t last) {
     for (std::size_t unit = first; unit < last; ++unit) visit(unit);
   });
 }
 
 // The noise of a mean depends on the rows in its neighbourhood, so a wide one needs few in all.
 std::size_t rows_to_draw(const Lattice& lattice, const Neighbourhood& neighbourhood,
-                         std::size_t columns) {
+                         const RowCounts& rows) {
   // Means of very few columns are less noisy, and very long rows are costly.
-  const auto length = static_cast<double>(columns);
+  const auto length = static_cast<double>(rows.columns);
   const double rows_in_neighbourhood =
       std::clamp(std::min(12 * length, 30'000 / length), 40.0, 80.0);
-  constexpr double fewest = 4096;
+  const double nonzeros = drawn_nonzeros_per_column * length;
+  const double fewest =
+      std::max(4096.0, rows.is_sparse ? rows.rows * nonzeros / (rows.nonzeros + 1) : 0);
   std::vector<double> weights;
   neighbourhood.weigh_around(lattice, lattice.units() / 2, weights);
   const double neighbourhoods =
@@ -52,53 +62,80 @@ Epochs::Epochs(Dataset& rows, const Lattice& lattice, const Training& training,
       training_(training),
       prototypes_(prototypes),
       smoothing_(lattice, training.threads),
-      tally_(lattice.units(), prototypes.columns(), rows.counts().has_missing),
+      tally_(rows.counts().is_sparse ? 0 : lattice.units(), prototypes.columns(),
+             rows.counts().has_missing),
       counting_{training.metric} {}
 
-void Epochs::count(std::size_t epoch, const Neighbourhood& neighbourhood) {
+// Returns the square of each unit's move.
+std::vector<double> Epochs::step_by_slice(std::size_t epoch, const Neighbourhood& neighbourhood,
+                                          const std::function<void(const Slice&)>& step) {
   counting_.draw.reset();
   if (training_.quick.value()) {
     // A pass over all the rows costs less for each, since it starts from their last winners.
-    const std::size_t wanted = rows_to_draw(lattice_, neighbourhood, prototypes_.columns());
+    const std::size_t wanted = rows_to_draw(lattice_, neighbourhood, rows_.counts());
     if (2 * static_cast<double>(wanted) < rows_.counts().rows) {
       counting_.draw = rows_.draw(wanted, scrambled(training_.seed) + epoch);
     }
   }
-  rows_.tally(prototypes_, counting_, tally_);
+  const std::size_t columns = prototypes_.columns();
+  std::vector<double> moves(lattice_.units());
+  const std::optional<SparseTally> sparse = rows_.sparse_tally(prototypes_, counting_);
+  if (!sparse) {
+    rows_.tally(prototypes_, counting_, tally_);
+    step({tally_, 0, columns, smoothing_, training_.threads, moves});
+    return moves;
+  }
+  const std::size_t run = slice_columns * divide_up(columns, slice_columns * most_slice_runs);
+  Matrix<double> moves_by_run(divide_up(columns, run), moves.size());
+  parallel_for(columns, run, training_.threads, [&](std::size_t first, std::size_t last) {
+    Smoothing smoothing(lattice_, 1);
+    Tally slice(moves.size(), slice_columns, false);
+    for (std::size_t column = first; column < last; column += slice_columns) {
+      const std::size_t width = std::min(slice_columns, last - column);
+      if (width < slice_columns) slice = Tally(moves.size(), width, false);
+      sparse->write_to(slice, column);
+      step({slice, column, width, smoothing, 1, moves_by_run.row(first / run)});
+    }
+  });
+  for (std::size_t i = 0; i < moves_by_run.rows(); ++i) {
+    std::ranges::transform(moves, moves_by_run.row(i), moves.begin(), std::plus());
+  }
+  return moves;
 }
 
 void Epochs::move_to_means(std::size_t epoch, double sigma, int twicing_rounds) {
   const Neighbourhood neighbourhood(training_.kernel, sigma, batch_kernel_depth);
-  count(epoch, neighbourhood);
-  const std::optional<Tally> counted = twicing_rounds > 0 ? std::optional(tally_) : std::nullopt;
-  smoothing_.apply(neighbourhood, tally_.totals());
-  for_each_unit(prototypes_, training_.threads, [&](std::size_t unit) {
-    for (std::size_t k = 0; k < prototypes_.columns(); ++k) {
-      const double weight = tally_.weight(unit, k);
-      if (weight >= least_weight) prototypes_(unit, k) = normal_float(tally_.sum(unit, k) / weight);
+  if (twicing_rounds > 0 && !box_) box_ = rows_.bounding_box();
+  step_by_slice(epoch, neighbourhood, [&](const Slice& slice) {
+    Matrix<double>& totals = slice.tally.totals();
+    const auto counted = twicing_rounds > 0 ? std::optional(slice.tally) : std::nullopt;
+    slice.smoothing.apply(neighbourhood, totals);
+    set_means(slice);
+    for (int round = 0; counted && round < twicing_rounds; ++round) {
+      for_each_unit(totals.rows(), slice.columns, slice.threads, [&](std::size_t unit) {
+        const std::span<double> residuals = totals.row(unit);
+        const float* const values = &prototypes_(unit, slice.first_column);
+        std::ranges::copy(counted->totals().row(unit), residuals.begin());
+        for (std::size_t k = 0; k < slice.columns; ++k) {
+          residuals[k] -= counted->weight(unit, k) * values[k];
+        }
+      });
+      slice.smoothing.apply(neighbourhood, totals);
+      add_means(slice, 1);
     }
   });
-  for (int round = 0; counted && round < twicing_rounds; ++round) {
-    for_each_unit(prototypes_, training_.threads, [&](std::size_t unit) {
-      const std::span<double> residuals = tally_.totals().row(unit);
-      std::ranges::copy(counted->totals().row(unit), residuals.begin());
-      for (std::size_t k = 0; k < prototypes_.columns(); ++k) {
-        residuals[k] -= counted->weight(unit, k) * prototypes_(unit, k);
-      }
-    });
-    smoothing_.apply(neighbourhood, tally_.totals());
-    add_means(1);
-  }
 }
 
 double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
   // Under some other kernels, a smoothed gradient could lead uphill.
   const Neighbourhood gaussian(Kernel::gaussian, sigma, batch_kernel_depth);
   if (!counting_.neighbours) counting_.neighbours = neighbours_of(lattice_);
-  count(epoch, gaussian);
-  smoothing_.apply(gaussian, tally_.totals());
-  std::vector<double> moves = add_means(rate);
-  for_each_unit(prototypes_, training_.threads, [&](std::size_t unit) {
+  if (!box_) box_ = rows_.bounding_box();
+  std::vector<double> moves = step_by_slice(epoch, gaussian, [&](const Slice& slice) {
+    slice.smoothing.apply(gaussian, slice.tally.totals());
+    add_means(slice, rate);
+  });
+  for_each_unit(moves.size(), prototypes_.columns(), training_.threads, [&](std::size_t unit) {
     if (moves[unit] == 0) return;
     const std::span<const Unit> near = lattice_.neighbours(unit);
     const double link = distance(Metric::euclidean, prototypes_.row(unit),
@@ -108,32 +145,41 @@ double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
   return std::sqrt(std::reduce(moves.begin(), moves.end()) / static_cast<double>(moves.size()));
 }
 
+void Epochs::set_means(const Slice& slice) {
+  for_each_unit(prototypes_.rows(), slice.columns, slice.threads, [&](std::size_t unit) {
+    float* const values = &prototypes_(unit, slice.first_column);
+    for (std::size_t k = 0; k < slice.columns; ++k) {
+      const double weight = slice.tally.weight(unit, k);
+      if (weight >= least_weight) values[k] = normal_float(slice.tally.sum(unit, k) / weight);
+    }
+  });
+}
+
 // A prototype is then no mean of rows, so it is kept within their bounding box: no count becomes
-// negative. Returns the square of each unit's move.
-std::vector<double> Epochs::add_means(double rate) {
-  if (!box_) box_ = rows_.bounding_box();
-  const Matrix<float>& box = *box_;
-  std::vector<double> moves(prototypes_.rows());
-  for_each_unit(prototypes_, training_.threads, [&](std::size_t unit) {
+// negative.
+void Epochs::add_means(const Slice& slice, double rate) {
+  const Tally& tally = slice.tally;
+  const float* const least = &box_.value()(0, slice.first_column);
+  const float* const greatest = &box_.value()(1, slice.first_column);
+  for_each_unit(prototypes_.rows(), slice.columns, slice.threads, [&](std::size_t unit) {
+    float* const values = &prototypes_(unit, slice.first_column);
     double squares = 0;
     double weight = 0;
     double step = 0;
-    for (std::size_t k = 0; k < prototypes_.columns(); ++k) {
+    for (std::size_t k = 0; k < slice.columns; ++k) {
       // Unless values are missing, one division serves every column.
-      if (k == 0 || tally_.has_missing()) {
-        weight = tally_.weight(unit, k);
+      if (k == 0 || tally.has_missing()) {
+        weight = tally.weight(unit, k);
         step = rate / std::max(weight, least_weight);
       }
       if (weight < least_weight) continue;
-      float& value = prototypes_(unit, k);
       const double moved = std::min<double>(
-          std::max<double>(value + step * tally_.sum(unit, k), box(0, k)), box(1, k));
-      squares += (moved - value) * (moved - value);
-      value = normal_float(moved);
+          std::max<double>(values[k] + step * tally.sum(unit, k), least[k]), greatest[k]);
+      squares += (moved - values[k]) * (moved - values[k]);
+      values[k] = normal_float(moved);
     }
-    moves[unit] = squares;
+    slice.moves[unit] += squares;
   });
-  return moves;
 }
 
 }  // namespace tessom

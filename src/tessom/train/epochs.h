@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "tessom/dataset/dataset.h"
@@ -26,15 +28,28 @@ class Epochs {
   double follow_pulls(std::size_t epoch, double sigma, double rate);
 
  private:
-  void count(std::size_t epoch, const Neighbourhood& neighbourhood);
-  std::vector<double> add_means(double rate);
+  // The tally of some columns, and what moving those columns of the prototypes needs. Once the
+  // winners are known, no column bears on another.
+  struct Slice {
+    Tally& tally;
+    std::size_t first_column;
+    std::size_t columns;
+    Smoothing& smoothing;
+    std::size_t threads;
+    std::span<double> moves;  // Of each unit, squared. A step adds to them.
+  };
+
+  std::vector<double> step_by_slice(std::size_t epoch, const Neighbourhood& neighbourhood,
+                                    const std::function<void(const Slice&)>& step);
+  void set_means(const Slice& slice);
+  void add_means(const Slice& slice, double rate);
 
   Dataset& rows_;
   const Lattice& lattice_;
   const Training& training_;
   Prototypes& prototypes_;
   Smoothing smoothing_;
-  Tally tally_;
+  Tally tally_;  // Of every column, unless the rows are sparse.
   Counting counting_;
   std::optional<Matrix<float>> box_;
 };

@@ -2,6 +2,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
+#include "tessom/dataset/footprint.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/train/batch.h"
 #include "tessom/train/online.h"
@@ -12,7 +13,8 @@ namespace {
 
 void check_size(const RowCounts& rows, const Lattice& lattice) {
   // Two copies of the prototypes, a tally, and up to four more while it is smoothed.
-  const double bytes_per_number = 8 + 5 * (rows.has_missing ? 16 : 8);
+  const double bytes_per_number =
+      rows.is_sparse ? sparse_bytes_per_number : 8 + 5 * (rows.has_missing ? 16 : 8);
   require_memory(bytes_per_number * static_cast<double>(lattice.units() * rows.columns),
                  fmt::format("a map of {} units and {} columns", lattice.units(), rows.columns));
 }
