@@ -40,7 +40,7 @@ Digest digest_of_placed(const Map& map, const Prepared& rows, const Placement& p
   if (samples) tally.count(*samples, placement.winners, threads);
   if (rows.sparse) {
     SparseTally(*rows.sparse, rows.weights, placement.winners, map.lattice.units(), threads)
-        .write_to(tally, 0);
+        .write_to(tally);
   }
   Digest digest = {map.prototypes, placement.hits(map.lattice.units())};
   for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "tessom/cluster/row_sample.h"
+#include "tessom/core/random.h"
 #include "tessom/core/sorting.h"
 #include "tessom/geometry/geometry.h"
 
@@ -48,12 +49,34 @@ Points prototypes_by_hits(const Map& map, const std::vector<double>& hits, std::
   return map.points_of(drawn);
 }
 
+// A map whose columns are added up into a few, each with a random sign. That nearly keeps the
+// distances between prototypes (feature hashing; Weinberger et al. 2009).
+Map with_hashed_columns(const Map& map, std::size_t columns) {
+  Map narrow = {map.lattice, Prototypes(map.lattice.units(), columns), {}, map.training};
+  Random random(0);
+  std::vector<float> signs(map.prototypes.columns());
+  for (float& sign : signs) sign = random.below(2) == 0 ? -1 : 1;
+  for (std::size_t unit = 0; unit < map.prototypes.rows(); ++unit) {
+    const std::span<const float> values = map.prototypes.row(unit);
+    float* const sums = narrow.prototypes.row(unit).data();
+    for (std::size_t first = 0; first < values.size(); first += columns) {
+      const std::size_t count = std::min(columns, values.size() - first);
+      for (std::size_t k = 0; k < count; ++k) sums[k] += signs[first + k] * values[first + k];
+    }
+  }
+  return narrow;
+}
+
 // The root mean square distance from each unit to the nearest tenth of the rows: the distance to a
 // measure, of Chazal, Cohen-Steiner and Mérigot (2011).
 std::vector<double> distances_to_rows(const Map& map, const std::vector<Unit>& units,
                                       const std::vector<double>& hits, std::size_t threads) {
   constexpr std::size_t block = 4096;
   constexpr std::size_t nearest = 20;
+  if (constexpr std::size_t widest = 1024;
+      map.preparation.is_sparse() && map.prototypes.columns() > widest) {
+    return distances_to_rows(with_hashed_columns(map, widest), units, hits, threads);
+  }
   const Points rows = prototypes_by_hits(map, hits, 10 * nearest);
   std::vector<double> found;
   while (found.size() < units.size()) {

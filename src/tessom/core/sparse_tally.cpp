@@ -92,23 +92,39 @@ void SparseTally::add_up(const SparseRows& rows, const std::vector<std::vector<T
   });
 }
 
-void SparseTally::write_to(Tally& slice, std::size_t first_column) const {
-  const std::size_t width = slice.totals().columns() - 1;
-  for (std::size_t unit = 0; unit < units_.size(); ++unit) {
-    const auto& [means, weight, strength] = units_[unit];
-    double* const sums = slice.totals().row(unit).data();
-    if (pulled_ != nullptr) {
-      const float* const from = &pulled_->row(unit)[first_column];
-      for (std::size_t k = 0; k < width; ++k) sums[k] = -strength * from[k];
-    } else {
-      std::fill_n(sums, width, 0.0);
-    }
-    sums[width] = weight;
-    auto next = std::ranges::lower_bound(means, first_column, {}, &Nonzero::column);
-    for (; next != means.end() && next->column < first_column + width; ++next) {
-      sums[next->column - first_column] += weight * next->value;
-    }
+void SparseTally::for_each_slice(std::size_t first, std::size_t last, std::size_t width,
+                                 const std::function<void(Tally&, std::size_t)>& visit) const {
+  std::vector<Nonzeros::const_iterator> nexts;
+  nexts.reserve(units_.size());
+  for (const UnitTotals& unit : units_) {
+    nexts.push_back(std::ranges::lower_bound(unit.means, first, {}, &Nonzero::column));
   }
+  Tally slice(units_.size(), width, false);
+  for (; first < last; first += width) {
+    if (last - first < width) slice = Tally(units_.size(), width = last - first, false);
+    for (std::size_t unit = 0; unit < units_.size(); ++unit) {
+      const auto& [means, weight, strength] = units_[unit];
+      double* const sums = slice.totals().row(unit).data();
+      if (pulled_ != nullptr) {
+        prefetch(pulled_->row(std::min(unit + 8, units_.size() - 1)).subspan(first, width));
+        const float* const from = &pulled_->row(unit)[first];
+        std::transform(from, from + width, sums, [by = -strength](float w) { return by * w; });
+      } else {
+        std::fill_n(sums, width, 0.0);
+      }
+      sums[width] = weight;
+      for (auto& next = nexts[unit]; next != means.end() && next->column < first + width; ++next) {
+        sums[next->column - first] += weight * next->value;
+      }
+    }
+    visit(slice, first);
+  }
+}
+
+void SparseTally::write_to(Tally& whole) const {
+  const std::size_t columns = whole.totals().columns() - 1;
+  for_each_slice(0, columns, columns,
+                 [&](Tally& all, std::size_t /*first*/) { whole = std::move(all); });
 }
 
 }  // namespace tessom

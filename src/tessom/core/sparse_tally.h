@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -20,8 +21,11 @@ class SparseTally {
   SparseTally(const SparseRows& rows, std::span<const double> weights,
               std::span<const RowPulls> pulls, const Prototypes& prototypes, std::size_t threads);
 
-  // Sets `slice` to the tally of as many columns as it has, from `first_column` on.
-  void write_to(Tally& slice, std::size_t first_column) const;
+  // Calls `visit(tally, its first column)` for slices of at most `width` columns, from `first` up
+  // to `last`. It may change the tally.
+  void for_each_slice(std::size_t first, std::size_t last, std::size_t width,
+                      const std::function<void(Tally&, std::size_t)>& visit) const;
+  void write_to(Tally& whole) const;
 
  private:
   struct Term {

@@ -158,7 +158,7 @@ std::optional<SparseTally> SparseDataset::sparse_tally(const Prototypes& prototy
       std::span(rows_.weights).first(counting.draw ? 0 : rows_.weights.size());
   const Search search = {counting.metric, threads_};
   const SparseSearch searcher(prototypes, search);
-  const Placement found = searcher.place(rows);
+  const Placement found = searcher.place(rows, counting.neighbours.has_value());
   if (!counting.neighbours) {
     return SparseTally(rows, weights, found.winners, prototypes.rows(), threads_);
   }
@@ -172,7 +172,7 @@ std::optional<SparseTally> SparseDataset::sparse_tally(const Prototypes& prototy
 }
 
 void SparseDataset::tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) {
-  sparse_tally(prototypes, counting).value().write_to(tally, 0);
+  sparse_tally(prototypes, counting).value().write_to(tally);
 }
 
 std::vector<Answer> SparseDataset::gather(const Request& request) {

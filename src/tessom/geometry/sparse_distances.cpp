@@ -33,7 +33,7 @@ class SparseDistances final : public StraightDistances {
     const Prepared some = rows_at(*rows_, rows);
     Prototypes mean(1, prototypes_->columns());
     std::ranges::copy(mean_of(some.sparse.value(), some.weights), mean.values().begin());
-    return SparseSearch(mean, {metric_, 1}).place(some.sparse.value()).distances;
+    return SparseSearch(mean, {metric_, 1}).place(some.sparse.value(), false).distances;
   }
 
   // A few rows at a time stand as prototypes.

@@ -91,7 +91,8 @@ class SparseVectors final : public Vectors {
   Placement place(PointsView prototypes, const Prepared& rows, bool with_runners_up,
                   std::size_t threads) const override {
     if (!rows.sparse) return Vectors::place(prototypes, rows, with_runners_up, threads);
-    Placement placement = SparseSearch(prototypes.values, {metric(), threads}).place(*rows.sparse);
+    Placement placement =
+        SparseSearch(prototypes.values, {metric(), threads}).place(*rows.sparse, with_runners_up);
     placement.weights = rows.weights;
     return placement;
   }

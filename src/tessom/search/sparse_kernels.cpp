@@ -1,6 +1,7 @@
 #include "tessom/search/sparse_kernels.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "tessom/search/simd_config.h"
 
@@ -20,54 +21,85 @@ HWY_INLINE hn::Vec<DoubleTag> widened(const float* values) {
   return hn::PromoteTo(doubles, hn::LoadU(hn::Rebind<float, DoubleTag>(), values));
 }
 
-// In double, since |w|² - 2x·w cancels the leading digits. Returns the least of the scores.
-HWY_INLINE double score_row(const PrototypeStrip& strip, const SparseRow& row, double* scores) {
-  const float* const values = strip.values.values().data();
-  hn::Vec<DoubleTag> dots[vectors_in_strip];
-  TESSOM_UNROLL for (auto& dot : dots) dot = hn::Zero(doubles);
-  for (const auto [column, value] : row.nonzeros()) {
-    const auto x = hn::Set(doubles, value);
-    const float* const w = values + std::size_t{column} * PrototypeStrip::width;
+using StripScores = hn::Vec<DoubleTag>[vectors_in_strip];
+
+// In double, since |w|² - 2x·w cancels the leading digits. It fetches what the `next` row needs.
+HWY_INLINE void score_row(const PrototypeStrip& strip, const SparseRow& row, const SparseRow& next,
+                          StripScores& scores) {
+  const auto of_column = [values = strip.values.values().data()](const Nonzero& each) {
+    return values + std::size_t{each.column} * PrototypeStrip::width;
+  };
+  const SparseRow& ahead = next.size > 0 ? next : row;
+  TESSOM_UNROLL for (auto& score : scores) score = hn::Zero(doubles);
+  for (std::uint32_t i = 0; i < row.size; ++i) {
+    const float* const later = of_column(ahead.first[std::min(i, ahead.size - 1)]);
+    __builtin_prefetch(later);
+    __builtin_prefetch(later + PrototypeStrip::width / 2);
+    const auto x = hn::Set(doubles, row.first[i].value);
+    const float* const w = of_column(row.first[i]);
     TESSOM_UNROLL for (std::size_t v = 0; v < vectors_in_strip; ++v) {
-      dots[v] = hn::MulAdd(x, widened(w + v * double_lanes), dots[v]);
+      scores[v] = hn::MulAdd(x, widened(w + v * double_lanes), scores[v]);
     }
   }
-  auto least = hn::Set(doubles, HUGE_VAL);
   TESSOM_UNROLL for (std::size_t v = 0; v < vectors_in_strip; ++v) {
-    const std::size_t at = v * double_lanes;
-    const auto score =
-        hn::MulAdd(hn::Mul(dots[v], hn::Set(doubles, row.scale)),
-                   hn::LoadU(doubles, &strip.factors[at]), hn::LoadU(doubles, &strip.offsets[at]));
-    hn::StoreU(score, doubles, scores + at);
-    least = hn::Min(least, score);
+    scores[v] = hn::MulAdd(hn::Mul(scores[v], hn::Set(doubles, row.scale)),
+                           hn::LoadU(doubles, &strip.factors[v * double_lanes]),
+                           hn::LoadU(doubles, &strip.offsets[v * double_lanes]));
   }
+}
+
+HWY_INLINE double least_of(const StripScores& scores) {
+  auto least = scores[0];
+  TESSOM_UNROLL for (const auto& score : scores) least = hn::Min(least, score);
   return hn::GetLane(hn::MinOfLanes(doubles, least));
+}
+
+// The first lane that has this score, which it then loses.
+HWY_INLINE Unit take_lane(StripScores& scores, double score) {
+  std::uint32_t bits = 0;
+  TESSOM_UNROLL for (std::size_t v = 0; v < vectors_in_strip; ++v) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(doubles, hn::Eq(scores[v], hn::Set(doubles, score)), bytes);
+    bits |= std::uint32_t{bytes[0]} << (v * double_lanes);
+  }
+  const int lane = std::countr_zero(bits);
+  TESSOM_UNROLL for (std::size_t v = 0; v < vectors_in_strip; ++v) {
+    const auto places = hn::Iota(doubles, static_cast<double>(v * double_lanes));
+    scores[v] = hn::IfThenElse(hn::Eq(places, hn::Set(doubles, lane)), hn::Set(doubles, HUGE_VAL),
+                               scores[v]);
+  }
+  return static_cast<Unit>(lane);
 }
 
 }  // namespace
 
 void keep_least_scores(const PrototypeStrip& strip, const SparseRows& rows, std::size_t first,
-                       std::span<LeastScores> least) {
-  double scores[PrototypeStrip::width];
+                       bool with_second, std::span<LeastScores> least) {
   for (std::size_t i = 0; i < least.size(); ++i) {
     const SparseRow& row = rows.row(first + i);
-    if (row.is_left_out() || score_row(strip, row, scores) >= least[i].scores[1]) continue;
-    auto [best, second] = least[i].scores;
-    auto [winner, runner_up] = least[i].units;
-    for (Unit unit = strip.first_unit; const double score : scores) {
-      runner_up = score < second ? unit : runner_up;
-      runner_up = score < best ? winner : runner_up;
-      winner = score < best ? unit : winner;
-      second = std::min(second, std::max(best, score));
-      best = std::min(best, score);
-      ++unit;
+    if (row.is_left_out()) continue;
+    StripScores scores;
+    score_row(strip, row, rows.row(std::min(first + i + 1, rows.rows() - 1)), scores);
+    auto& [kept, units] = least[i];
+    double score = least_of(scores);
+    if (score < kept[0]) {
+      kept = {score, kept[0]};
+      units = {strip.first_unit + take_lane(scores, score), units[0]};
+      if (with_second) score = least_of(scores);
     }
-    least[i] = {{best, second}, {winner, runner_up}};
+    if (with_second && score < kept[1]) {
+      kept[1] = score;
+      units[1] = strip.first_unit + take_lane(scores, score);
+    }
   }
 }
 
 void find_scores(const PrototypeStrip& strip, const SparseRow& row, double* scores) {
-  score_row(strip, row, scores);
+  StripScores found;
+  score_row(strip, row, row, found);
+  TESSOM_UNROLL for (std::size_t v = 0; v < vectors_in_strip; ++v) {
+    hn::StoreU(found[v], doubles, scores + v * double_lanes);
+  }
 }
 
 double sum_of_squares(std::span<const float> values) {
@@ -126,8 +158,8 @@ HWY_EXPORT(sum_of_squares);
 HWY_EXPORT(add_pair_squares);
 
 void keep_least_scores(const PrototypeStrip& strip, const SparseRows& rows, std::size_t first,
-                       std::span<LeastScores> least) {
-  HWY_DYNAMIC_DISPATCH(keep_least_scores)(strip, rows, first, least);
+                       bool with_second, std::span<LeastScores> least) {
+  HWY_DYNAMIC_DISPATCH(keep_least_scores)(strip, rows, first, with_second, least);
 }
 
 void find_scores(const PrototypeStrip& strip, const SparseRow& row, double* scores) {

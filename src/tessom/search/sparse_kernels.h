@@ -29,7 +29,7 @@ struct LeastScores {
 
 // Updates the least scores of the rows from `first` on. An earlier unit wins a tie.
 void keep_least_scores(const PrototypeStrip& strip, const SparseRows& rows, std::size_t first,
-                       std::span<LeastScores> least);
+                       bool with_second, std::span<LeastScores> least);
 // Sets a score for each unit of the strip.
 void find_scores(const PrototypeStrip& strip, const SparseRow& row, double* scores);
 

@@ -84,22 +84,23 @@ double SparseSearch::distance_at(double score, double row_square) const {
   return row_square > 0 ? std::clamp(1 + score / std::sqrt(row_square), 0.0, 2.0) : 1;
 }
 
-Placement SparseSearch::place(const SparseRows& rows) const {
+Placement SparseSearch::place(const SparseRows& rows, bool with_runners_up) const {
   std::vector<LeastScores> least(rows.rows());
   for_each_strip([&](const PrototypeStrip& strip) {
     parallel_for(least.size(), sparse_run_rows, threads_, [&](std::size_t first, std::size_t last) {
-      keep_least_scores(strip, rows, first, std::span(least).first(last).subspan(first));
+      keep_least_scores(strip, rows, first, with_runners_up,
+                        std::span(least).first(last).subspan(first));
     });
   });
   Placement placement = {std::vector<Unit>(least.size()),
-                         std::vector<Unit>(least.size()),
+                         std::vector<Unit>(with_runners_up ? least.size() : 0),
                          std::vector<double>(least.size(), missing_value),
                          {},
                          {}};
   parallel_for(least.size(), sparse_run_rows, threads_, [&](std::size_t first, std::size_t last) {
     for (std::size_t row = first; row < last; ++row) {
       placement.winners[row] = least[row].units[0];
-      placement.runners_up[row] = least[row].units[1];
+      if (with_runners_up) placement.runners_up[row] = least[row].units[1];
       if (placement.winners[row] == no_unit) continue;
       placement.distances[row] = distance_at(least[row].scores[0], rows.row(row).squared_length());
     }

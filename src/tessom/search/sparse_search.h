@@ -22,8 +22,8 @@ class SparseSearch {
   // Borrows the prototypes.
   SparseSearch(const Prototypes& prototypes, const Search& search);
 
-  // With runners-up, and without weights.
-  Placement place(const SparseRows& rows) const;
+  // Without weights.
+  Placement place(const SparseRows& rows, bool with_runners_up) const;
   // From every row to every prototype.
   Matrix<double> distances(const SparseRows& rows) const;
   // From the rows that start at `first` to each unit of their lists, end to end.

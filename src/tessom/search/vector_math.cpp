@@ -138,7 +138,55 @@ void blend_rows(const double* weights, Terms terms, std::span<const Indexed<doub
   for (; done < sums.size(); ++done) blend_sums<1>(tag, weights, terms, &sums[done], width);
 }
 
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_widened(Tag tag, const float* values) {
+  return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>(), values));
+}
+
+// `change(tag, k, old values, weights)` gives the new values of the columns from k on. Returns the
+// square of the move.
+template <class Change>
+HWY_INLINE double change_values(const MeanRow& row, const Change& change) {
+  const bool has_one_weight = row.weights.size() == 1;
+  if (has_one_weight && row.weights[0] < least_mean_weight) return 0;
+  std::size_t k = 0;
+  const auto in_steps = [&](auto tag) HWY_ATTR {
+    const hn::Rebind<float, decltype(tag)> narrow;
+    const auto least = hn::Set(tag, least_mean_weight);
+    const auto shared = hn::Set(tag, row.weights[0]);
+    auto squares = hn::Zero(tag);
+    for (; k + hn::Lanes(tag) <= row.values.size(); k += hn::Lanes(tag)) {
+      const auto old = load_widened(tag, &row.values[k]);
+      const auto weight = has_one_weight ? shared : hn::LoadU(tag, &row.weights[k]);
+      const auto found = change(tag, k, old, hn::Max(weight, least));
+      const auto normal = hn::IfThenZeroElse(hn::Lt(hn::Abs(found), hn::Set(tag, 1e-30)), found);
+      const auto kept = hn::IfThenElse(hn::Lt(weight, least), old, normal);
+      squares = hn::MulAdd(hn::Sub(kept, old), hn::Sub(kept, old), squares);
+      hn::StoreU(hn::DemoteTo(narrow, kept), narrow, &row.values[k]);
+    }
+    return hn::GetLane(hn::SumOfLanes(tag, squares));
+  };
+  const double of_vectors = in_steps(doubles);
+  return of_vectors + in_steps(hn::CappedTag<double, 1>());
+}
+
 }  // namespace
+
+void set_means(const MeanRow& row) {
+  change_values(row, [&](auto tag, std::size_t k, auto /*old*/, auto weight)
+                         HWY_ATTR { return hn::Div(hn::LoadU(tag, row.sums + k), weight); });
+}
+
+double add_means(const MeanRow& row, double rate, const float* least, const float* greatest) {
+  // Unless values are missing, one division serves every column.
+  const double shared_step = rate / std::max(row.weights[0], least_mean_weight);
+  return change_values(row, [&](auto tag, std::size_t k, auto old, auto weight) HWY_ATTR {
+    const auto step =
+        row.weights.size() == 1 ? hn::Set(tag, shared_step) : hn::Div(hn::Set(tag, rate), weight);
+    const auto moved = hn::Add(old, hn::Mul(step, hn::LoadU(tag, row.sums + k)));
+    return hn::Min(hn::Max(moved, load_widened(tag, least + k)), load_widened(tag, greatest + k));
+  });
+}
 
 void decay(std::span<double> values, double rate, double limit) {
   std::size_t first = 0;
@@ -180,6 +228,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tessom {
 
+HWY_EXPORT(set_means);
+HWY_EXPORT(add_means);
 HWY_EXPORT(decay);
 HWY_EXPORT(evaluate_floats);
 HWY_EXPORT(evaluate_doubles);
@@ -203,6 +253,14 @@ std::span<const Stretch> evaluate(const Bell<double>& bell, std::span<const Stre
 void blend(std::span<const double> weights, std::span<const Indexed<const double>> terms,
            std::span<const Indexed<double>> sums, std::size_t width) {
   HWY_DYNAMIC_DISPATCH(blend)(weights, terms, sums, width);
+}
+
+void set_means(const MeanRow& row) {
+  HWY_DYNAMIC_DISPATCH(set_means)(row);
+}
+
+double add_means(const MeanRow& row, double rate, const float* least, const float* greatest) {
+  return HWY_DYNAMIC_DISPATCH(add_means)(row, rate, least, greatest);
 }
 
 std::string_view simd_target() {

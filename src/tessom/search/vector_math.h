@@ -55,6 +55,21 @@ struct Indexed {
 void blend(std::span<const double> weights, std::span<const Indexed<const double>> terms,
            std::span<const Indexed<double>> sums, std::size_t width);
 
+// Some of a prototype's values, and its totals for them. `weights` has one for all, or one for
+// each. A value stays if its weight is below `least_mean_weight`. One below 1e-30 becomes 0, since
+// a denormal float would slow the search on some CPUs.
+struct MeanRow {
+  std::span<float> values;
+  const double* sums;
+  std::span<const double> weights;
+};
+inline constexpr double least_mean_weight = 1e-280;
+
+// Sets each value to its mean.
+void set_means(const MeanRow& row);
+// Adds `rate` times its mean to each, within its bounds. Returns the square of the move.
+double add_means(const MeanRow& row, double rate, const float* least, const float* greatest);
+
 // The instruction set that the kernels chose on this CPU, such as "AVX2" or "NEON".
 std::string_view simd_target();
 

@@ -14,12 +14,6 @@ namespace {
 // A mean is a ratio, so a unit far from every winner is placed by weights however small. They are
 // kept for as long as a double holds their digits.
 constexpr double batch_kernel_depth = 690;
-constexpr double least_weight = 1e-280;
-
-// A denormal float would slow the search on some CPUs.
-float normal_float(double value) {
-  return std::abs(value) < 1e-30 ? 0 : static_cast<float>(value);
-}
 
 // So that a slice of a sparse tally stays in the cache through all that is done to it. With the
 // weights it fills whole vectors.
@@ -61,7 +55,7 @@ Epochs::Epochs(Dataset& rows, const Lattice& lattice, const Training& training,
       lattice_(lattice),
       training_(training),
       prototypes_(prototypes),
-      smoothing_(lattice, training.threads),
+      smoothing_(lattice, rows.counts().is_sparse ? 1 : training.threads),
       tally_(rows.counts().is_sparse ? 0 : lattice.units(), prototypes.columns(),
              rows.counts().has_missing),
       counting_{training.metric} {}
@@ -88,14 +82,11 @@ std::vector<double> Epochs::step_by_slice(std::size_t epoch, const Neighbourhood
   const std::size_t run = slice_columns * divide_up(columns, slice_columns * most_slice_runs);
   Matrix<double> moves_by_run(divide_up(columns, run), moves.size());
   parallel_for(columns, run, training_.threads, [&](std::size_t first, std::size_t last) {
-    Smoothing smoothing(lattice_, 1);
-    Tally slice(moves.size(), slice_columns, false);
-    for (std::size_t column = first; column < last; column += slice_columns) {
-      const std::size_t width = std::min(slice_columns, last - column);
-      if (width < slice_columns) slice = Tally(moves.size(), width, false);
-      sparse->write_to(slice, column);
-      step({slice, column, width, smoothing, 1, moves_by_run.row(first / run)});
-    }
+    Smoothing smoothing = smoothing_;
+    sparse->for_each_slice(first, last, slice_columns, [&](Tally& slice, std::size_t column) {
+      step({slice, column, slice.totals().columns() - 1, smoothing, 1,
+            moves_by_run.row(first / run)});
+    });
   });
   for (std::size_t i = 0; i < moves_by_run.rows(); ++i) {
     std::ranges::transform(moves, moves_by_run.row(i), moves.begin(), std::plus());
@@ -110,18 +101,23 @@ void Epochs::move_to_means(std::size_t epoch, double sigma, int twicing_rounds) 
     Matrix<double>& totals = slice.tally.totals();
     const auto counted = twicing_rounds > 0 ? std::optional(slice.tally) : std::nullopt;
     slice.smoothing.apply(neighbourhood, totals);
-    set_means(slice);
+    for_each_unit(totals.rows(), slice.columns, slice.threads,
+                  [&](std::size_t unit) { set_means(row_of(slice, unit)); });
     for (int round = 0; counted && round < twicing_rounds; ++round) {
       for_each_unit(totals.rows(), slice.columns, slice.threads, [&](std::size_t unit) {
         const std::span<double> residuals = totals.row(unit);
         const float* const values = &prototypes_(unit, slice.first_column);
         std::ranges::copy(counted->totals().row(unit), residuals.begin());
-        for (std::size_t k = 0; k < slice.columns; ++k) {
-          residuals[k] -= counted->weight(unit, k) * values[k];
+        const std::span<const double> weights = residuals.subspan(slice.columns);
+        if (weights.size() == 1) {
+          const double weight = weights[0];
+          for (std::size_t k = 0; k < slice.columns; ++k) residuals[k] -= weight * values[k];
+        } else {
+          for (std::size_t k = 0; k < slice.columns; ++k) residuals[k] -= weights[k] * values[k];
         }
       });
       slice.smoothing.apply(neighbourhood, totals);
-      add_means(slice, 1);
+      move_by_means(slice, 1);
     }
   });
 }
@@ -133,7 +129,7 @@ double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
   if (!box_) box_ = rows_.bounding_box();
   std::vector<double> moves = step_by_slice(epoch, gaussian, [&](const Slice& slice) {
     slice.smoothing.apply(gaussian, slice.tally.totals());
-    add_means(slice, rate);
+    move_by_means(slice, rate);
   });
   for_each_unit(moves.size(), prototypes_.columns(), training_.threads, [&](std::size_t unit) {
     if (moves[unit] == 0) return;
@@ -145,40 +141,24 @@ double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
   return std::sqrt(std::reduce(moves.begin(), moves.end()) / static_cast<double>(moves.size()));
 }
 
-void Epochs::set_means(const Slice& slice) {
-  for_each_unit(prototypes_.rows(), slice.columns, slice.threads, [&](std::size_t unit) {
-    float* const values = &prototypes_(unit, slice.first_column);
-    for (std::size_t k = 0; k < slice.columns; ++k) {
-      const double weight = slice.tally.weight(unit, k);
-      if (weight >= least_weight) values[k] = normal_float(slice.tally.sum(unit, k) / weight);
-    }
-  });
+MeanRow Epochs::row_of(const Slice& slice, std::size_t unit) const {
+  const auto values_of = [&](std::size_t each) {
+    return prototypes_.row(each).subspan(slice.first_column, slice.columns);
+  };
+  // The units' slices lie too far apart for the processor to foresee them.
+  if (slice.columns < prototypes_.columns() && unit + 8 < prototypes_.rows())
+    prefetch(values_of(unit + 8));
+  const std::span<const double> totals = slice.tally.totals().row(unit);
+  return {values_of(unit), totals.data(), totals.subspan(slice.columns)};
 }
 
 // A prototype is then no mean of rows, so it is kept within their bounding box: no count becomes
 // negative.
-void Epochs::add_means(const Slice& slice, double rate) {
-  const Tally& tally = slice.tally;
+void Epochs::move_by_means(const Slice& slice, double rate) {
   const float* const least = &box_.value()(0, slice.first_column);
   const float* const greatest = &box_.value()(1, slice.first_column);
   for_each_unit(prototypes_.rows(), slice.columns, slice.threads, [&](std::size_t unit) {
-    float* const values = &prototypes_(unit, slice.first_column);
-    double squares = 0;
-    double weight = 0;
-    double step = 0;
-    for (std::size_t k = 0; k < slice.columns; ++k) {
-      // Unless values are missing, one division serves every column.
-      if (k == 0 || tally.has_missing()) {
-        weight = tally.weight(unit, k);
-        step = rate / std::max(weight, least_weight);
-      }
-      if (weight < least_weight) continue;
-      const double moved = std::min<double>(
-          std::max<double>(values[k] + step * tally.sum(unit, k), least[k]), greatest[k]);
-      squares += (moved - values[k]) * (moved - values[k]);
-      values[k] = normal_float(moved);
-    }
-    slice.moves[unit] += squares;
+    slice.moves[unit] += add_means(row_of(slice, unit), rate, least, greatest);
   });
 }
 

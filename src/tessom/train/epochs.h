@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tessom/dataset/dataset.h"
+#include "tessom/search/vector_math.h"
 #include "tessom/train/smoothing.h"
 #include "tessom/train/training.h"
 
@@ -41,8 +42,8 @@ class Epochs {
 
   std::vector<double> step_by_slice(std::size_t epoch, const Neighbourhood& neighbourhood,
                                     const std::function<void(const Slice&)>& step);
-  void set_means(const Slice& slice);
-  void add_means(const Slice& slice, double rate);
+  MeanRow row_of(const Slice& slice, std::size_t unit) const;
+  void move_by_means(const Slice& slice, double rate);
 
   Dataset& rows_;
   const Lattice& lattice_;
