@@ -3,8 +3,9 @@
     python benchmarks/sparse_rows.py [--texts NAME...] [--tools NAME...] [--somoclu LIBRARY]
     python benchmarks/sparse_rows.py --million PROGRAM
 
-Each tool trains 20x20 hexagons for 10 epochs from its own start, with sparse-som's default
-schedule. "default" is tessom with its own schedule. NumPy measures every tool's errors.
+Each tool trains 20x20 hexagons for 10 epochs, from its own start and on its own curve between the
+ends of sparse-som's default schedule. "default" is tessom with its own schedule, which refines the
+map. NumPy measures every tool's errors.
 """
 
 import argparse
@@ -98,7 +99,7 @@ def race(texts: list[str], chosen: list[str], somoclu: Path) -> None:
     tools = {
         "sparse-som": by_sparse_som,
         "somoclu": lambda X: by_somoclu(X, somoclu),
-        "tessom": lambda X: by_tessom(X, epochs=EPOCHS, sigma=sigma, decay="linear"),
+        "tessom": lambda X: by_tessom(X, epochs=EPOCHS, sigma=sigma),
         "default": by_tessom,
     }
     print("| Text | Rows x terms | Tool | Seconds | Quantization error | Topographic error |")
