@@ -13,6 +13,8 @@
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
 #include "tessom/options/fit_arguments.h"
+#include "tessom/preprocess/layers.h"
+#include "tessom/report/target_section.h"
 
 namespace tessom::cli {
 namespace {
@@ -40,11 +42,19 @@ std::string training_text(const Training& training) {
                             name_of(training.init), name_of(training.metric), training.seed);
 }
 
+std::string target_text(const Target& target) {
+  const std::string names = abridged(target.columns());
+  if (target.type() == TargetType::numbers) return names + ", as numbers";
+  return fmt::format("{}, with {} classes", names, target.preparation.features.size());
+}
+
 void say_choices(const Fit& fit) {
   const Preparation& preparation = fit.map.preparation;
   say("features",
       fmt::format("{}, scale {}: {}", preparation.features.size(), name_of(preparation.scaling),
                   abridged(preparation.feature_names(), 5)));
+  say("layers", describe(preparation.layers));
+  if (fit.map.target) say("target", target_text(*fit.map.target));
   say("softened", abridged(preparation.softened_columns(), 40));
   if (fit.map.categories) say("method", name_of(fit.map.categories->method));
   say("ids", abridged(preparation.ids));
@@ -54,6 +64,9 @@ void say_choices(const Fit& fit) {
   say("map", describe(fit.map.lattice.shape()));
   say("training", training_text(fit.map.training));
   if (!fit.map.clusters.empty()) say("clusters", std::to_string(cluster_count(fit.map.clusters)));
+  if (fit.map.target && fit.map.target->held_out) {
+    say("predicts", describe(*fit.map.target->held_out, *fit.map.target));
+  }
   say("time", fmt::format("{:.3f} s", fit.train_seconds));
 }
 
@@ -89,6 +102,12 @@ JsonObject json_of(const Table& table, const Fit& fit) {
   add_errors(fit.errors, json);
   json["train_seconds"] = fit.train_seconds;
   json["clusters"] = cluster_count(fit.map.clusters);
+  if (fit.map.target && fit.map.target->held_out) {
+    const HeldOut& held_out = *fit.map.target->held_out;
+    const bool has_classes = fit.map.target->type() == TargetType::classes;
+    json["held_out"] = {{"rows", held_out.rows},
+                        {has_classes ? "accuracy" : "r_squared", held_out.score}};
+  }
   if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
   for (const auto& [kind, name, unit] : fit.items) {
     json["items"].push_back({{"kind", name_of(kind)},

@@ -46,8 +46,7 @@ nb::tuple fitted_more(const Map& map, const Rows<float>& means, std::vector<doub
   const Digest earlier = {to_matrix(means), std::move(weights)};
   job.options.progress = progress_to(show);
   FitMore more = without_gil([&] { return fit_more(map, earlier, table, job.options); });
-  return nb::make_tuple(std::move(more.fit), as_arrays(std::move(more.digest)),
-                        to_indices(more.unit_remap));
+  return nb::make_tuple(std::move(more.fit), as_arrays(std::move(more.digest)));
 }
 
 }  // namespace

@@ -11,7 +11,6 @@
 #include "tessom/model/imputation.h"
 #include "tessom/model/model_file.h"
 #include "tessom/model/placement.h"
-#include "tessom/train/smoothing.h"
 
 namespace tessom::python {
 namespace {
@@ -177,15 +176,14 @@ Map carrying(Map map, std::string label) {
   return map;
 }
 
-// Each unit's totals, spread by a Gaussian as far as a double can hold its tail.
-nb::object smoothed(const Map& map, const Rows<double>& rows, double sigma, std::size_t threads) {
-  constexpr double depth = 600;
-  if (rows.shape(0) != map.lattice.units()) fail("the totals need a row for each unit");
-  Matrix<double> totals = to_matrix(rows);
-  without_gil([&] {
-    Smoothing(map.lattice, threads).apply({Kernel::gaussian, sigma, depth}, totals);
-  });
-  return to_array(std::move(totals));
+// The target's columns, its classes if it has any, and each unit's predictions.
+nb::object target_of(const Map& map) {
+  if (!map.target) return nb::none();
+  std::vector<std::string> classes;
+  for (const Feature& feature : map.target->preparation.features) {
+    if (feature.category) classes.push_back(*feature.category);
+  }
+  return nb::make_tuple(map.target->columns(), classes, to_array(map.target->predictions));
 }
 
 }  // namespace
@@ -220,7 +218,7 @@ void bind_maps(nb::module_& module) {
       .def("distances", distances_of)
       .def("impute", imputed)
       .def("score", scored, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
-      .def("smooth", smoothed)
+      .def("target", target_of)
       .def("clustered", clustered, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("weighted_by", weighted_by, nb::arg().none())
       .def("carrying", carrying);

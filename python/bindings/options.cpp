@@ -43,6 +43,13 @@ Job job_from(const Settings& settings) {
   return job;
 }
 
+// For an estimator, whose user scores it on rows of their own choice.
+void supervise(Job& job, std::vector<std::string> classes, std::optional<double> smoothing) {
+  job.options.columns.classes = std::move(classes);
+  job.options.target_smoothing = smoothing;
+  job.options.holds_out = false;
+}
+
 // Each option's parameter, id, type and description.
 nb::list training_schema() {
   JobArguments arguments;
@@ -86,7 +93,9 @@ void bind_options(nb::module_& module) {
       .def_static("map", [](const Map& map) { return Object(Start(map)); })
       .def_static(
           "table", [](const Table& table) { return Object(Start(table)); }, nb::keep_alive<0, 1>());
-  nb::class_<Job>(module, "Job").def(nb::new_(&job_from));
+  nb::class_<Job>(module, "Job")
+      .def(nb::new_(&job_from))
+      .def("supervise", supervise, nb::arg(), nb::arg().none());
   module.def("training_schema", training_schema);
 }
 

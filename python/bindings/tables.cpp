@@ -3,6 +3,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
+#include "tessom/table/with_columns.h"
 #include "tessom/table/write.h"
 
 namespace tessom::python {
@@ -101,6 +102,7 @@ void bind_tables(nb::module_& module) {
       .def("summary", summary_of)
       .def("guesses", guesses_of)
       .def("cells", cells_of)
+      .def("with_columns", with_columns)
       .def("write", [](const Table& table, const std::filesystem::path& path) {
         warn(without_gil([&] { return write_table(table, path); }));
       });

@@ -1,6 +1,7 @@
 """The parameters that a map was trained with, from the description in its model file."""
 
 import json
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,19 @@ def _of_preparation(preparation: dict[str, Any]) -> dict[str, Any]:
         "id": preparation["ids"],
         "weights": preparation.get("weights"),
     }
+    if "layers" in preparation:
+        rest = iter(features)
+        parameters["layer"] = {
+            layer["name"]: {
+                "columns": list(
+                    dict.fromkeys(f["column"] for f in islice(rest, layer["features"]))
+                ),
+                "metric": layer["metric"],
+                "weight": layer["weight"],
+            }
+            for layer in preparation["layers"]
+        }
+        del parameters["columns"]
     return {name: value for name, value in parameters.items() if value}
 
 
@@ -62,6 +76,11 @@ def parameters_of(trained: _core.Map) -> dict[str, Any]:
     else:
         parameters |= _of_lattice(description["lattice"])
     parameters |= _of_preparation(description["preparation"])
+    if target := trained.target():
+        columns, classes, _ = target
+        parameters |= {"target": columns, "target_type": "classes" if classes else "numbers"}
+        if labels := [each for each in parameters.pop("label") if each not in columns]:
+            parameters["label"] = labels
     if "categories" in description:
         parameters["method"] = description["categories"]["method"]
         parameters.pop("categorical", None)

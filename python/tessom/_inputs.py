@@ -27,6 +27,15 @@ class Layout:
     is_whole: bool = True  # A model file does not record the columns that it does not use.
 
 
+@dataclass(frozen=True)
+class Targets:
+    """An estimator's `y`, as columns to put beside those of X."""
+
+    table: _core.Table
+    classes: list[str]  # Empty for numbers.
+    smoothing: float | None
+
+
 def layout_of(trained: _core.Map, names: list[str] | None = None) -> Layout:
     """Without `names`, it is as much as a model file tells."""
     features, has_names = trained.feature_columns(), trained.has_names()

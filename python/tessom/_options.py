@@ -29,6 +29,8 @@ PARAMETERS = f"""
     by place, and `column_weights` as a dict or a list. Wherever a file is taken, so is an object: a
     graph as pairs of units or {{"edges": ..., "positions": ...}}; a start as an array or a fitted
     SOM; polygons as GeoJSON in a dict, anything with `__geo_interface__`, or a list of those.
+    `layer` may be a dict from each name to its columns, or to a dict of "columns", "metric" and
+    "weight".
 """
 
 
@@ -74,6 +76,9 @@ class Options(BaseEstimator):  # type: ignore[misc]
     min_cluster: int | None = None
     refine: bool | str | None = None
     quick: bool | str | None = None
+    layer: Mapping[str, Any] | Sequence[str] | str | None = None
+    target: ColumnList = None
+    target_type: str | None = None
 
     def _options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Options)}

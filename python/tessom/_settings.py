@@ -163,6 +163,8 @@ class Settings:
         if name == "column_weights" and not isinstance(value, str):
             pairs = value.items() if hasattr(value, "items") else enumerate(value)
             return [f"{self._column(name, column)}={weight}" for column, weight in pairs]
+        if name == "layer":
+            return self._layers(value)
         if name in REGIONS:
             several = isinstance(value, list | tuple)
             return [_polygons(name, each) for each in (value if several else [value])]
@@ -173,6 +175,20 @@ class Settings:
         if name == "init":
             return [_start(value)]
         return [_SEPARATORS.get(type_of(name), ",").join(map(_word, listed(value)))]
+
+    def _layers(self, layers: Any) -> list[str]:
+        if not isinstance(layers, Mapping):
+            return [str(each) for each in listed(layers)]
+        texts = []
+        for name, layer in layers.items():
+            parts = dict(layer) if isinstance(layer, Mapping) else {"columns": layer}
+            columns = ",".join(self.column_names("layer", parts.pop("columns", None)))
+            texts.append(
+                f"{name}={columns}:{parts.pop('metric', None) or ''}:{parts.pop('weight', 1)}"
+            )
+            if parts:
+                raise Error(f"a layer has columns, a metric and a weight, and no {min(parts)!r}")
+        return texts
 
     def _column(self, name: str, column: Any) -> str:
         if isinstance(column, bool | np.bool_):

@@ -19,7 +19,7 @@ from ._description import parameters_of
 from ._documents import Figure, Report
 from ._files import FilePath
 from ._filling import filled
-from ._inputs import CLASSES, is_file, layout_of, placed_table, training_table
+from ._inputs import CLASSES, Targets, is_file, layout_of, placed_table, training_table
 from ._messages import Error, Progress, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
 from ._settings import REGIONS, Settings, listed, threads_for
@@ -37,7 +37,7 @@ class Item(NamedTuple):
     unit: int
 
 
-def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any]:
+def rows_at(values: NDArray[Any], units: Indices, missing: float | None) -> NDArray[Any]:
     """The value of each row's unit, and `missing` where it has none."""
     result = values[units]
     result[units < 0] = missing
@@ -172,7 +172,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return trained.score(table, settings.values, label, self._threads())
 
     def place(self, X: Any) -> dict[str, NDArray[Any]]:
-        """The columns of `tessom map`: unit, position, distance, cluster, misfit and place."""
+        """The columns of `tessom map`, from `unit` on."""
         table = self._table(X)
         units, distances, misfits, places = self._map.place(table, True, self._threads())
         positions = rows_at(self.positions_, units, np.nan).T
@@ -183,7 +183,15 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             "cluster": rows_at(self.clusters_, units, -1),
             "misfit": misfits,
             **dict(zip(_AXES["embedding"], places.T, strict=False)),
+            **self._predicted(units),
         }
+
+    def predict_target(self, X: Any) -> NDArray[Any]:
+        """For a map with a `target`: each row's class, as text, or its number or numbers."""
+        columns = list(self._predicted(self.predict(X)).values())
+        if not columns:
+            raise Error("the map has no `target`")
+        return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def predict_cluster(self, X: Any) -> Indices:
         """Each row's cluster, or -1 for a row that has no unit."""
@@ -299,6 +307,18 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             )
         return self.output
 
+    def _predicted(self, units: Indices) -> dict[str, NDArray[Any]]:
+        if not (target := self._map.target()):
+            return {}
+        columns, classes, predictions = target
+        if classes:
+            names = np.array(classes, dtype=object)[predictions.argmax(axis=1)]
+            return {"predicted": rows_at(names, units, None)}
+        values = rows_at(predictions, units, np.nan).T
+        if len(columns) == 1:
+            return {"predicted": values[0]}
+        return {f"predicted_{name}": own for name, own in zip(columns, values, strict=True)}
+
     def _threads(self) -> int:
         return threads_for(self.n_jobs)
 
@@ -325,7 +345,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     @contextmanager
     def _training(
-        self, names: Sequence[str] | None, is_weighted: bool = False
+        self, names: Sequence[str] | None, is_weighted: bool = False, y: Targets | None = None
     ) -> Iterator[tuple[_core.Job, Progress | None]]:
         """`names` are the table's columns, or None to go on with the map that there is."""
         parameters = self._options()
@@ -336,18 +356,23 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             if self.weights is not None:
                 raise Error("give `weights` or sample_weight, not both")
             parameters["weights"] = _core.weights_column
+        if y:
+            kind = "classes" if y.classes else "numbers"
+            parameters |= {"target": y.table.names(), "target_type": kind}
         settings = Settings(names or ())  # It holds the arrays that the job borrows.
         settings.update(parameters)
         job = _core.Job(settings.values)
+        if y:
+            job.supervise(y.classes, y.smoothing)
         with progress_for(self.verbose, "training") as progress:
             yield job, progress
 
-    def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
+    def _fit(self, X: Any, sample_weight: Any, y: Targets | None = None) -> _core.Table:
         self._checked_output()
-        ignored, spelled = listed(self.ignore), listed(self.categorical)
+        ignored, spelled = listed(self.ignore), listed(self.categorical) + listed(self.target)
         table, names = training_table(X, sample_weight, ignored, spelled, self._threads())
-        with self._training(names, sample_weight is not None) as (job, progress):
-            fit = _core.fit(table, job, progress)
+        with self._training(names, sample_weight is not None, y) as (job, progress):
+            fit = _core.fit(table.with_columns(y.table) if y else table, job, progress)
         self._adopt(fit.map(), names)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
@@ -374,28 +399,28 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self._require_fitted()
         return _dask.mapped(X, self, method)
 
-    def _partial_fit(self, X: Any, sample_weight: Any) -> Indices | None:
-        """Returns the unit that now has each unit's earlier rows, if there were any."""
+    def _partial_fit(self, X: Any, sample_weight: Any, y: Targets | None = None) -> None:
         for name in (*REGIONS, "method"):
             if getattr(self, name) is not None:
                 raise Error(f"a map with `{name}` is trained on all its rows at once, by fit")
         is_weighted = sample_weight is not None
         if not self.__sklearn_is_fitted__():
-            table = self._fit(X, sample_weight)
+            table = self._fit(X, sample_weight, y)
             weighted = self._map.weighted_by(_core.weights_column) if is_weighted else self._map
             self._means = _core.digest(weighted, table, self._threads())[0]
-            return None
-        table = self._table(X, sample_weight, labels=self.weights is not None)
+            return
+        table = self._table(X, sample_weight, self.weights is not None or self.target is not None)
+        if y:
+            table = table.with_columns(y.table)
         hits = getattr(self, "hits_", np.full(len(self.prototypes_), _ROWS_OF_LOADED_UNIT))
         means = self._means
         if means is None:
             means = _core.digest_of_hits(self._map, hits, self._threads())[0]
         with self._training(None, is_weighted) as (job, progress):
-            fit, digest, unit_remap = _core.fit_more(self._map, means, hits, table, job, progress)
+            fit, digest = _core.fit_more(self._map, means, hits, table, job, progress)
         self._hold(fit.map())
         self._means = digest[0]
         self._learn_from(fit)
-        return unit_remap
 
     def _adopt(self, trained: _core.Map, names: list[str] | None = None) -> None:
         """Takes a new map. `names` are all the columns that it was trained on, if known."""

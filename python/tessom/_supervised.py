@@ -1,105 +1,83 @@
-"""Maps whose units also hold a class or a value."""
+"""Maps that a target shapes, as scikit-learn's classifier and regressor."""
 
 import numbers
-import os
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_is_fitted
 
-from ._columns import checked_weights, is_dask
-from ._files import read_table
+from . import _core
+from ._cells import Part, readable
+from ._columns import is_dask
+from ._inputs import Targets
 from ._messages import Error, warn
 from ._options import PARAMETERS, Options
-from ._settings import threads_for
-from ._som import SOM, Floats
+from ._som import SOM, Floats, Indices
 
 _SMOOTHING = """\
     smoothing : the width, in links, of the Gaussian over which units share their rows' targets.
+        Default: 0.4 for classes, and 0.8 for numbers.
 """
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
 class Supervised(Options):
-    smoothing: float = 0.4
+    smoothing: float | None = None
 
     def _check_targets(self, y: Any) -> None:
         if y is None:
             raise Error(f"{type(self).__name__} requires y to be passed, but the target y is None")
-        if not (isinstance(self.smoothing, numbers.Real) and 0 <= self.smoothing <= 1e6):
+        if not isinstance(self.smoothing, numbers.Real | None):
             raise Error(f"`smoothing` cannot be {self.smoothing!r}; it must be from 0 to 1e6")
 
     def _refuse_dask(self, X: Any) -> None:
         if is_dask(X):
             raise TypeError(f"only SOM takes Dask's rows; give {type(self).__name__} X.compute()")
 
-    def _train(self, X: Any, targets: Any, sample_weight: Any, is_partial: bool) -> Floats:
-        """`targets` has a row for each of X's. Returns each unit's mean of them."""
+    def _train(
+        self, X: Any, y: Part, classes: list[str], sample_weight: Any, is_partial: bool
+    ) -> Floats:
+        """Returns each unit's predictions."""
         if self.weights is not None:
             raise Error(f"{type(self).__name__} takes sample_weight, and no column of `weights`")
+        if self.target is not None or self.target_type is not None:
+            raise Error(f"{type(self).__name__} takes y; a column as the `target` is for SOM")
         self._refuse_dask(X)
-        rows = targets.shape[0]
-        X = read_table(X) if isinstance(X, str | os.PathLike) else X
-        check_consistent_length(X, targets)
+        names = ["(y)"] if y.width == 1 else [f"(y{k})" for k in range(y.width)]
+        table = _core.table_over(len(y.cells), [y], names, False, None, 1, "y")
+        targets = Targets(table, classes, self.smoothing)
         goes_on = is_partial and hasattr(self, "som_")
         som = self.som_ if goes_on else SOM(**self._options())
-        unit_remap = None
-        if is_partial:
-            unit_remap = som._partial_fit(X, sample_weight)
-        else:
-            som.fit(X, sample_weight=sample_weight)
-        weights = checked_weights(sample_weight, rows)
-        totals = _totals_by_unit(som.labels_, len(som.prototypes_), targets, weights)
-        if unit_remap is not None:
-            totals += _sums_by_unit(unit_remap, len(totals), self._totals)
-        if not goes_on:
-            self._warn_of_labels(som)
+        (som._partial_fit if is_partial else som._fit)(X, sample_weight, targets)
+        labels = [each for each in som._map.labels() if each not in names]
+        if (
+            labels
+            and not goes_on
+            and self.columns is None
+            and self.label is None
+            and not self.layer
+        ):
+            shown = ", ".join(labels)
+            warn(f"a label is no feature unless `columns` or `categorical` names it: {shown}")
         self.som_: SOM = som
-        self._totals: Floats = totals
         self.n_features_in_ = som.n_features_in_
         self.__dict__.pop("feature_names_in_", None)
         if hasattr(som, "feature_names_in_"):
             self.feature_names_in_ = som.feature_names_in_
-        return self._means_of(totals)
+        target = som._map.target()
+        assert target is not None
+        self._predictions: Floats = target[2]  # The last is for a row whose unit is -1.
+        return self._predictions[:-1]
 
-    def _warn_of_labels(self, som: SOM) -> None:
-        if self.columns is None and self.label is None and (labels := som._map.labels()):
-            shown = ", ".join(labels)
-            warn(f"a label is no feature unless `columns` or `categorical` names it: {shown}")
-
-    def _means_of(self, totals: Floats) -> Floats:
-        """A unit that no row reaches has the mean of all the rows."""
-        self._overall = totals[:, :-1].sum(axis=0) / totals[:, -1].sum()
-        spread = self.som_._map.smooth(totals, self.smoothing, threads_for(self.n_jobs))
-        spread[spread[:, -1] < 1e-250] = [*self._overall, 1]
-        return np.asarray(spread[:, :-1] / spread[:, -1:])
-
-    def _at_winners(self, X: Any, attribute: str) -> Floats:
+    def _units(self, X: Any) -> Indices:
         check_is_fitted(self)
         self._refuse_dask(X)
-        units = self.som_.predict(X)
-        values: Floats = getattr(self, attribute)[units]
-        values[units < 0] = self._overall.reshape(values.shape[1:])
-        return values
-
-
-def _sums_by_unit(units: NDArray[np.int64], count: int, values: Any, weights: Any = None) -> Floats:
-    placed = np.flatnonzero(units >= 0)
-    shares = np.ones(len(placed)) if weights is None else weights[placed]
-    sums = sparse.csr_array((shares, (units[placed], placed)), shape=(count, len(units))) @ values
-    return np.asarray(sums.toarray() if sparse.issparse(sums) else sums)
-
-
-def _totals_by_unit(units: NDArray[np.int64], count: int, targets: Any, weights: Any) -> Floats:
-    """Each unit's weighted sums of the targets, and last its weight."""
-    columns = (targets, np.ones((len(units), 1)))
-    return np.hstack([_sums_by_unit(units, count, each, weights) for each in columns])
+        return self.som_.predict(X)
 
 
 @dataclass(repr=False, eq=False)
@@ -110,7 +88,7 @@ class SOMClassifier(ClassifierMixin, Supervised):  # type: ignore[misc]
     ----------{PARAMETERS}{_SMOOTHING}
     Attributes
     ----------
-    som_ : the map, which is trained without the classes.
+    som_ : the map, which the classes have shaped.
     classes_ : in rising order.
     unit_proba_ : units x classes, each unit's share of each class.
     """
@@ -133,13 +111,12 @@ class SOMClassifier(ClassifierMixin, Supervised):  # type: ignore[misc]
 
     def predict_proba(self, X: Any) -> Floats:
         """A row with nothing known gets each class's share of the training rows."""
-        return self._at_winners(X, "unit_proba_")
+        units = self._units(X)
+        return self._predictions[units]
 
     def predict(self, X: Any) -> NDArray[Any]:
-        check_is_fitted(self)
-        likeliest = np.append(self.unit_proba_.argmax(axis=1), self._overall.argmax())
-        self._refuse_dask(X)
-        return np.asarray(self.classes_[likeliest[self.som_.predict(X)]])  # -1 is the last.
+        units = self._units(X)
+        return np.asarray(self.classes_[self._predictions.argmax(axis=1)[units]])
 
     def _checked(self, y: Any) -> Any:
         self._check_targets(y)
@@ -148,8 +125,10 @@ class SOMClassifier(ClassifierMixin, Supervised):  # type: ignore[misc]
         return y
 
     def _learn(self, X: Any, y: Any, classes: Any, sample_weight: Any, is_partial: bool) -> Self:
-        targets = sparse.eye_array(len(classes), format="csr")[np.searchsorted(classes, y)]
-        self.unit_proba_ = self._train(X, targets, sample_weight, is_partial)
+        # An empty cell would be a missing value.
+        names = np.array([str(each) or "(empty)" for each in classes], dtype=object)
+        cells = Part("text", names[np.searchsorted(classes, y)].tolist())
+        self.unit_proba_ = self._train(X, cells, names.tolist(), sample_weight, is_partial)
         self.classes_ = classes
         return self
 
@@ -162,7 +141,7 @@ class SOMRegressor(RegressorMixin, Supervised):  # type: ignore[misc]
     ----------{PARAMETERS}{_SMOOTHING}
     Attributes
     ----------
-    som_ : the map, which is trained without the targets.
+    som_ : the map, which the targets have shaped.
     unit_values_ : each unit's prediction, with a column for each target if y has columns.
     """
 
@@ -174,16 +153,18 @@ class SOMRegressor(RegressorMixin, Supervised):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Floats:
         """A row with nothing known gets the mean of the training rows."""
-        return self._at_winners(X, "unit_values_")
+        units = self._units(X)
+        return self._predictions[units].reshape(len(units), *self.unit_values_.shape[1:])
 
     def _learn(self, X: Any, y: Any, sample_weight: Any, is_partial: bool) -> Self:
         self._check_targets(y)
         y = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
-        targets = y.reshape(len(y), -1)
-        if is_partial and hasattr(self, "som_") and targets.shape[1] != len(self._overall):
-            raise Error(f"y has {targets.shape[1]} columns, and it had {len(self._overall)} before")
-        means = self._train(X, targets, sample_weight, is_partial)
-        self.unit_values_ = means if y.ndim == 2 else means[:, 0]
+        cells = Part("number", readable(y.reshape(len(y), -1)))
+        if is_partial and hasattr(self, "som_") and cells.width != self._predictions.shape[1]:
+            before = self._predictions.shape[1]
+            raise Error(f"y has {cells.width} columns, and it had {before} before")
+        means = self._train(X, cells, [], sample_weight, is_partial)
+        self.unit_values_: Floats = means if y.ndim == 2 else means[:, 0]
         return self
 
     def __sklearn_tags__(self) -> Any:

@@ -23,7 +23,6 @@ Digest digest_of(const Map& map, std::vector<double> hits, std::size_t threads =
 struct FitMore {
   Fit fit;  // Its errors and winners are those of the new rows.
   Digest digest;
-  std::vector<Unit> unit_remap;  // For each row of the earlier digest, the unit that now has it.
 };
 
 // By the batch rule, with the map's own lattice, scaling, kernel and metric. Of `options` it takes

@@ -41,6 +41,12 @@ struct FitOptions {
   std::optional<Method> method = {};            // For a table of counts, or for a survey.
   std::optional<std::size_t> min_cluster = {};  // The fewest rows in a cluster.
 
+  // With a target: see Target. Default: 0.4 for classes, and 0.8 for numbers.
+  std::optional<double> target_smoothing = {};
+  bool holds_out = true;  // Whether further trainings measure how well it is predicted.
+
+  // `training`, with the metric of a layer that is the only one.
+  Training whole_training() const;
   ClusterOptions clustering() const { return {clusters, min_cluster, training.threads}; }
 
   const GeometryKind& geometry() const;

@@ -14,7 +14,7 @@
 namespace tessom {
 
 struct PointDistance {
-  Metric metric = Metric::euclidean;
+  RowMetric metric = {};
 
   // If set, a point is degrees east and north of here, and distances are great circles in km.
   std::optional<Place> lonlat_origin = {};
@@ -28,7 +28,7 @@ struct PointDistance {
 
 class Geometry;
 // Straight lines, under a metric.
-std::shared_ptr<const Geometry> vector_geometry(Metric metric);
+std::shared_ptr<const Geometry> vector_geometry(RowMetric metric);
 
 // A zero vector stays as it is.
 void scale_to_length_one(std::span<double> values);

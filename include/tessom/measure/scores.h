@@ -29,12 +29,16 @@ enum class Measure : std::uint8_t {
   c_measure,
   distortion,
   explained_variance,
-  purity
+  purity,
+  // These come unasked with a target.
+  accuracy,
+  r_squared,
+  rmse
 };
 TESSOM_NAMES(Measure, "mse", "quantization_error", "topographic_error", "mean_tied_rank",
              "silhouette", "trustworthiness", "continuity", "topographic_product",
              "topographic_function", "kaski_lagus", "c_measure", "distortion", "explained_variance",
-             "purity")
+             "purity", "accuracy", "r_squared", "rmse")
 
 // From "all", or names with commas between them.
 std::set<Measure> parse_measures(std::string_view list);

@@ -13,6 +13,7 @@
 #include "tessom/geometry/point_distance.h"
 #include "tessom/lattice/lattice.h"
 #include "tessom/model/categories.h"
+#include "tessom/model/target.h"
 #include "tessom/preprocess/preparation.h"
 #include "tessom/train/training.h"
 
@@ -33,12 +34,14 @@ struct Map {
   Prototypes prototypes;  // In prepared numbers.
   Preparation preparation;
   Training training;
-  std::shared_ptr<const Geometry> geometry = vector_geometry(training.metric);
+  std::shared_ptr<const Geometry> geometry = vector_geometry(row_metric());
   Matrix<double> exact_prototypes = {};  // Empty, unless the geometry needs every digit.
   std::vector<Cluster> clusters = {};    // Empty, or one for each unit.
   std::optional<OutlierBaseline> usual = {};
   std::optional<Categories> categories = {};
+  std::optional<Target> target = {};
 
+  RowMetric row_metric() const { return preparation.row_metric(training.metric); }
   PointsView points() const { return {prototypes, exact_prototypes}; }
   Points points_of(std::span<const Unit> units) const;
   // The same prototypes, as rows that can be placed.

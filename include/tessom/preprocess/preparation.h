@@ -12,6 +12,7 @@
 #include "tessom/core/choice.h"
 #include "tessom/core/matrix.h"
 #include "tessom/core/samples.h"
+#include "tessom/search/metric.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
@@ -47,6 +48,8 @@ struct Feature {
   // A measure beyond one of these is wild, and is taken to be at the limit.
   std::optional<double> low_limit = {};
   std::optional<double> high_limit = {};
+  bool is_count = false;     // It may not be negative.
+  bool is_presence = false;  // Any count above 0 is 1.
 
   // ln(x + log_shift) or asinh(x / cofactor), and then softened(). The limits play no part.
   double measure(double value) const;
@@ -66,6 +69,17 @@ struct Feature {
   bool operator==(const Feature&) const = default;
 };
 
+// A run of the features, with a metric of its own.
+struct Layer {
+  std::string name;
+  std::size_t features = 0;
+  Metric metric = Metric::euclidean;
+  double weight = 1;
+  double factor = 1;  // Brings its squared distances to its share of the weights.
+
+  bool operator==(const Layer&) const = default;
+};
+
 struct Preparation {
   Scaling scaling = Scaling::automatic;
   std::vector<Feature> features = {};
@@ -82,6 +96,10 @@ struct Preparation {
   // What a report may show: the ids and labels that an option named, and whether those are all.
   std::vector<std::string> named_labels = {};
   bool has_named_features = false;
+  std::vector<Layer> layers = {};  // None, or two or more.
+
+  // `whole` if there are no layers.
+  RowMetric row_metric(Metric whole) const;
 
   // Whether each row is scaled to length 1, and the columns are left as they are.
   bool is_of_directions() const { return for_cosine && scaling == Scaling::automatic; }
@@ -123,6 +141,9 @@ struct Prepared {
 };
 
 Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices);
+
+// The columns of `right` after those of `left`.
+Matrix<float> side_by_side(const Matrix<float>& left, const Matrix<float>& right);
 
 // Throws if the table lacks a feature's column. Without the column of weights, rows weigh alike.
 Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads = 0);

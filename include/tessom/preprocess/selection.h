@@ -8,11 +8,24 @@
 #include <vector>
 
 #include "tessom/preprocess/preparation.h"
+#include "tessom/preprocess/target_type.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
 
 inline constexpr std::size_t most_categories = 1000;
+
+struct LayerRequest {
+  std::string name;
+  std::string columns;                // With commas between them.
+  std::optional<Metric> metric = {};  // Default: the training's.
+  double weight = 1;
+
+  bool operator==(const LayerRequest&) const = default;
+};
+
+// From NAME=COLUMN,...[:METRIC[:WEIGHT]].
+LayerRequest parse_layer(std::string_view text);
 
 // An entry of a list is a column's name, or several with commas between them.
 struct Selection {
@@ -26,9 +39,14 @@ struct Selection {
   std::optional<std::string> weights = {};       // The column of each row's weight.
   std::optional<Scaling> scaling = {};           // Default: automatic.
   std::vector<std::string> asinh = {};
-  std::optional<double> cofactor = {};  // For those. Default: 1.
+  std::optional<double> cofactor = {};         // For those. Default: 1.
+  std::vector<LayerRequest> layers = {};       // Their columns are the features.
+  std::vector<std::string> target = {};        // One column of classes, or any of numbers.
+  std::optional<TargetType> target_type = {};  // Default: by its cells.
+  std::vector<std::string> classes = {};       // Default: those that the rows have.
 
   bool operator==(const Selection&) const = default;
+  bool names_features() const { return !features.empty() || !layers.empty(); }
   bool has_transforms() const { return !log.empty() || !asinh.empty(); }
   // The columns whose spelling matters, for ReadOptions::spelled.
   std::vector<std::string> spelled(bool with_labels = false) const;
@@ -61,5 +79,13 @@ struct CellFacts {
 };
 Preparation select_columns(const Table& table, const CellFacts& facts, const Selection& selection,
                            std::vector<std::string>& notes);
+
+// The features of `selection.target`, unscaled: one for each class, or for each column of numbers.
+Preparation select_target(const Table& table, const CellFacts& facts, const Selection& selection,
+                          std::vector<std::string>& notes);
+
+// A feature like `feature` for each of the categories.
+void add_category_features(Feature feature, const std::vector<std::string>& categories,
+                           std::vector<Feature>& features);
 
 }  // namespace tessom

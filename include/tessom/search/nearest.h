@@ -17,7 +17,7 @@ namespace tessom {
 enum class Pruning : std::uint8_t { automatic, never };
 
 struct Search {
-  Metric metric = Metric::euclidean;
+  RowMetric metric = {};
   std::size_t threads = 0;  // 0: all usable cores.
   Pruning pruning = Pruning::automatic;
 };

@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "tessom/lattice/lattice.h"
+#include "tessom/preprocess/target_type.h"
 #include "tessom/search/metric.h"
 #include "tessom/train/kernel.h"
 #include "tessom/train/schedule.h"
@@ -42,6 +44,11 @@ struct Training {
   // refines, unless `epochs` or `sigma` is set.
   std::optional<bool> quick = {};
 
+  // These two describe the rows, and a fit sets them. With layers, `metric` plays no part.
+  std::vector<LayerMetric> layers = {};
+  std::optional<TargetType> target = {};  // Of the last layer, if that is a target.
+
+  RowMetric row_metric() const { return {metric, layers}; }
   bool operator==(const Training&) const = default;
 };
 
@@ -51,5 +58,8 @@ void check(const Training& training);
 // Checks the options and sets those that were left unset and that the rule needs.
 Training with_defaults(Training training, const Lattice& lattice, std::size_t rows,
                        std::size_t columns = 1);
+
+// Before that, for a map that a target shapes: it must follow its rows more closely.
+Training with_target_defaults(Training training, const Lattice& lattice);
 
 }  // namespace tessom

@@ -16,11 +16,16 @@ double bytes_to_hold(Dataset& rows, const FitOptions& options, std::size_t memor
     return static_cast<double>(table.rows) * bytes_per_row(dimensions) +
            map_bytes(table, options, dimensions);
   };
-  const double most = bytes_for(table.columns.size() * std::min(table.rows, most_categories));
+  // A target's columns are held beside the features, and for a while by themselves too.
+  std::vector<std::string> no_notes;
+  const bool has_target = !options.columns.target.empty();
+  const double most = bytes_for((has_target ? 2 : 1) * table.columns.size() *
+                                std::min(table.rows, most_categories));
   if (fits(most, memory)) return most;
   if (options.method) return bytes_for(table.columns.size());  // It chooses its own features.
-  std::vector<std::string> no_notes;
-  return bytes_for(rows.select_columns(options.columns, no_notes).features.size());
+  const std::size_t features = rows.select_columns(options.columns, no_notes).features.size();
+  if (!has_target) return bytes_for(features);
+  return bytes_for(2 * (features + rows.select_target(options.columns, no_notes).features.size()));
 }
 
 }  // namespace

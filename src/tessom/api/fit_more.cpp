@@ -10,6 +10,7 @@
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
 #include "tessom/preprocess/shares.h"
+#include "tessom/preprocess/target_totals.h"
 #include "tessom/train/observer.h"
 #include "tessom/train/refinement.h"
 #include "tessom/train/smoothing.h"
@@ -60,6 +61,7 @@ Training batch_training(const Map& map, std::size_t rows, std::size_t threads) {
   training.steps.reset();
   training.spread.reset();
   training.threads = threads;
+  training.layers = map.row_metric().layers;
   return with_defaults(training, map.lattice, rows);
 }
 
@@ -134,6 +136,21 @@ std::vector<Value> from_row(const std::vector<Value>& values, std::size_t first)
   return {values.begin() + static_cast<std::ptrdiff_t>(first), values.end()};
 }
 
+// Each unit's earlier targets go where its digest went.
+void add_further_targets(const Table& table, const Placement& of_digest, const Placement& of_rows,
+                         Map& map, std::size_t threads) {
+  Target& target = map.target.value();
+  Matrix<double> totals(target.totals.rows(), target.totals.columns());
+  for (std::size_t unit = 0; unit < totals.rows(); ++unit) {
+    if (of_digest.winners[unit] == no_unit) continue;
+    const std::span<double> own = totals.row(of_digest.winners[unit]);
+    std::ranges::transform(own, target.totals.row(unit), own.begin(), std::plus());
+  }
+  add_targets(table, target.preparation, of_rows, totals);
+  target.set_totals(std::move(totals), map.lattice, threads);
+  target.held_out.reset();
+}
+
 }  // namespace
 
 Digest digest_of(const Map& map, const Table& table, std::size_t threads) {
@@ -198,11 +215,13 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
 
   Placement placement = place(fit.map, all, {.threads = threads});
   fit.winners = from_row(placement.winners, units);
-  fit.errors = errors_of(map.lattice, {fit.winners,
-                                       from_row(placement.runners_up, units),
-                                       from_row(placement.distances, units),
-                                       rows.weights,
-                                       {}});
+  const Placement of_rows = {fit.winners,
+                             from_row(placement.runners_up, units),
+                             from_row(placement.distances, units),
+                             rows.weights,
+                             {}};
+  fit.errors = errors_of(map.lattice, of_rows);
+  if (map.target) add_further_targets(table, placement, of_rows, fit.map, threads);
   // A mean lies nearer to its winner than its rows did.
   if (map.usual) std::fill_n(placement.distances.begin(), units, map.usual->distance);
   const double earlier_weight = std::reduce(earlier.weights.begin(), earlier.weights.end());
@@ -222,8 +241,7 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
   }
   Digest digest = further.is_refined ? Digest{fit.map.prototypes, fit.hits}
                                      : digest_of_placed(fit.map, all, placement, threads);
-  placement.winners.resize(units);
-  return {std::move(fit), std::move(digest), std::move(placement.winners)};
+  return {std::move(fit), std::move(digest)};
 }
 
 }  // namespace tessom

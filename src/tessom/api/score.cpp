@@ -5,6 +5,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"
 
@@ -51,8 +52,15 @@ Scores score(const Map& map, const Table& table, const ScoreOptions& options) {
   const auto distances = map.geometry->straight(map.points(), rows, options.threads);
   Scores scores = scores_of({map, placement, *distances, options.threads}, options, labels);
   scores.notes.insert(scores.notes.begin(), notes.begin(), notes.end());
+  add_prediction_scores(map, table, placement, scores);
+  const bool wants_all = options.measures.size() == names(Measure{}).size();
+  for (const Measure measure : options.measures) {
+    if (measure < Measure::accuracy || wants_all || scores.values.contains(measure)) continue;
+    fail("{} needs a map with a ⟦target⟧ of {}, and rows that have it", name_of(measure),
+         measure == Measure::accuracy ? "classes" : "numbers");
+  }
   if (wants_purity && labels.empty()) {
-    if (options.measures.size() < names(Measure{}).size()) {
+    if (!wants_all) {
       fail("purity needs classes, and {} has no label with any; name one with ⟦label⟧",
            table.source);
     }

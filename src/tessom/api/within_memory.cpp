@@ -9,6 +9,7 @@
 #include "tessom/dataset/chunks.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/model/other_tools.h"
 #include "tessom/model/placement.h"
 #include "tessom/search/errors.h"
@@ -122,10 +123,14 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
   const std::optional<Table> sample = subsample(map, table, memory);
   if (!sample) return score(map, table, options);
   ErrorSums sums(map.lattice.units());
+  PredictionErrors predictions;
   const std::vector<Link> links = map.lattice.links();
-  const std::vector<std::string> notes = place_slices(
-      map, table, {.threads = options.threads}, memory,
-      [&](auto& /*some*/, auto& placement, auto /*first*/) { sums.add(links, placement); });
+  const std::vector<std::string> notes =
+      place_slices(map, table, {.threads = options.threads}, memory,
+                   [&](auto& some, auto& placement, auto /*first*/) {
+                     sums.add(links, placement);
+                     if (map.target) predictions.add(*map.target, some, placement);
+                   });
   const Errors errors = sums.errors();
   Scores scores;
   const auto is_further = [](Measure measure) { return measure > Measure::topographic_error; };
@@ -140,6 +145,7 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
         "the rows do not fit in ⟦memory⟧, so all but the three errors come from a sample of {}",
         sample->rows));
   }
+  for (const auto& [measure, value] : predictions.scores()) scores.values[measure] = value;
   scores.values[Measure::mse] = errors.mse;
   scores.values[Measure::quantization_error] = errors.quantization_error;
   scores.values[Measure::topographic_error] = errors.topographic_error;

@@ -195,8 +195,9 @@ UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows
                             std::size_t row) {
   const std::span<const float> values = placed.rows.values.row(row);
   const Matrix<double> measures = RawFeatures(table, map.preparation).block(row, 1);
+  const RowMetric metric = map.row_metric();
   const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {
-    return distance(map.training.metric, values, map.prototypes.row(each));
+    return distance(metric, values, map.prototypes.row(each));
   });
   UnusualRow unusual = {row, placed.placement.misfits[row]};
   double farthest = -1;

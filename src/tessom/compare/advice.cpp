@@ -246,11 +246,37 @@ class Adviser {
   std::optional<std::pair<std::size_t, std::size_t>> foreseen_;  // A winner and a loser.
 };
 
+// A supervised map is for predicting, and that can be compared across scales and metrics too.
+Advice advice_on_target(const std::vector<CandidateResult>& results, const MeasureTests& tests,
+                        Measure measure) {
+  const auto mean = [&](const CandidateResult& each) {
+    return mean_of_folds(each.folds.at(measure));
+  };
+  const std::string_view score = measure == Measure::accuracy ? "an accuracy" : "an R²";
+  const auto best = std::ranges::max_element(results, {}, mean);
+  const auto choice = static_cast<std::size_t>(best - results.begin());
+  const bool can_tell = best->folds.at(measure).size() >= folds_to_detect(results.size());
+  std::vector<std::string> level;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (i == choice) continue;
+    if (!can_tell || !(tests.between(choice, i).corrected_p_adjusted < significance_level)) {
+      level.push_back(results[i].name);
+    }
+  }
+  std::string text = fmt::format("Use {}, which predicts the target best, with {} of {:.3f}.",
+                                 best->name, score, mean(*best));
+  if (!level.empty()) text += fmt::format(" Its lead over {} may be chance.", abridged(level, 4));
+  return {choice, level.size() + 1 < results.size(), text};
+}
+
 }  // namespace
 
 Advice advise(const std::vector<CandidateResult>& results,
               const std::map<Measure, MeasureTests>& tests, const MeasureTests& loss_tests,
               double intrinsic_dimension) {
+  for (const Measure measure : {Measure::accuracy, Measure::r_squared}) {
+    if (tests.contains(measure)) return advice_on_target(results, tests.at(measure), measure);
+  }
   return Adviser(results, tests, loss_tests, intrinsic_dimension).advice();
 }
 

@@ -59,7 +59,8 @@ std::vector<std::size_t> common_size(const std::vector<Candidate>& candidates,
     }
   }
   const LatticeRequest& first = *requests.front();
-  const Lattice usual = lattice_for(rows, first, most);
+  const auto count = static_cast<std::size_t>(rows.counts().rows);
+  const Lattice usual = lattice_for(rows, first, default_units(candidates[0].options, count, most));
   if (std::ranges::all_of(requests, [&](const LatticeRequest* request) {
         return request->kind == first.kind && request->wrap == first.wrap;
       })) {

@@ -5,6 +5,7 @@
 #include "tessom/compare/steps.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/flow.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/table/subset.h"
 
@@ -127,7 +128,8 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
     scored.insert(scored.end(), others.begin(), others.end());
   }
   const std::size_t threads = options.training.threads;
-  const Prepared rows = prepare(map, subset(validation.table, scored), threads);
+  const Table unseen = subset(validation.table, scored);
+  const Prepared rows = prepare(map, unseen, threads);
   const auto distances = judge->straight(map.points(), rows, threads);
   Placement placement = judge->is_on_globe() ? place_on_globe(map, rows, *distances)
                                              : place(map, rows, {.threads = threads});
@@ -137,6 +139,7 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
     for (const std::size_t row : held_out) labels.push_back(validation.labels[row]);
   }
   trial.scores = scores_of({map, placement, *distances, threads}, scoring, labels, bystanders);
+  add_prediction_scores(map, unseen, placement, trial.scores);
   return trial;
 }
 

@@ -6,6 +6,7 @@
 
 #include "tessom/core/parallel.h"
 #include "tessom/dataset/footprint.h"
+#include "tessom/search/class_pulls.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -21,8 +22,24 @@ void for_each_slice(const Table& table, const Preparation& preparation, std::siz
   }
 }
 
+void for_each_slice(const Table& table, Preparation preparation,
+                    const std::optional<Preparation>& target, std::size_t rows,
+                    const std::function<void(const Table&, std::size_t)>& visit) {
+  if (target) std::erase(preparation.labels, target->features[0].column);
+  for_each_slice(table, preparation, rows, visit);
+}
+
+Prepared prepare(const Table& table, const Recipe& recipe, std::size_t threads) {
+  Prepared rows = prepare(table, recipe.preparation, threads);
+  if (!recipe.target) return rows;
+  return {side_by_side(rows.values, prepare(table, *recipe.target, threads).values),
+          std::move(rows.weights),
+          {}};
+}
+
 Chunks::Chunks(const Table& table, const Recipe& recipe, const ShardOptions& options)
-    : columns_(recipe.preparation.dimensions()), threads_(options.threads) {
+    : columns_(recipe.preparation.dimensions() + (recipe.target ? recipe.target->dimensions() : 0)),
+      threads_(options.threads) {
   const double row_bytes = bytes_per_row(table, columns_);
   const auto has_room = [&](std::size_t rows) {
     return fits(recipe.map_bytes + row_bytes * static_cast<double>(rows), options.memory);
@@ -31,11 +48,12 @@ Chunks::Chunks(const Table& table, const Recipe& recipe, const ShardOptions& opt
   const std::size_t step = counts_.is_streamed
                                ? rows_at_a_time(row_bytes, recipe.map_bytes, options.memory)
                                : table.rows;
-  for_each_slice(table, recipe.preparation, step, [&](const Table& some, std::size_t first) {
-    // Held rows save little beside the system's own cache, so they take at most half of the room.
-    keep(prepare(some, recipe.preparation, threads_),
-         !counts_.is_streamed || has_room(2 * (first + step)));
-  });
+  for_each_slice(
+      table, recipe.preparation, recipe.target, step, [&](const Table& some, std::size_t first) {
+        // Held rows save little beside the system's own cache, so they take at most half of the
+        // room.
+        keep(prepare(some, recipe, threads_), !counts_.is_streamed || has_room(2 * (first + step)));
+      });
 }
 
 Chunks::Chunks(const Samples& samples, std::size_t threads, Pruning pruning)
@@ -169,6 +187,10 @@ void Chunks::forget_winners() {
 
 void Chunks::count(Searcher& searcher, const Samples& samples, const Prototypes& prototypes,
                    const Counting& counting, Tally& tally) const {
+  if (counting.by_class) {
+    return tally.count(samples, class_pulls_of(samples, prototypes, {counting.metric, threads_}),
+                       prototypes, threads_);
+  }
   if (!counting.neighbours) {
     searcher.search(prototypes);
     return tally.count(samples, searcher.winners(), threads_);

@@ -21,6 +21,13 @@ namespace tessom {
 void for_each_slice(const Table& table, const Preparation& preparation, std::size_t rows,
                     const std::function<void(const Table&, std::size_t)>& visit);
 
+// The same for the rows of a recipe, and for a target that may be among their labels.
+void for_each_slice(const Table& table, Preparation preparation,
+                    const std::optional<Preparation>& target, std::size_t rows,
+                    const std::function<void(const Table&, std::size_t)>& visit);
+
+Prepared prepare(const Table& table, const Recipe& recipe, std::size_t threads);
+
 class Chunks {
  public:
   Chunks(const Table& table, const Recipe& recipe, const ShardOptions& options);

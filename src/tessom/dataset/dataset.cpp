@@ -115,19 +115,28 @@ Prepared joined_rows(const std::vector<Prepared>& parts) {
   return rows;
 }
 
-Preparation Dataset::select_columns(const Selection& selection, std::vector<std::string>& notes) {
-  const auto categories = [&](const Column& column) {
+CellFacts Dataset::cell_facts() {
+  const auto categories = [this](const Column& column) {
     CategoryNames all = std::vector<std::string>();
     for (const CategoryNames& some : answers(CategoriesRequest{column.name})) {
       add_categories(some, all);
     }
     return all;
   };
-  const auto shifts = [&](const std::vector<std::string>& columns) {
+  const auto shifts = [this](const std::vector<std::string>& columns) {
     return added(answers(LogShiftsRequest{columns}), std::vector<LogShift>(columns.size()));
   };
-  Preparation preparation =
-      tessom::select_columns(schema(), {categories, shifts}, selection, notes);
+  return {categories, shifts};
+}
+
+Preparation Dataset::select_target(const Selection& selection, std::vector<std::string>& notes) {
+  Preparation target = tessom::select_target(schema(), cell_facts(), selection, notes);
+  refuse_joint_problems(schema(), target);
+  return target;
+}
+
+Preparation Dataset::select_columns(const Selection& selection, std::vector<std::string>& notes) {
+  Preparation preparation = tessom::select_columns(schema(), cell_facts(), selection, notes);
   refuse_joint_problems(schema(), preparation);
   return preparation;
 }
@@ -221,10 +230,29 @@ Matrix<float> Dataset::drawn_rows(std::size_t count, std::uint64_t seed) {
   return drawn;
 }
 
-ErrorSums Dataset::error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice) {
+ErrorSums Dataset::error_sums(const Prototypes& prototypes, const RowMetric& metric,
+                              const Lattice& lattice) {
   ErrorSums sums(lattice.units());
   copy_totals(sum(ErrorsRequest{prototypes, metric, lattice.links()}), sums.totals);
   return sums;
+}
+
+double Dataset::spread(const RowMetric& metric) {
+  Prototypes mean(1, counts_.columns);
+  Tally all(1, counts_.columns, counts_.has_missing);
+  tally(mean, {}, all);
+  end_epochs();
+  for (std::size_t k = 0; k < counts_.columns; ++k) {
+    if (all.weight(0, k) > 0) mean(0, k) = static_cast<float>(all.sum(0, k) / all.weight(0, k));
+  }
+  ErrorSums sums(1);
+  copy_totals(sum(ErrorsRequest{mean, metric, {}}), sums.totals);
+  const double mse = sums.errors().mse;
+  // In 1 - cos, the distance is a square already.
+  const double square = facts_of(metric.metric).is_angle ? sums.errors().quantization_error : mse;
+  int exponent = 0;
+  const double digits = std::round(std::ldexp(std::frexp(square, &exponent), 20));
+  return std::ldexp(digits, exponent - 20);
 }
 
 Message Dataset::on_sample(std::size_t wanted, Message message, const SampleJob& job) {

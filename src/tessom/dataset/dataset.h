@@ -35,6 +35,7 @@ class Dataset {
   virtual const Table& schema() const = 0;
 
   Preparation select_columns(const Selection& selection, std::vector<std::string>& notes);
+  Preparation select_target(const Selection& selection, std::vector<std::string>& notes);
   // Adds a note on values that are far from all others.
   void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
                      std::vector<std::string>& notes);
@@ -67,7 +68,10 @@ class Dataset {
   virtual void tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) = 0;
   // Frees what tally() keeps from one epoch to the next.
   virtual void end_epochs() {}
-  ErrorSums error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice);
+  ErrorSums error_sums(const Prototypes& prototypes, const RowMetric& metric,
+                       const Lattice& lattice);
+  // The mean squared distance from the rows to their mean, rounded so that shards do not show.
+  double spread(const RowMetric& metric);
   // Gives `job` about `wanted` rows from all over the data.
   Message on_sample(std::size_t wanted, Message message, const SampleJob& job);
 
@@ -96,6 +100,7 @@ class Dataset {
   }
 
  private:
+  CellFacts cell_facts();
   std::vector<Moments> feature_moments(const Preparation& preparation);
 
   std::vector<std::vector<Bin>> flat_columns_;

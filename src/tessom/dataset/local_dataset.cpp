@@ -9,6 +9,7 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/dataset/quartiles.h"
 #include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/target_totals.h"
 #include "tessom/table/names.h"
 #include "tessom/table/subset.h"
 
@@ -201,6 +202,20 @@ struct LocalDataset::Replies {
     return sums.totals;
   }
 
+  std::vector<double> operator()(const TargetsRequest& ask) const {
+    const Preparation& preparation = self.recipe_.value().preparation;
+    Matrix<double> totals(ask.prototypes.rows(), ask.target.features.size() + 1);
+    const std::size_t step =
+        rows_at_a_time(bytes_per_row(table_, ask.prototypes.columns()), 0, options_.memory);
+    for_each_slice(table_, preparation, ask.target, step, [&](const Table& some, auto /*first*/) {
+      const Prepared rows = tessom::prepare(some, preparation, options_.threads);
+      add_targets(some, ask.target,
+                  place(rows.samples(), ask.prototypes, {ask.metric, options_.threads}, false),
+                  totals);
+    });
+    return as_totals(totals);
+  }
+
   Prepared operator()(const SampleRequest& ask) const {
     spread(ask.spread);
     return std::exchange(self.spread_, {}).value();
@@ -258,7 +273,7 @@ void LocalDataset::use(const Recipe& recipe) {
   if (recipe_ == recipe) return;
   spread_.reset();
   if (is_held_) {
-    rows_ = tessom::prepare(*table_, recipe.preparation, options_.threads);
+    rows_ = tessom::prepare(*table_, recipe, options_.threads);
     chunks_.emplace(samples_.emplace(rows_.samples()), options_.threads, Pruning::automatic);
   } else {
     chunks_.emplace(*table_, recipe, options_);

@@ -24,16 +24,25 @@ auto fields_of(Value& value) -> decltype(value.fields()) {
 
 inline auto fields_of(Feature& feature) {
   auto& [column, category, log_shift, centre, divisor, weight, is_constant, is_spelled, cofactor,
-         soft_centre, soft_width, low_limit, high_limit] = feature;
+         soft_centre, soft_width, low_limit, high_limit, is_count, is_presence] = feature;
   return std::tie(column, category, log_shift, centre, divisor, weight, is_constant, is_spelled,
-                  cofactor, soft_centre, soft_width, low_limit, high_limit);
+                  cofactor, soft_centre, soft_width, low_limit, high_limit, is_count, is_presence);
+}
+
+inline auto fields_of(Layer& layer) {
+  auto& [name, features, metric, weight, factor] = layer;
+  return std::tie(name, features, metric, weight, factor);
+}
+
+inline auto fields_of(RowMetric& metric) {
+  return std::tie(metric.metric, metric.layers);
 }
 
 inline auto fields_of(Preparation& preparation) {
   auto& [scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-         named_labels, has_named_features] = preparation;
+         named_labels, has_named_features, layers] = preparation;
   return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-                  named_labels, has_named_features);
+                  named_labels, has_named_features, layers);
 }
 
 inline auto fields_of(Prepared& rows) {

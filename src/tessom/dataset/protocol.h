@@ -87,8 +87,9 @@ struct BinsRequest {
 // The requests from here on are about the rows as this prepares them.
 struct Recipe {
   Preparation preparation;
-  double map_bytes = 0;  // The rows must leave this much memory free.
-  auto fields() { return std::tie(preparation, map_bytes); }
+  double map_bytes = 0;                    // The rows must leave this much memory free.
+  std::optional<Preparation> target = {};  // Its columns follow the features'.
+  auto fields() { return std::tie(preparation, map_bytes, target); }
   bool operator==(const Recipe&) const = default;
 };
 
@@ -152,10 +153,11 @@ struct RowDraw {
 
 // What a tally counts.
 struct Counting {
-  Metric metric = Metric::euclidean;
+  RowMetric metric = {};
   std::optional<RowDraw> draw = {};           // Otherwise all the rows.
   std::optional<Neighbours> neighbours = {};  // With these, the rows' pulls.
-  auto fields() { return std::tie(metric, draw, neighbours); }
+  bool by_class = false;  // Or their pulls by class, which their last layer gives.
+  auto fields() { return std::tie(metric, draw, neighbours, by_class); }
 };
 
 // Totals: a tally's.
@@ -169,9 +171,17 @@ struct TallyRequest {
 // Totals: those of ErrorSums.
 struct ErrorsRequest {
   Prototypes prototypes;
-  Metric metric = Metric::euclidean;
+  RowMetric metric;
   std::vector<Link> links;
   auto fields() { return std::tie(prototypes, metric, links); }
+};
+
+// Totals: those of add_targets().
+struct TargetsRequest {
+  Prototypes prototypes;
+  RowMetric metric;
+  Preparation target;
+  auto fields() { return std::tie(prototypes, metric, target); }
 };
 
 struct SampleRequest {
@@ -188,7 +198,7 @@ using Answer =
     std::variant<Table, CategoryNames, std::vector<LogShift>, ValuesByFeature, std::vector<Moments>,
                  std::vector<Histogram>, std::uint64_t, RowCounts, Matrix<float>, Prepared>;
 using SumRequest = std::variant<FeatureTotalsRequest, BinsRequest, SumsRequest, CovarianceRequest,
-                                MarkedRowsRequest, TallyRequest, ErrorsRequest>;
+                                MarkedRowsRequest, TallyRequest, ErrorsRequest, TargetsRequest>;
 
 // A request as it travels. It holds all that its answer needs, so a lost shard can be made again.
 template <class Kind>

@@ -158,6 +158,14 @@ void Dataset::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
     const auto count = [&] { return sum(FeatureTotalsRequest{preparation}); };
     return learn_chi_square(schema().source, count, preparation);
   }
+  if (needs.metric.of_counts && (scaling == Scaling::standard || scaling == Scaling::robust)) {
+    fail("⟦scale={}⟧ makes values negative, and this metric is for counts; ⟦scale=range⟧ does not",
+         name_of(scaling));
+  }
+  for (Feature& feature : preparation.features) {
+    feature.is_count = needs.metric.of_counts;
+    feature.is_presence = needs.metric.of_presence;
+  }
   std::vector<Moments> moments = feature_moments(preparation);
   const std::vector<Quartiles> quartiles = scaling == Scaling::robust
                                                ? quartiles_of(*this, preparation, moments)

@@ -2,6 +2,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/dataset/local_dataset.h"
+#include "tessom/fit/supervision.h"
 #include "tessom/geometry/geometry.h"
 
 namespace tessom {
@@ -26,10 +27,12 @@ void replay(const Map& map, const Table& table, std::size_t stages, const Replay
   map.geometry->complete(table, rows.rows());
   Map so_far = map;
   const auto show = [&](double time, const Points& prototypes) {
-    so_far.adopt(prototypes);
+    so_far.adopt(without_target(prototypes, map));
     visit(time, so_far);
   };
-  map.geometry->train(rows, map.lattice, training, {}, {.stages = stages, .visit = show}, 0);
+  Map again = map;
+  again.training = training;
+  train_prototypes(rows, again, {}, {.stages = stages, .visit = show}, 0);
 }
 
 }  // namespace tessom

@@ -44,7 +44,7 @@ std::vector<std::string> finish_on_all(Dataset& rows, const FitOptions& options,
 std::vector<std::string> finish_on_some(Dataset& rows, const FitOptions& options,
                                         std::size_t memory, Fit& fit) {
   Map& map = fit.map;
-  const ErrorSums sums = rows.error_sums(map.prototypes, map.training.metric, map.lattice);
+  const ErrorSums sums = rows.error_sums(map.prototypes, map.row_metric(), map.lattice);
   fit.errors = sums.errors();
   fit.hits = sums.hits();
   const std::size_t wanted = subsample_rows(bytes_per_row(map.prototypes.columns()), memory);

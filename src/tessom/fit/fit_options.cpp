@@ -21,6 +21,12 @@ const GeometryKind& FitOptions::geometry() const {
   return choose_geometry(regions);
 }
 
+Training FitOptions::whole_training() const {
+  Training whole = training;
+  if (columns.layers.size() == 1) whole.metric = columns.layers[0].metric.value_or(whole.metric);
+  return whole;
+}
+
 std::size_t FitOptions::units_asked_for() const {
   if (const auto* const given = std::get_if<Lattice>(&lattice)) return given->units();
   const std::vector<std::size_t>& size = std::get<LatticeRequest>(lattice).size;

@@ -1,13 +1,16 @@
 #include "tessom/fit/flow.h"
 
 #include "tessom/cluster/column_modes.h"
+#include "tessom/core/random.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/categories.h"
 #include "tessom/fit/checkpoint.h"
 #include "tessom/fit/finish.h"
+#include "tessom/fit/holding_out.h"
 #include "tessom/fit/lattice_choice.h"
+#include "tessom/fit/supervision.h"
 #include "tessom/model/description.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/preprocess/shares.h"
@@ -28,7 +31,13 @@ Matrix<double> start_values(const FitOptions& options, const Preparation& prepar
 std::string options_of_job(Map map, const Matrix<double>& start) {
   for (Feature& feature : map.preparation.features) feature.centre = feature.divisor = 1;
   map.preparation.named_labels.clear();
+  for (Layer& layer : map.preparation.layers) layer.factor = 1;
   return description_of(map) + packed(start);
+}
+
+std::uint64_t fingerprint_of(Dataset& rows, const Map& map) {
+  return rows.fingerprint(map.preparation) +
+         (map.target ? scrambled(rows.fingerprint(map.target->preparation)) : 0);
 }
 
 Fit grow_map(Dataset& rows, Setup setup, const FitOptions& options) {
@@ -41,23 +50,28 @@ Fit grow_map(Dataset& rows, Setup setup, const FitOptions& options) {
         "file, and its ⟦size⟧ is one number: the most units");
   }
   const auto limit = request->size.empty() ? std::nullopt : std::optional(request->size[0]);
-  const Training training = with_growing_defaults(options.training, rows.schema().rows);
+  Training training = with_growing_defaults(options.whole_training(), rows.schema().rows);
+  const RowMetric metric = setup.preparation.row_metric(training.metric);
+  if (metric.is_mixed()) fail("a growing map takes layers only if all of them are euclidean");
+  training.metric = metric.metric;
   auto [lattice, prototypes] = grow(rows.samples(), training, options.progress, limit);
   return {{std::move(lattice), std::move(prototypes), std::move(setup.preparation), training}, {}};
 }
 
-Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
-                     const Resources& resources) {
+Fit train_on_lattice(Dataset& rows, Setup setup, const std::optional<Target>& target,
+                     const FitOptions& options, const Resources& resources) {
   std::vector<std::string> notes;
   const Geometry& geometry = *setup.geometry;
   Lattice lattice = chosen_lattice(options, rows, geometry.kind().most_default_units, notes);
-  Training training =
-      geometry.with_defaults(options.training, lattice, rows.schema().rows, rows.counts().columns);
+  Training training = options.whole_training();
+  if (target && target->has_shaped) training = with_target_defaults(training, lattice);
+  training = geometry.with_defaults(training, lattice, rows.schema().rows, rows.counts().columns);
   if (training.rule == Rule::batch && (training.rate || training.order != Order::random)) {
     notes.emplace_back("⟦rate⟧ and ⟦order⟧ have no effect without ⟦rule=online⟧");
   }
   if (options.start) training.init = Init::file;
   Map map = {std::move(lattice), {}, std::move(setup.preparation), training, setup.geometry};
+  map.target = target;
 
   const Matrix<double> given = start_values(options, map.preparation);
   std::optional<Points> start;
@@ -65,7 +79,7 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
   Observer observer = {options.progress};
   Resumed resumed;
   if (!resources.checkpoint.empty()) {
-    const Checkpoint checkpoint = {resources.checkpoint, rows.fingerprint(map.preparation),
+    const Checkpoint checkpoint = {resources.checkpoint, fingerprint_of(rows, map),
                                    options_of_job(map, given)};
     resumed =
         unpacked<Resumed>(rows.from_leader(packed(rows.leads() ? checkpoint.read() : Resumed())));
@@ -77,27 +91,38 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const FitOptions& options,
     start = {std::move(resumed.prototypes)};
   }
 
-  Trained trained =
-      geometry.train(rows, map.lattice, training, std::move(start), observer, resumed.epochs);
+  Trained trained = train_prototypes(rows, map, std::move(start), observer, resumed.epochs);
   map.adopt(std::move(trained.prototypes));
   if (training.refine == true) restore_shares(map.preparation, map.prototypes);
   notes.insert(notes.end(), trained.notes.begin(), trained.notes.end());
   return {.map = std::move(map), .notes = std::move(notes), .moved_rows = trained.moved_rows};
 }
 
-Fit train_or_grow(Dataset& rows, Setup setup, const FitOptions& options,
-                  const Resources& resources) {
+std::optional<Target> target_of(const Setup& setup, const FitOptions& options,
+                                std::vector<std::string>& notes) {
+  return setup.target ? std::optional(new_target(*setup.target, options, notes)) : std::nullopt;
+}
+
+void add_target(Dataset& rows, const Selection& columns, Setup& setup,
+                std::vector<std::string>& notes) {
+  if (columns.target_type && columns.target.empty()) fail("⟦target-type⟧ needs ⟦target⟧");
+  if (!columns.target.empty()) setup.target = rows.select_target(columns, notes);
+}
+
+Fit train_or_grow(Dataset& rows, Setup setup, const std::optional<Target>& target,
+                  const FitOptions& options, const Resources& resources) {
   const bool grows = options.training.rule == Rule::growing && setup.geometry->has_means();
   return grows ? grow_map(rows, std::move(setup), options)
-               : train_on_lattice(rows, std::move(setup), options, resources);
+               : train_on_lattice(rows, std::move(setup), target, options, resources);
 }
 
 // Part of the automatic scaling, which can be judged only once the rows are prepared.
 void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes,
                       Preparation& preparation, std::vector<std::string>& notes) {
   const bool is_ours = preparation.scaling == Scaling::automatic &&
-                       !facts_of(options.training.metric).has_origin &&
-                       options.columns.column_weights.empty() && !options.start;
+                       !facts_of(options.whole_training().metric).has_origin &&
+                       preparation.layers.empty() && options.columns.column_weights.empty() &&
+                       !options.start;
   if (!is_ours) return;
   const std::vector<std::string> names =
       weigh_by_modes(rows, preparation, options.training.threads);
@@ -111,15 +136,23 @@ void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes
 }  // namespace
 
 Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes) {
-  return options.geometry().set_up(
-      rows, {options.columns, options.training.metric, options.regions, options.start.has_value()},
-      notes);
+  const GeometryKind& kind = options.geometry();
+  if (!options.columns.layers.empty() && !kind.takes_layers) {
+    fail("{} takes no ⟦layer⟧", kind.map_noun);
+  }
+  Setup setup = kind.set_up(rows,
+                            {options.columns, options.whole_training().metric, options.regions,
+                             options.start.has_value()},
+                            notes);
+  add_target(rows, options.columns, setup, notes);
+  return setup;
 }
 
 double map_bytes(const Table& schema, const FitOptions& options, std::size_t dimensions) {
   const std::size_t asked = options.training.rule == Rule::growing ? 0 : options.units_asked_for();
   return training_bytes(
-      asked > 0 ? asked : default_units(schema.rows, vector_kind.most_default_units), dimensions,
+      asked > 0 ? asked : default_units(options, schema.rows, vector_kind.most_default_units),
+      dimensions,
       std::ranges::any_of(schema.columns, [](auto& column) { return column.missing > 0; }));
 }
 
@@ -129,6 +162,8 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   std::optional<CategoryMethod> method;
   if (options.method) method.emplace(options);
   Setup setup = method ? method->set_up(rows.schema(), notes) : set_up(rows, options, notes);
+  if (method) add_target(rows, options.columns, setup, notes);
+  const std::optional<Target> target = target_of(setup, options, notes);
 
   const double bytes = map_bytes(rows.schema(), options, setup.preparation.dimensions());
   if (!rows.is_held()) require_room(bytes, resources.memory_or_default());
@@ -141,12 +176,14 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
 
   const Stopwatch stopwatch;
   Fit fit = method ? method->train(rows, std::move(setup.preparation))
-                   : train_or_grow(rows, std::move(setup), options, resources);
+                   : train_or_grow(rows, std::move(setup), target, options, resources);
   fit.train_seconds = stopwatch.seconds();
   fit.notes.insert(fit.notes.begin(), notes.begin(), notes.end());
   if (method) {
     rows.prepare({fit.map.preparation, bytes});
   }  // KACM places rows by what it has counted.
+  fit.map.target = target;
+  learn_predictions(rows, fit.map, options.training.threads);
   return fit;
 }
 
@@ -166,12 +203,25 @@ Setup set_up_to_train(Dataset& rows, const FitOptions& options) {
 Map train_map(Dataset& rows, const Setup& setup, const FitOptions& options) {
   rows.prepare({setup.preparation});
   setup.geometry->complete(rows.schema(), rows.rows());
-  return train_or_grow(rows, setup, options, {}).map;
+  std::vector<std::string> notes;
+  const std::optional<Target> target = target_of(setup, options, notes);
+  Map map = train_or_grow(rows, setup, target, options, {}).map;
+  map.target = target;
+  learn_predictions(rows, map, options.training.threads);
+  return map;
 }
 
 Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resources) {
   Fit fit = train_map(rows, options, resources);
   finish(rows, options, resources, fit);
+  if (!fit.map.target || !options.holds_out) return fit;
+  if (rows.is_held()) {
+    hold_out(rows.schema(), options, fit);
+  } else {
+    fit.notes.emplace_back(
+        "no rows were held out of so large a training; score the map on other rows to learn how "
+        "well it predicts");
+  }
   return fit;
 }
 

@@ -55,21 +55,24 @@ Lattice chosen_lattice(const FitOptions& options, Dataset& rows, std::size_t mos
   if (const auto* const lattice = std::get_if<Lattice>(&options.lattice)) return *lattice;
   const auto& request = std::get<LatticeRequest>(options.lattice);
   if (!request.size.empty()) return requested_lattice(request, notes);
-  return options.start ? lattice_of_start(*options.start, request, notes)
-                       : lattice_for(rows, request, most);
+  if (options.start) return lattice_of_start(*options.start, request, notes);
+  const auto count = static_cast<std::size_t>(rows.counts().rows);
+  return lattice_for(rows, request, default_units(options, count, most));
 }
 
-std::size_t default_units(std::size_t rows, std::size_t most) {
-  const auto by_rows = static_cast<std::size_t>(std::lround(5 * std::sqrt(rows)));
+std::size_t default_units(const FitOptions& options, std::size_t rows, std::size_t most) {
+  constexpr std::size_t rows_per_unit_with_target = 4;
+  auto by_rows = static_cast<std::size_t>(std::lround(5 * std::sqrt(rows)));
+  if (!options.columns.target.empty())
+    by_rows = std::max(by_rows, rows / rows_per_unit_with_target);
   return std::max<std::size_t>(std::min({by_rows, rows, most}), 1);
 }
 
-Lattice lattice_for(Dataset& rows, const LatticeRequest& request, std::size_t most) {
+Lattice lattice_for(Dataset& rows, const LatticeRequest& request, std::size_t units) {
   const std::vector<double> deviations = rows.principal_axes(2).deviations;
   const double aspect = deviations.size() == 2 ? deviations[0] / deviations[1] : widest_aspect;
   return grid(shape_near(request.kind.value_or(LatticeKind::hexagonal),
-                         request.wrap.value_or(Wrap::none),
-                         default_units(static_cast<std::size_t>(rows.counts().rows), most),
+                         request.wrap.value_or(Wrap::none), units,
                          std::min(aspect, widest_aspect)));
 }
 

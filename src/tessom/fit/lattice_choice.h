@@ -12,13 +12,14 @@ namespace tessom {
 // For a request that has a size.
 Lattice requested_lattice(const LatticeRequest& request, std::vector<std::string>& notes);
 
-// About 5√rows, but no more than the rows, nor than `most`.
-std::size_t default_units(std::size_t rows, std::size_t most);
+// About 5√rows, but no more than the rows, nor than `most`. A target needs a unit for every few
+// rows.
+std::size_t default_units(const FitOptions& options, std::size_t rows, std::size_t most);
 
-// Of that many units, with sides in the ratio of the rows' two largest principal deviations.
-Lattice lattice_for(Dataset& rows, const LatticeRequest& request, std::size_t most);
+// Of about so many units, with sides in the ratio of the rows' two largest principal deviations.
+Lattice lattice_for(Dataset& rows, const LatticeRequest& request, std::size_t units);
 
-// The one that the options give or ask for, or else lattice_for() the rows.
+// The one that the options give or ask for, or else lattice_for() the default units.
 Lattice chosen_lattice(const FitOptions& options, Dataset& rows, std::size_t most,
                        std::vector<std::string>& notes);
 

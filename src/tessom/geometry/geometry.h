@@ -35,6 +35,7 @@ struct Cloud {
 struct Setup {
   Preparation preparation;
   std::shared_ptr<const Geometry> geometry;
+  std::optional<Preparation> target = {};
 };
 
 struct GeometryOptions {
@@ -63,6 +64,7 @@ struct GeometryKind {
   bool takes_any_scaling;  // Otherwise it fixes the features' units.
   std::size_t most_default_units;
   std::optional<PlainTwin> plain_twin = {};
+  bool takes_layers = false;  // And so a target, as one more.
 };
 
 // It never changes, so maps and threads may share one.

@@ -295,7 +295,7 @@ const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& re
 std::shared_ptr<const Geometry> load_geometry(const Json& description,
                                               const Preparation& preparation, Metric metric,
                                               Points& prototypes) {
-  if (!description.contains("geography")) return vector_geometry(metric);
+  if (!description.contains("geography")) return vector_geometry(preparation.row_metric(metric));
   const Json& json = description.at("geography");
   Regions regions = {
       choice_named<Coordinates>(json.at("coordinates").get<std::string>(), "coordinates"),

@@ -36,8 +36,9 @@ PairDistances::PairDistances(const PointDistance& point_distance, const Matrix<f
     : point_distance_(point_distance), points_(&points) {
   const bool has_missing =
       std::ranges::any_of(points.values(), [](float x) { return std::isnan(x); });
-  const bool is_metric = !point_distance.lonlat_origin && !point_distance.custom;
-  if (is_metric && !has_missing) table_.emplace(points, point_distance.metric);
+  const bool is_metric = !point_distance.lonlat_origin && !point_distance.custom &&
+                         point_distance.metric.layers.empty();
+  if (is_metric && !has_missing) table_.emplace(points, point_distance.metric.metric);
 }
 
 Matrix<double> PairDistances::from(std::span<const std::size_t> some) const {

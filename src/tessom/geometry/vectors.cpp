@@ -1,7 +1,9 @@
-// Vectors under a metric.
+// Vectors under a metric, or under one for each layer of their columns.
 
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/geometry/layers.h"
+#include "tessom/search/layers.h"
 #include "tessom/train/train.h"
 
 namespace tessom {
@@ -9,9 +11,11 @@ namespace {
 
 class Vectors final : public Geometry {
  public:
-  explicit Vectors(Metric metric) : metric_(metric) {}
+  explicit Vectors(RowMetric metric) : metric_(std::move(metric)) {}
 
-  std::string_view name() const override { return name_of(metric_); }
+  std::string_view name() const override {
+    return metric_.layers.empty() ? name_of(metric_.metric) : "layers";
+  }
   const GeometryKind& kind() const override { return vector_kind; }
 
   Training with_defaults(const Training& training, const Lattice& lattice, std::size_t rows,
@@ -28,7 +32,9 @@ class Vectors final : public Geometry {
                 std::size_t first_epoch) const override {
     std::optional<Prototypes> first =
         start ? std::optional(std::move(start->values)) : std::nullopt;
-    return {{tessom::train(rows, lattice, training, std::move(first), observer, first_epoch)}};
+    Training own = training;
+    own.layers = metric_.layers;
+    return {{tessom::train(rows, lattice, own, std::move(first), observer, first_epoch)}};
   }
 
   Placement place(PointsView prototypes, const Prepared& rows, bool with_runners_up,
@@ -43,7 +49,7 @@ class Vectors final : public Geometry {
 
   Matrix<double> distances(PointsView prototypes, const Prepared& rows,
                            std::size_t threads) const override {
-    return DistanceTable(prototypes.values, metric_).from(rows.samples(), threads);
+    return LayerTable(prototypes.values, metric_).from(rows.samples(), threads);
   }
 
   std::vector<double> squares_to(PointsView prototypes, const Prepared& rows, std::size_t first,
@@ -51,7 +57,7 @@ class Vectors final : public Geometry {
     const Samples all = Samples::checked(rows.values.values(), rows.values.columns(), {}, true);
     std::vector<double> squares =
         distances_to(all.run(first, first + units.size()), prototypes.values, units, metric_);
-    const MetricFacts facts = facts_of(metric_);
+    const MetricFacts facts = facts_of(metric_.metric);
     for (double& square : squares) square = facts.squared(square);
     return squares;
   }
@@ -71,17 +77,21 @@ class Vectors final : public Geometry {
   }
 
   void make_euclidean(std::span<double> point) const override {
-    if (facts_of(metric_).is_angle) scale_to_length_one(point);
+    if (facts_of(metric_.metric).is_angle) scale_to_length_one(point);
   }
 
  private:
-  Metric metric_;
+  RowMetric metric_;
 };
 
 Setup set_up_vectors(Dataset& rows, const GeometryOptions& options,
                      std::vector<std::string>& notes) {
   Preparation preparation = rows.select_columns(options.selection, notes);
-  rows.learn_scaling({facts_of(options.metric), options.has_start}, preparation, notes);
+  if (preparation.layers.empty()) {
+    rows.learn_scaling({facts_of(options.metric), options.has_start}, preparation, notes);
+  } else {
+    learn_layers(rows, options, preparation, notes);
+  }
   std::vector<std::string> constant;
   for (const Feature& feature : preparation.features) {
     if (feature.is_constant) constant.push_back(feature.name());
@@ -89,13 +99,14 @@ Setup set_up_vectors(Dataset& rows, const GeometryOptions& options,
   if (!constant.empty()) {
     notes.push_back("constant, so no part of distances: " + abridged(constant));
   }
-  return {std::move(preparation), vector_geometry(options.metric)};
+  auto geometry = vector_geometry(preparation.row_metric(options.metric));
+  return {std::move(preparation), std::move(geometry)};
 }
 
 }  // namespace
 
-std::shared_ptr<const Geometry> vector_geometry(Metric metric) {
-  return std::make_shared<Vectors>(metric);
+std::shared_ptr<const Geometry> vector_geometry(RowMetric metric) {
+  return std::make_shared<Vectors>(std::move(metric));
 }
 
 const GeometryKind vector_kind = {
@@ -105,6 +116,7 @@ const GeometryKind vector_kind = {
     .has_means = true,
     .takes_any_scaling = true,
     // More would be slow to train and hard to read, so they are had only by asking.
-    .most_default_units = 4096};
+    .most_default_units = 4096,
+    .takes_layers = true};
 
 }  // namespace tessom

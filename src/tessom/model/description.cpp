@@ -6,6 +6,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/json.h"
+#include "tessom/core/machine.h"
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/lattice/graph.h"
@@ -123,6 +124,64 @@ void feature_fields(auto field, auto& feature) {
   field("soft_width", feature.soft_width);
   field("low_limit", feature.low_limit);
   field("high_limit", feature.high_limit);
+  field.unless_unset("count", feature.is_count);
+  field.unless_unset("presence", feature.is_presence);
+}
+
+void layer_fields(auto field, auto& layer) {
+  field("name", layer.name);
+  field("features", layer.features);
+  field("metric", layer.metric);
+  field("weight", layer.weight);
+  field("factor", layer.factor);
+}
+
+void target_fields(auto field, auto& target) {
+  field("smoothing", target.smoothing);
+  field("shaped", target.has_shaped);
+}
+
+void held_out_fields(auto field, auto& held_out) {
+  field("rows", held_out.rows);
+  field("score", held_out.score);
+  field("beside", held_out.beside);
+}
+
+void write_preparation(const Preparation& preparation, Json& json) {
+  preparation_fields(Writer{json}, preparation);
+  for (const Feature& feature : preparation.features) {
+    feature_fields(Writer{json["features"].emplace_back()}, feature);
+  }
+  for (const Layer& layer : preparation.layers) {
+    layer_fields(Writer{json["layers"].emplace_back()}, layer);
+  }
+}
+
+// A unit has few of the classes, so only the totals that are not 0 are kept, with their places.
+void write_target(const Target& target, Json& json) {
+  write_preparation(target.preparation, json["preparation"]);
+  target_fields(Writer{json}, target);
+  if (target.held_out) held_out_fields(Writer{json["held_out"]}, *target.held_out);
+  for (std::size_t at = 0; const double total : target.totals.values()) {
+    if (total != 0) json["totals"].push_back({at, total});
+    ++at;
+  }
+}
+
+void read_layers(const Json& json, Preparation& preparation) {
+  std::size_t left = preparation.features.size();
+  for (const Json& entry : json) {
+    Layer& layer = preparation.layers.emplace_back();
+    layer_fields(Reader{entry}, layer);
+    if (layer.features > left || !(layer.weight > 0 && layer.factor > 0)) {
+      fail("the layer {} makes no sense", quote(layer.name));
+    }
+    left -= layer.features;
+  }
+  const RowMetric metric = preparation.row_metric(Metric::euclidean);
+  if (left > 0 || std::ranges::count(metric.layers, 0, &LayerMetric::columns) > 0) {
+    fail("its layers do not match its features");
+  }
 }
 
 void write_lattice(const Lattice& lattice, Json& json) {
@@ -178,7 +237,35 @@ Preparation read_preparation(const Json& json) {
     preparation.features.push_back(std::move(feature));
   }
   if (json.contains("burt")) preparation.burt = read_burt_table(json.at("burt"), preparation);
+  if (json.contains("layers")) read_layers(json.at("layers"), preparation);
   return preparation;
+}
+
+Target read_target(const Json& json, const Lattice& lattice) {
+  Target target = {read_preparation(json.at("preparation"))};
+  target_fields(Reader{json}, target);
+  if (json.contains("held_out")) {
+    held_out_fields(Reader{json.at("held_out")}, target.held_out.emplace());
+  }
+  const std::vector<Feature>& features = target.preparation.features;
+  const auto is_like_first = [&](const Feature& each) {
+    return each.category.has_value() == features[0].category.has_value();
+  };
+  if (features.empty() || !std::ranges::all_of(features, is_like_first) ||
+      !(target.smoothing >= 0 && target.smoothing <= 1e6)) {
+    fail("its target makes no sense");
+  }
+  require_memory(32.0 * static_cast<double>(lattice.units() * features.size()), "its target");
+  Matrix<double> totals(lattice.units(), features.size() + 1);
+  for (const Json& entry : json.at("totals")) {
+    const Json& at = entry.at(0);
+    if (!at.is_number_unsigned() || at >= totals.values().size()) {
+      fail("its target's totals do not match its units");
+    }
+    entry.at(1).get_to(totals.values()[at.get<std::size_t>()]);
+  }
+  target.set_totals(std::move(totals), lattice);
+  return target;
 }
 
 std::vector<Unit> numbers_below(const Json& json, std::size_t limit, std::string_view what) {
@@ -255,6 +342,7 @@ Map read_map(const Json& json, std::span<const float> values) {
   if (json.contains("clusters")) map.clusters = read_clusters(json.at("clusters"), units);
   if (json.contains("usual")) map.usual = read_outlier_baseline(json.at("usual"), units);
   if (json.contains("categories")) map.categories = read_categories(json.at("categories"), map);
+  if (json.contains("target")) map.target = read_target(json.at("target"), map.lattice);
   return map;
 }
 
@@ -264,10 +352,8 @@ std::string description_of(const Map& map) {
   Json json;
   write_lattice(map.lattice, json["lattice"]);
   training_fields(Writer{json["training"]}, map.training);
-  preparation_fields(Writer{json["preparation"]}, map.preparation);
-  for (const Feature& feature : map.preparation.features) {
-    feature_fields(Writer{json["preparation"]["features"].emplace_back()}, feature);
-  }
+  write_preparation(map.preparation, json["preparation"]);
+  if (map.target) write_target(*map.target, json["target"]);
   map.geometry->save(map.points(), json);
   if (!map.clusters.empty()) json["clusters"] = map.clusters;
   if (map.usual) {

@@ -13,7 +13,7 @@ namespace {
 // Columns and polygons are the same for all candidates.
 bool can_list_candidates(Type type) {
   return type != Type::column && type != Type::columns && type != Type::column_weights &&
-         type != Type::regions;
+         type != Type::regions && type != Type::layer;
 }
 
 // "cairo" and "8x8" speak for themselves, but "30" and "none" do not.

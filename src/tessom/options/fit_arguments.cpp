@@ -67,25 +67,35 @@ Group FitArguments::columns_group() {
   Option weights = columns_option(
       "column-weights", "NAME=WEIGHT,...: multiplies each scaled column", columns.column_weights);
   weights.type = Type::column_weights;
-  return {"Columns",
-          {columns_option("columns", "The features", columns.features,
-                          "the numeric columns, but for ids and a class"),
-           columns_option("categorical",
-                          "Further features whose values are categories, one-hot encoded",
-                          columns.categorical),
-           columns_option("ignore", "Columns to leave out", columns.ignore),
-           columns_option("label", "Carried into the output, as text columns are", columns.labels),
-           columns_option("id", "Carried into the output, as a running index is", columns.ids),
-           column_option("weights", "The column of each row's weight", columns.weights),
-           columns_option("log", "Columns to put on a log scale first", columns.log),
-           columns_option("asinh", "The same for columns with negative values: asinh(x / cofactor)",
-                          columns.asinh),
-           number_option("cofactor", "For ⟦asinh⟧, which is nearly linear within it",
-                         columns.cofactor, "1"),
-           choice_option<Scaling>(
-               "scale", "How the features are scaled", columns.scaling,
-               "auto, which is standard after softening wild values and heavy tails"),
-           weights}};
+  return {
+      "Columns",
+      {columns_option("columns", "The features", columns.features,
+                      "the numeric columns, but for ids and a class"),
+       columns_option("categorical",
+                      "Further features whose values are categories, one-hot encoded",
+                      columns.categorical),
+       columns_option("ignore", "Columns to leave out", columns.ignore),
+       columns_option("label", "Carried into the output, as text columns are", columns.labels),
+       columns_option("id", "Carried into the output, as a running index is", columns.ids),
+       column_option("weights", "The column of each row's weight", columns.weights),
+       columns_option("log", "Columns to put on a log scale first", columns.log),
+       columns_option("asinh", "The same for columns with negative values: asinh(x / cofactor)",
+                      columns.asinh),
+       number_option("cofactor", "For ⟦asinh⟧, which is nearly linear within it", columns.cofactor,
+                     "1"),
+       choice_option<Scaling>(
+           "scale", "How the features are scaled", columns.scaling,
+           "auto, which is standard after softening wild values and heavy tails"),
+       weights,
+       {"layer", Type::layer,
+        "NAME=COLUMN,...[:METRIC[:WEIGHT]]: a group of features with its own metric and weight. "
+        "It may be repeated, and the layers are brought to a like size",
+        "", [&columns](const Value& value) { columns.layers.push_back(parse_layer(value.text)); }},
+       columns_option("target",
+                      "A column to predict. It shapes the map, and new rows need not have it",
+                      columns.target),
+       choice_option<TargetType>("target-type", "What the target holds", columns.target_type,
+                                 "classes for text, and for a few whole numbers")}};
 }
 
 Group FitArguments::lattice_group() {

@@ -10,7 +10,7 @@ namespace tessom::options {
 std::string_view placeholder(Type type) {
   static constexpr auto all = std::to_array<std::string_view>(
       {"", "N", "X", "NAME", "TEXT", "SIZE", "START:END", "SIZE", "X,Y", "FILE", "NAME", "NAME,...",
-       "LIST", "WORD,...", "FILE"});
+       "LIST", "WORD,...", "FILE", "LAYER"});
   return all.at(static_cast<std::size_t>(type));
 }
 

@@ -32,10 +32,11 @@ enum class Type {
   columns,
   column_weights,
   words,
-  regions
+  regions,
+  layer
 };
 TESSOM_NAMES(Type, "flag", "count", "number", "choice", "text", "size", "schedule", "bytes",
-             "place", "path", "column", "columns", "column_weights", "words", "regions")
+             "place", "path", "column", "columns", "column_weights", "words", "regions", "layer")
 
 // What a help text calls a value of this type, such as START:END.
 std::string_view placeholder(Type type);

@@ -47,6 +47,17 @@ std::size_t Preparation::dimensions() const {
   return static_cast<std::size_t>(std::ranges::count(features, false, &Feature::is_constant));
 }
 
+RowMetric Preparation::row_metric(Metric whole) const {
+  std::vector<LayerMetric> parts;
+  for (auto first = features.begin(); const Layer& layer : layers) {
+    const std::span own(first, layer.features);
+    const auto columns = std::ranges::count(own, false, &Feature::is_constant);
+    parts.push_back({static_cast<std::size_t>(columns), layer.metric, layer.weight, layer.factor});
+    first += std::ssize(own);
+  }
+  return {whole, std::move(parts)};
+}
+
 std::vector<std::string> Preparation::feature_names() const {
   std::vector<std::string> names;
   names.reserve(features.size());
@@ -79,9 +90,10 @@ bool Preparation::is_of_counts() const {
 }
 
 bool Preparation::changes_distances() const {
-  return is_of_counts() || is_of_directions() ||
+  return is_of_counts() || is_of_directions() || !layers.empty() ||
          std::ranges::any_of(features, [](const Feature& feature) {
-           return feature.is_curved() || feature.is_softened() || feature.divisor != feature.weight;
+           return feature.is_curved() || feature.is_softened() || feature.is_presence ||
+                  feature.divisor != feature.weight;
          });
 }
 
@@ -91,6 +103,14 @@ Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
     part.weights.push_back(rows.weights[indices[i]]);
   }
   return part;
+}
+
+Matrix<float> side_by_side(const Matrix<float>& left, const Matrix<float>& right) {
+  auto both = Matrix<float>::unfilled(left.rows(), left.columns() + right.columns());
+  for (std::size_t row = 0; row < both.rows(); ++row) {
+    std::ranges::copy(right.row(row), std::ranges::copy(left.row(row), both.row(row).begin()).out);
+  }
+  return both;
 }
 
 Samples Prepared::samples() const& {

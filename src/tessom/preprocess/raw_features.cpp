@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
@@ -127,6 +128,7 @@ RawFeatures::RawFeatures(const Table& table, const Preparation& preparation)
   for (std::size_t k = 0; k < width(); ++k) {
     are_in_order_ = are_in_order_ && !sources_[k].codes && sources_[k].column->slot == k;
     if (preparation.features[k].is_curved()) curved_.push_back(k);
+    if (preparation.features[k].is_count) counts_.push_back(k);
   }
 }
 
@@ -207,11 +209,36 @@ Matrix<double> RawFeatures::block(std::size_t first_row, std::size_t count) cons
   auto numbers = Matrix<double>::unfilled(count, table_->numbers->width());
   table_->numbers->read(first_row, numbers.values());
   Matrix<double> result = columns_of(std::move(numbers), first_row);
+  take_counts(result, first_row);
   take_curves(result, first_row);
+  if (preparation_->scaling == Scaling::automatic) take_directions_of_layers(result);
   if (preparation_->is_of_directions()) take_directions(result);
   if (preparation_->is_of_counts()) take_shares(result, first_row);
   if (preparation_->burt.rows() > 0) take_means_of_categories(*preparation_, result);
   return result;
+}
+
+void RawFeatures::take_counts(Matrix<double>& block, std::size_t first_row) const {
+  for (std::size_t i = 0; i < block.rows(); ++i) {
+    for (const std::size_t k : counts_) {
+      if (block(i, k) < 0) refuse_negative_count(place(first_row + i, k), block(i, k));
+      if (block(i, k) > 0 && preparation_->features[k].is_presence) block(i, k) = 1;
+    }
+  }
+}
+
+// A row whose layer has only zeros then lacks that layer.
+void RawFeatures::take_directions_of_layers(Matrix<double>& block) const {
+  for (std::size_t first = 0; const Layer& layer : preparation_->layers) {
+    const std::size_t start = std::exchange(first, first + layer.features);
+    if (!facts_of(layer.metric).is_angle) continue;
+    auto own = Matrix<double>::unfilled(block.rows(), layer.features);
+    for (std::size_t i = 0; i < block.rows(); ++i) {
+      std::ranges::copy(block.row(i).subspan(start, layer.features), own.row(i).begin());
+    }
+    take_directions(own);
+    for (std::size_t i = 0; i < block.rows(); ++i) std::ranges::copy(own.row(i), &block(i, start));
+  }
 }
 
 void RawFeatures::take_curves(Matrix<double>& block, std::size_t first_row) const {

@@ -50,6 +50,8 @@ class RawFeatures {
   std::size_t add_categories(std::size_t first_feature);
   void add_truths(Source& source);
   Matrix<double> columns_of(Matrix<double> numbers, std::size_t first_row) const;
+  void take_counts(Matrix<double>& block, std::size_t first_row) const;
+  void take_directions_of_layers(Matrix<double>& block) const;
   void take_curves(Matrix<double>& block, std::size_t first_row) const;
   void take_shares(Matrix<double>& block, std::size_t first_row) const;
 
@@ -58,6 +60,7 @@ class RawFeatures {
   std::vector<Source> sources_;
   bool are_in_order_ = false;  // Whether the features' columns are just the table's numbers.
   std::vector<std::size_t> curved_;
+  std::vector<std::size_t> counts_;
   std::vector<std::vector<std::int32_t>> codes_;  // For each row, its category or -1.
   std::vector<std::string> notes_;
 };

@@ -6,6 +6,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"
 
@@ -67,9 +68,11 @@ Choices named_choices(const Table& table, const Selection& selection) {
   const ColumnFinder finder(table);
   Choices choices(table.columns.size());
   std::size_t ranks = 0;
-  const auto name = [&](const std::vector<std::string>& lists, std::string_view option, Use use) {
-    for (const std::size_t column : finder.find_all(lists, option)) {
+  const auto choose = [&](const std::vector<std::size_t>& columns, std::string_view option,
+                          Use use) {
+    for (const std::size_t column : columns) {
       Choice& choice = choices[column];
+      if (choice.option == "⟦target⟧" && use == Use::categorical) continue;
       const bool refines = choice.use == Use::feature && use == Use::categorical;
       if (choice.use != Use::unset && choice.use != use && !refines) {
         fail("{} and {} both name the column {}", choice.option, option,
@@ -80,6 +83,13 @@ Choices named_choices(const Table& table, const Selection& selection) {
       if (use == Use::feature) choice.rank = std::min(choice.rank, ranks++);
     }
   };
+  const auto name = [&](const std::vector<std::string>& lists, std::string_view option, Use use) {
+    choose(finder.find_all(lists, option), option, use);
+  };
+  name(selection.target, "⟦target⟧", Use::label);
+  for (const auto& columns : columns_of_layers(table, selection.layers)) {
+    choose(columns, "⟦layer⟧", Use::feature);
+  }
   name(selection.features, "⟦columns⟧", Use::feature);
   name(selection.categorical, "⟦categorical⟧", Use::categorical);
   name(selection.labels, "⟦label⟧", Use::label);
@@ -98,7 +108,7 @@ Use default_use(const Column& column, const Selection& selection) {
   if (column.role == Role::id) return Use::id;
   if (column.role == Role::weight) return selection.weights ? Use::ignored : Use::weights;
   if (column.role == Role::label || !column.is_numeric()) return Use::label;
-  return selection.features.empty() ? Use::feature : Use::ignored;
+  return selection.names_features() ? Use::ignored : Use::feature;
 }
 
 // A table with no numbers is a table of categories. Names, which differ in every row, stay labels.
@@ -128,7 +138,7 @@ Choices all_choices(const Table& table, const CellFacts& facts, const Selection&
     if (use == Use::feature && is_text) use = Use::categorical;
     has_numbers |= use == Use::feature && column.kind == ColumnKind::number;
   }
-  if (!has_numbers && selection.features.empty()) take_text_as_features(table, facts, choices);
+  if (!has_numbers && !selection.names_features()) take_text_as_features(table, facts, choices);
   return choices;
 }
 
@@ -199,15 +209,19 @@ void add_features(const CellFacts& facts, const Column& column, const Choice& ch
     fail("{} has more categories than the limit of {}; make it a ⟦label⟧", quote(column.name),
          most_categories);
   }
-  // Among words, 250.1 and 250.10 are codes. Among numbers they may be one number, saved twice.
-  const auto is_word = [](auto& category) {
-    return !parse_number(category) && !read_truth(category);
-  };
-  feature.is_spelled = std::ranges::any_of(*categories, is_word);
-  for (const std::string& category : *categories) {
-    feature.category = category;
-    preparation.features.push_back(feature);
+  add_category_features(feature, *categories, preparation.features);
+}
+
+// A user may not have meant to leave these out.
+void note_numbers_in_no_layer(const Table& table, const Choices& choices,
+                              std::vector<std::string>& notes) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (choices[i].use == Use::ignored && choices[i].option.empty()) {
+      names.push_back(table.columns[i].name);
+    }
   }
+  if (!names.empty()) notes.push_back("left out for being in no ⟦layer⟧: " + abridged(names));
 }
 
 void record_other_use(const Column& column, const Choice& choice, Preparation& preparation) {
@@ -226,11 +240,25 @@ void record_other_use(const Column& column, const Choice& choice, Preparation& p
 
 std::vector<std::string> Selection::spelled(bool with_labels) const {
   std::vector<std::string> names = categorical;
+  if (target_type != TargetType::numbers) names.insert(names.end(), target.begin(), target.end());
   if (with_labels) {
     names.insert(names.end(), labels.begin(), labels.end());
     names.insert(names.end(), ids.begin(), ids.end());
   }
   return names;
+}
+
+void add_category_features(Feature feature, const std::vector<std::string>& categories,
+                           std::vector<Feature>& features) {
+  // Among words, 250.1 and 250.10 are codes. Among numbers they may be one number, saved twice.
+  const auto is_word = [](auto& category) {
+    return !parse_number(category) && !read_truth(category);
+  };
+  feature.is_spelled = std::ranges::any_of(categories, is_word);
+  for (const std::string& category : categories) {
+    feature.category = category;
+    features.push_back(feature);
+  }
 }
 
 CategoryNames distinct_categories(const Table& table, const Column& column) {
@@ -282,7 +310,7 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
                            std::vector<std::string>& notes) {
   Preparation preparation = {.scaling = selection.scaling.value_or(Scaling::automatic),
                              .has_names = table.has_names,
-                             .has_named_features = !selection.features.empty()};
+                             .has_named_features = selection.names_features()};
   std::vector<std::string> empty;
   const Choices choices = all_choices(table, facts, selection);
   std::vector<std::size_t> order(choices.size());
@@ -306,7 +334,9 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
       add_features(facts, column, choice, selection.cofactor.value_or(1), preparation);
     }
   }
-  if (selection.features.empty()) note_numbers_left_out(table, choices, notes);
+  if (!selection.names_features()) note_numbers_left_out(table, choices, notes);
+  if (!selection.layers.empty()) note_numbers_in_no_layer(table, choices, notes);
+  preparation.layers = layers_of(table, selection.layers, preparation.features);
   if (!empty.empty()) notes.push_back("left out for being empty: " + abridged(empty));
   if (preparation.features.empty()) {
     fail(

@@ -47,7 +47,7 @@ struct SearchIndex::Kinds {
 SearchIndex::SearchIndex(const Prototypes& prototypes, const Search& search,
                          const Workload& workload)
     : prototypes_(prototypes),
-      metric_(search.metric),
+      metric_(search.metric.metric),
       is_angle_(facts_of(metric_).is_angle),
       rows_(workload.rows),
       ranks_(workload.ranks) {
@@ -58,6 +58,10 @@ SearchIndex::SearchIndex(const Prototypes& prototypes, const Search& search,
   }
   if (columns != workload.like.columns()) {
     fail("the rows have {} columns but the prototypes have {}", workload.like.columns(), columns);
+  }
+  if (search.metric.is_mixed()) {
+    layers_.emplace(prototypes, search.metric);
+    return;
   }
   if (is_angle_) {
     if (!all_have_directions(prototypes)) return;
@@ -147,6 +151,10 @@ double SearchIndex::scan(const Samples& samples, RowList rows, bool has_missing,
     return search_by_screen(screen_.value(), points(), samples, rows, winners, runners_up);
   }
   const double work = static_cast<double>(rows.size()) * dense_work(has_missing);
+  if (layers_) {
+    layers_->search(samples, rows, winners, runners_up);
+    return work;
+  }
   if (runners_up.empty() && !has_missing) {
     if (metric_ == Metric::euclidean && rows_ <= most_lone_rows) {
       rows = search_lone_rows(samples, rows, prototypes_, winners);

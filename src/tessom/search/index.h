@@ -9,6 +9,7 @@
 #include <span>
 
 #include "tessom/search/block_search.h"
+#include "tessom/search/layers.h"
 #include "tessom/search/nearest.h"
 #include "tessom/search/prototype_tree.h"
 #include "tessom/search/screen.h"
@@ -32,7 +33,6 @@ class SearchIndex {
   SearchIndex(const Prototypes& prototypes, const Search& search, const Workload& workload);
 
   const Prototypes& prototypes() const { return prototypes_; }
-  Metric metric() const { return metric_; }
   // With a tree, each row needs a guess at its winner.
   bool has_tree() const { return tree_.has_value(); }
   // Rows are best given by their guesses' places in this, so that those in turn need the same
@@ -62,7 +62,8 @@ class SearchIndex {
   bool is_angle_;
   std::size_t rows_;
   std::size_t ranks_;
-  Prototypes directions_;  // For an angle, unless some prototype has none.
+  Prototypes directions_;             // For an angle, unless some prototype has none.
+  std::optional<LayerTable> layers_;  // If they are mixed. Then nothing else is used.
   std::optional<Screen> screen_;
   std::optional<PrototypeTree> tree_;
   mutable std::once_flag formed_;

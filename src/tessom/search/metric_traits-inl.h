@@ -113,7 +113,7 @@ struct Traits<Metric::cosine> : Traits<Metric::euclidean> {
 // Σ|x - w| / Σ|x + w|, and 0 between two rows of zeros.
 template <>
 struct Traits<Metric::bray_curtis> {
-  static constexpr MetricFacts facts = {.has_origin = true};
+  static constexpr MetricFacts facts = {.has_origin = true, .of_counts = true};
   static constexpr bool only_grows = false;
   static constexpr float least_share = 1e-12F;  // Of Σ|x - w|, for opposite rows whose sum is 0.
   static constexpr bool takes_greatest = false;
@@ -136,6 +136,18 @@ struct Traits<Metric::bray_curtis> {
     const Floats least =
         hn::MulAdd(sums.first, hn::Set(floats, least_share), hn::Set(floats, 1e-37F));
     return hn::Div(sums.first, hn::Max(sums.second, least));
+  }
+};
+
+// 1 - Σmin(x, w) / Σmax(x, w), which also serves a prototype's shares (Ružička 1958). It is
+// 2b / (1 + b) for the Bray-Curtis distance b, so it has the same score.
+template <>
+struct Traits<Metric::jaccard> : Traits<Metric::bray_curtis> {
+  static constexpr MetricFacts facts = {.has_origin = true, .of_counts = true, .of_presence = true};
+  template <class Tag>
+  static HWY_INLINE auto distance(const Totals<Tag>& totals, hn::Vec<Tag> all_over_known) {
+    const auto b = Traits<Metric::bray_curtis>::distance(totals, all_over_known);
+    return hn::Div(hn::Add(b, b), hn::Add(hn::Set(Tag(), 1), b));
   }
 };
 

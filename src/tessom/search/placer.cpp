@@ -27,8 +27,8 @@ std::size_t rows_in_run(const SearchIndex& index, std::size_t rows) {
 Placer placer_for(const Prototypes& prototypes, const Search& search, const Workload& workload,
                   bool with_distances) {
   const auto index = std::make_shared<const SearchIndex>(prototypes, search, workload);
-  const auto place = [index, with_distances, ranks = workload.ranks](const Samples& run) {
-    const Search alone = {index->metric(), 1};
+  const Search alone = {search.metric, 1};
+  const auto place = [index, alone, with_distances, ranks = workload.ranks](const Samples& run) {
     Placement placement;
     placement.runners_up.resize(ranks == 2 ? run.rows() : 0, no_unit);
     Searcher searcher(run, alone);

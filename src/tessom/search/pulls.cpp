@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "tessom/core/parallel.h"
-#include "tessom/search/rival_race.h"
+#include "tessom/search/layers.h"
 
 namespace tessom {
 namespace {
@@ -58,7 +58,7 @@ Neighbours neighbours_of(const Lattice& lattice) {
 std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototypes,
                                const Neighbours& neighbours, std::span<const Unit> winners,
                                std::span<const Unit> runners_up, const Search& search) {
-  const MetricFacts metric = facts_of(search.metric);
+  const MetricFacts metric = facts_of(search.metric.metric);
   // With fewer links than hexagons have, errors are harder to avoid, and would cost too much MSE.
   const std::size_t links = std::ranges::max_element(neighbours, {}, [](const auto& each) {
                               return each.size();

@@ -18,6 +18,12 @@ std::string loose(std::string_view name) {
   return joined(split(result, ','), ",");
 }
 
+// "alpha*" stands for every name that starts with "alpha".
+bool fits_pattern(std::string_view name, std::string_view pattern) {
+  return pattern.ends_with('*') &&
+         loose(name).starts_with(loose(pattern).substr(0, loose(pattern).size() - 1));
+}
+
 }  // namespace
 
 ColumnFinder::ColumnFinder(const Table& table) : table_(&table) {
@@ -51,7 +57,7 @@ std::vector<std::size_t> ColumnFinder::find_all(const std::vector<std::string>& 
       while (last != first && !find(joined({first, last}, ","))) --last;
       if (last != first) {
         found.push_back(find(joined({first, last}, ",")).value());
-      } else if (!(last++)->empty()) {
+      } else if (!(last++)->empty() && !add_matches(*first, found)) {
         fail("{} names {}, but {} has no such column; it has {}", option, quote(*first),
              table_->source, abridged(column_names(*table_), 40));
       }
@@ -61,10 +67,20 @@ std::vector<std::size_t> ColumnFinder::find_all(const std::vector<std::string>& 
   return found;
 }
 
+bool ColumnFinder::add_matches(std::string_view pattern, std::vector<std::size_t>& found) const {
+  const std::size_t before = found.size();
+  for (std::size_t index = 0; index < table_->columns.size(); ++index) {
+    if (fits_pattern(table_->columns[index].name, pattern)) found.push_back(index);
+  }
+  return found.size() > before;
+}
+
 bool is_listed(std::string_view name, const std::vector<std::string>& lists) {
   const std::string wanted = "," + loose(name) + ",";
   return std::ranges::any_of(lists, [&](const std::string& list) {
-    return ("," + loose(list) + ",").find(wanted) != std::string::npos;
+    const auto fits = [&](const std::string& part) { return fits_pattern(name, part); };
+    return ("," + loose(list) + ",").find(wanted) != std::string::npos ||
+           (list.find('*') != std::string::npos && std::ranges::any_of(split(list, ','), fits));
   });
 }
 

@@ -20,11 +20,14 @@ class ColumnFinder {
   std::optional<std::size_t> find(std::string_view name) const;
 
   // Each entry may list several names with commas between them, and a name may hold commas.
-  // Throws an error that names `option` for one that is not there.
+  // "alpha*" is all that start with "alpha". Throws an error that names `option` for one that is
+  // not there.
   std::vector<std::size_t> find_all(const std::vector<std::string>& lists,
                                     std::string_view option) const;
 
  private:
+  bool add_matches(std::string_view pattern, std::vector<std::size_t>& found) const;
+
   const Table* table_;
   std::unordered_map<std::string_view, std::size_t> exact_;
   std::unordered_map<std::string, std::optional<std::size_t>> loose_;

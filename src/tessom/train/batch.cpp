@@ -19,9 +19,9 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
   const PoolScope helpers;
   const bool refines = training.refine.value();
   // Under a kernel with a sharp edge, twicing would magnify ripples.
-  const bool twices = refines && training.kernel == Kernel::gaussian;
+  const bool twices = refines && training.kernel == Kernel::gaussian && !training.target;
   const std::size_t last = training.epochs.value();
-  const std::size_t ordering = refines ? ordering_epochs(last) : last;
+  const std::size_t ordering = refines ? ordering_epochs(last, training.target) : last;
   Epochs epochs(rows, lattice, training, prototypes);
   if (first_epoch == 0 && observer.wants(0, last)) observer.visit(0, {prototypes});
   for (std::size_t epoch = first_epoch; epoch < last; ++epoch) {
@@ -30,6 +30,9 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
       const double sigma = value_at(training.sigma.value(), training.decay.value(),
                                     training.ordering_share, epoch, ordering);
       epochs.move_to_means(epoch, sigma, twices ? rounds_of_twicing : 0);
+    } else if (training.target) {
+      epochs.part_classes(epoch,
+                          static_cast<double>(last - epoch) / static_cast<double>(last - ordering));
     } else {
       const auto [sigma, rate] =
           refining_step(lattice, rows.counts(), epoch - ordering, last - ordering);

@@ -53,7 +53,7 @@ Epochs::Epochs(Dataset& rows, const Lattice& lattice, const Training& training,
       prototypes_(prototypes),
       smoothing_(lattice, training.threads),
       tally_(lattice.units(), prototypes.columns(), rows.counts().has_missing),
-      counting_{training.metric} {}
+      counting_{training.row_metric()} {}
 
 void Epochs::count(std::size_t epoch, const Neighbourhood& neighbourhood) {
   counting_.draw.reset();
@@ -106,6 +106,12 @@ double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
     moves[unit] /= std::max(moves[unit], link * link);
   });
   return std::sqrt(std::reduce(moves.begin(), moves.end()) / static_cast<double>(moves.size()));
+}
+
+void Epochs::part_classes(std::size_t epoch, double rate) {
+  counting_.by_class = true;
+  count(epoch, {training_.kernel, training_.sigma.value().end, batch_kernel_depth});
+  add_means(rate);
 }
 
 // A prototype is then no mean of rows, so it is kept within their bounding box: no count becomes

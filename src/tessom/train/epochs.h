@@ -25,6 +25,9 @@ class Epochs {
   // Returns the root mean square of the moves, each as a share of the way to a linked unit.
   double follow_pulls(std::size_t epoch, double sigma, double rate);
 
+  // A step of learning vector quantization, for rows whose last layer is their class.
+  void part_classes(std::size_t epoch, double rate);
+
  private:
   void count(std::size_t epoch, const Neighbourhood& neighbourhood);
   std::vector<double> add_means(double rate);

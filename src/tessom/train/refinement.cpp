@@ -7,7 +7,9 @@
 
 namespace tessom {
 
-std::size_t ordering_epochs(std::size_t epochs) {
+std::size_t ordering_epochs(std::size_t epochs, std::optional<TargetType> target) {
+  // Fewer topographic errors would cost a supervised map its accuracy.
+  if (target) return target == TargetType::classes ? epochs - epochs / 3 : epochs;
   constexpr std::size_t fewest = 6;
   return std::min(epochs, std::max(epochs / 3, fewest));
 }

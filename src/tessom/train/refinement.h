@@ -6,11 +6,12 @@
 
 #include "tessom/dataset/protocol.h"
 #include "tessom/lattice/lattice.h"
+#include "tessom/train/training.h"
 
 namespace tessom {
 
 // How many of all the epochs come first, and put the map in order.
-std::size_t ordering_epochs(std::size_t epochs);
+std::size_t ordering_epochs(std::size_t epochs, std::optional<TargetType> target = {});
 
 struct RefiningStep {
   double sigma;  // Of the Gaussian that smooths the pulls.

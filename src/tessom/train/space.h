@@ -1,6 +1,8 @@
 // What the online rule asks of the space that the rows and the prototypes lie in.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
 
@@ -44,6 +46,37 @@ class VectorSpace final : public Space {
  private:
   Samples samples_;
   MovingPrototypes prototypes_;
+};
+
+// The same, where layers of different metrics pick the winner.
+class LayerSpace final : public Space {
+ public:
+  LayerSpace(const Samples& samples, Prototypes& prototypes, RowMetric metric)
+      : samples_(samples), prototypes_(&prototypes), metric_(std::move(metric)) {}
+
+  Unit winner(std::size_t row) override {
+    BestUnit best;
+    for (Unit unit = 0; unit < prototypes_->rows(); ++unit) {
+      const double apart = distance(metric_, samples_.row(row), prototypes_->row(unit));
+      best = std::min(best, {static_cast<float>(apart), unit});
+    }
+    return best.unit;
+  }
+
+  void move(std::size_t row, std::size_t first_unit, std::span<const double> fractions) override {
+    for (const double fraction : fractions) {
+      const std::span<float> prototype = prototypes_->row(first_unit++);
+      std::ranges::transform(
+          prototype, samples_.row(row), prototype.begin(), [&](float w, float x) {
+            return std::isnan(x) ? w : w + static_cast<float>(fraction) * (x - w);
+          });
+    }
+  }
+
+ private:
+  Samples samples_;
+  Prototypes* prototypes_;
+  RowMetric metric_;
 };
 
 }  // namespace tessom

@@ -47,8 +47,12 @@ Prototypes train(Dataset& rows, const Lattice& lattice, const Training& training
       start ? std::move(*start) : starting_prototypes(rows, lattice, chosen.init, chosen.seed);
   if (chosen.rule == Rule::batch) {
     prototypes = train_batch(rows, lattice, chosen, std::move(prototypes), observer, first_epoch);
+  } else if (chosen.row_metric().is_mixed()) {
+    LayerSpace space(rows.samples(), prototypes, chosen.row_metric());
+    train_online({rows.samples(), chosen.order, chosen.seed}, lattice, chosen, space, observer,
+                 [&] { return Points{prototypes}; });
   } else {
-    VectorSpace space(rows.samples(), prototypes, chosen.metric);
+    VectorSpace space(rows.samples(), prototypes, chosen.row_metric().metric);
     train_online({rows.samples(), chosen.order, chosen.seed}, lattice, chosen, space, observer,
                  [&] { return Points{space.prototypes()}; });
     prototypes = space.prototypes();

@@ -108,6 +108,19 @@ void check(const Training& training) {
   }
 }
 
+Training with_target_defaults(Training training, const Lattice& lattice) {
+  constexpr double narrow_end = 0.55;
+  constexpr std::size_t epochs = 30;
+  if (training.sigma) return training;
+  training.sigma = default_sigma(training.kernel, lattice, narrow_end);
+  if (training.steps || training.rule.value_or(Rule::batch) != Rule::batch) return training;
+  training.refine = training.refine.value_or(true);
+  training.quick = training.quick.value_or(*training.refine && !training.epochs);
+  training.epochs = training.epochs.value_or(epochs);
+  training.decay = training.decay.value_or(Decay::inverse);
+  return training;
+}
+
 Training with_defaults(Training training, const Lattice& lattice, std::size_t rows,
                        std::size_t columns) {
   check(training);

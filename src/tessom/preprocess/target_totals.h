@@ -1,0 +1,14 @@
+// The targets of the rows on each unit, added up.
+#pragma once
+
+#include "tessom/preprocess/preparation.h"
+#include "tessom/search/placement.h"
+
+namespace tessom {
+
+// `totals` has a row for each unit: its weighted sum of each of the target's features, and then the
+// weight. A row counts only if all its targets are known.
+void add_targets(const Table& table, const Preparation& target, const Placement& placement,
+                 Matrix<double>& totals);
+
+}  // namespace tessom
