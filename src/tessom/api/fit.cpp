@@ -5,6 +5,7 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
+#include "tessom/fit/relevance.h"
 
 namespace tessom {
 namespace {
@@ -50,7 +51,9 @@ Fit fit_shares(Shares& shares, const FitOptions& options, const Resources& resou
 }
 
 Message finish_on_samples(const Message& request, const std::vector<Message>& samples) {
-  return run_on_samples(request, samples, finish_on_sample);
+  return run_on_samples(request, samples, [](SampleTask task) -> SampleJob {
+    return task == SampleTask::finish ? finish_on_sample : relevance_on_sample;
+  });
 }
 
 Fit fit_within(const Table& table, const FitOptions& options, const Resources& resources) {

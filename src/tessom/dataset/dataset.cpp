@@ -255,8 +255,9 @@ double Dataset::spread(const RowMetric& metric) {
   return std::ldexp(digits, exponent - 20);
 }
 
-Message Dataset::on_sample(std::size_t wanted, Message message, const SampleJob& job) {
-  const SampleRequest request = {{counted_, wanted}, std::move(message)};
+Message Dataset::on_sample(std::size_t wanted, SampleTask task, Message message,
+                           const SampleJob& job) {
+  const SampleRequest request = {{counted_, wanted}, task, std::move(message)};
   const std::optional<Message> answer = run_elsewhere(request);
   return answer ? *answer : job(request.job, joined_rows(answers(request)));
 }

@@ -73,7 +73,7 @@ class Dataset {
   // The mean squared distance from the rows to their mean, rounded so that shards do not show.
   double spread(const RowMetric& metric);
   // Gives `job` about `wanted` rows from all over the data.
-  Message on_sample(std::size_t wanted, Message message, const SampleJob& job);
+  Message on_sample(std::size_t wanted, SampleTask task, Message message, const SampleJob& job);
 
   // Where every process runs the training, one of them keeps the checkpoint and tells the others.
   virtual bool leads() const { return true; }
@@ -113,7 +113,7 @@ class Dataset {
 std::unique_ptr<Dataset> sharded_dataset(Shares& shares);
 // The other end of Shares::finish().
 Message run_on_samples(const Message& request, const std::vector<Message>& samples,
-                       const SampleJob& job);
+                       SampleJob (*job_for)(SampleTask));
 
 void copy_totals(const std::vector<double>& totals, std::span<double> target);
 // Widens a box, which begins as missing values, to hold the samples.

@@ -184,11 +184,14 @@ struct TargetsRequest {
   auto fields() { return std::tie(prototypes, metric, target); }
 };
 
+enum class SampleTask : std::uint8_t { finish, relevance };
+
 struct SampleRequest {
   using Answer = Prepared;
   SpreadRows spread;
-  Message job;  // For whoever gets the sample.
-  auto fields() { return std::tie(spread, job); }
+  SampleTask task;  // This and the next are for whoever gets the sample.
+  Message job;
+  auto fields() { return std::tie(spread, task, job); }
 };
 
 using Request =

@@ -77,14 +77,14 @@ std::unique_ptr<Dataset> sharded_dataset(Shares& shares) {
 }
 
 Message run_on_samples(const Message& request, const std::vector<Message>& samples,
-                       const SampleJob& job) {
+                       SampleJob (*job_for)(SampleTask)) {
   std::vector<Prepared> parts;
   parts.reserve(samples.size());
   for (const Message& sample : samples) {
     parts.push_back(std::get<Prepared>(unpacked<Answer>(sample)));
   }
-  return job(std::get<SampleRequest>(unpacked<Envelope<Request>>(request).request).job,
-             joined_rows(parts));
+  const auto asked = std::get<SampleRequest>(unpacked<Envelope<Request>>(request).request);
+  return job_for(asked.task)(asked.job, joined_rows(parts));
 }
 
 }  // namespace tessom

@@ -50,7 +50,8 @@ std::vector<std::string> finish_on_some(Dataset& rows, const FitOptions& options
   const std::size_t wanted = subsample_rows(bytes_per_row(map.prototypes.columns()), memory);
   const auto used = static_cast<std::size_t>(rows.counts().rows);
   const FinishJob job = {description_of(map), map.prototypes, fit.hits, options.clustering(), used};
-  auto found = unpacked<Finished>(rows.on_sample(wanted, packed(job), finish_on_sample));
+  auto found =
+      unpacked<Finished>(rows.on_sample(wanted, SampleTask::finish, packed(job), finish_on_sample));
   map.clusters = std::move(found.clusters);
   map.usual = std::move(found.usual);
 

@@ -10,6 +10,7 @@
 #include "tessom/fit/finish.h"
 #include "tessom/fit/holding_out.h"
 #include "tessom/fit/lattice_choice.h"
+#include "tessom/fit/relevance.h"
 #include "tessom/fit/supervision.h"
 #include "tessom/model/description.h"
 #include "tessom/model/prototype_table.h"
@@ -117,13 +118,20 @@ Fit train_or_grow(Dataset& rows, Setup setup, const std::optional<Target>& targe
 }
 
 // Part of the automatic scaling, which can be judged only once the rows are prepared.
-void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes,
-                      Preparation& preparation, std::vector<std::string>& notes) {
+void weigh_features(Dataset& rows, const FitOptions& options, double map_bytes, Setup& setup,
+                    std::vector<std::string>& notes) {
+  Preparation& preparation = setup.preparation;
   const bool is_ours = preparation.scaling == Scaling::automatic &&
                        !facts_of(options.whole_training().metric).has_origin &&
                        preparation.layers.empty() && options.columns.column_weights.empty() &&
                        !options.start;
   if (!is_ours) return;
+  if (std::vector<std::string> unused;
+      setup.target && new_target(*setup.target, options, unused).has_shaped) {
+    rows.prepare({preparation, map_bytes, scaled_target(rows, preparation, *setup.target)});
+    weigh_by_relevance(rows, preparation);
+    return rows.prepare({preparation, map_bytes});
+  }
   const std::vector<std::string> names =
       weigh_by_modes(rows, preparation, options.training.threads);
   if (names.empty()) return;
@@ -168,7 +176,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   const double bytes = map_bytes(rows.schema(), options, setup.preparation.dimensions());
   if (!rows.is_held()) require_room(bytes, resources.memory_or_default());
   rows.prepare({setup.preparation, bytes});
-  bring_out_groups(rows, options, bytes, setup.preparation, notes);
+  weigh_features(rows, options, bytes, setup, notes);
   if (rows.is_held()) setup.geometry->complete(rows.schema(), rows.rows());
   if (rows.counts().is_streamed) {
     notes.emplace_back("the rows do not fit in ⟦memory⟧, so they were streamed from $TMPDIR");
@@ -196,7 +204,7 @@ Setup set_up_to_train(Dataset& rows, const FitOptions& options) {
   std::vector<std::string> notes;
   Setup setup = set_up(rows, options, notes);
   rows.prepare({setup.preparation});
-  bring_out_groups(rows, options, 0, setup.preparation, notes);
+  weigh_features(rows, options, 0, setup, notes);
   return setup;
 }
 

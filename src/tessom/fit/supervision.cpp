@@ -29,10 +29,7 @@ std::optional<RowMetric> join_target(Dataset& rows, const Map& map, const Target
   const bool is_euclidean = metric.metric == Metric::euclidean && !metric.is_mixed();
   const double spread = is_euclidean ? variance : rows.spread(metric);
 
-  Preparation scaled = target.preparation;
-  scaled.weights = map.preparation.weights;
-  std::vector<std::string> unused;
-  rows.learn_scaling({}, scaled, unused);
+  Preparation scaled = scaled_target(rows, map.preparation, target.preparation);
   rows.prepare({scaled});
   const double own_variance = rows.spread(Metric::euclidean);
   if (!(variance > 0 && spread > 0 && own_variance > 0)) return std::nullopt;
@@ -68,6 +65,13 @@ Target new_target(Preparation preparation, const FitOptions& options,
     notes.push_back("the target cannot shape " + other +
                     ", so each unit only takes that of its rows");
   }
+  return target;
+}
+
+Preparation scaled_target(Dataset& rows, const Preparation& features, Preparation target) {
+  target.weights = features.weights;
+  std::vector<std::string> unused;
+  rows.learn_scaling({}, target, unused);
   return target;
 }
 

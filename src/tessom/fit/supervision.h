@@ -10,6 +10,9 @@ namespace tessom {
 Target new_target(Preparation preparation, const FitOptions& options,
                   std::vector<std::string>& notes);
 
+// Scaled as a table of only the target would be.
+Preparation scaled_target(Dataset& rows, const Preparation& features, Preparation target);
+
 // As Geometry::train(), for the map's lattice and training. The observer's prototypes may have the
 // target's columns too, and so may the start.
 Trained train_prototypes(Dataset& rows, const Map& map, std::optional<Points> start,
