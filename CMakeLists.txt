@@ -71,6 +71,7 @@ target_link_libraries(tessom_cli PRIVATE tessom_commands CLI11::CLI11)
 set_property(TARGET tessom_commands tessom_cli APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 include(cmake/install.cmake)
+add_subdirectory(renderer)
 add_subdirectory(mpi)
 
 if(SKBUILD OR TESSOM_PYTHON)

@@ -24,7 +24,8 @@ struct Command {
 };
 
 extern const Command train_command, report_command, inspect_command, map_command, score_command,
-    compare_command, export_command, plot_command, route_command, theory_command, convert_command;
+    compare_command, export_command, plot_command, route_command, theory_command, convert_command,
+    summarize_command;
 
 // What followed the program's name.
 inline std::vector<std::string> typed_arguments;

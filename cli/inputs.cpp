@@ -10,6 +10,7 @@
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
+#include "tessom/figure/figure_file.h"
 #include "tessom/model/model_file.h"
 #include "tessom/table/several.h"
 
@@ -116,9 +117,7 @@ void check_output(const std::filesystem::path& output, FileKind kind,
 
 void check_figure_output(const std::filesystem::path& output,
                          const std::vector<std::filesystem::path>& inputs, bool json) {
-  if (const std::string format = extension_of(output); format != ".svg" && !format.empty()) {
-    fail("a figure is written as .svg, and not as {}", quote(format));
-  }
+  check_figure_path(output);
   check_output(output, FileKind::figure, inputs, json);
 }
 

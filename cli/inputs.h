@@ -60,7 +60,7 @@ struct ClusterInput {
 void check_output(const std::filesystem::path& output, FileKind kind,
                   const std::vector<std::filesystem::path>& inputs, bool json);
 
-// The same for a figure, whose name must not promise another format than SVG.
+// The same for a figure, whose name must be that of SVG, PNG or PDF.
 void check_figure_output(const std::filesystem::path& output,
                          const std::vector<std::filesystem::path>& inputs, bool json);
 

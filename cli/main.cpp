@@ -50,9 +50,10 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   std::map<std::string, const Command*> commands;
-  for (const Command* command : {&train_command, &report_command, &inspect_command, &map_command,
-                                 &score_command, &compare_command, &export_command, &plot_command,
-                                 &route_command, &theory_command, &convert_command}) {
+  for (const Command* command :
+       {&train_command, &report_command, &inspect_command, &map_command, &summarize_command,
+        &score_command, &compare_command, &export_command, &plot_command, &route_command,
+        &theory_command, &convert_command}) {
     if (process_group() && command != &train_command) continue;
     app.add_subcommand(command->name, command->summary)
         ->group("Commands")

@@ -1,68 +1,84 @@
 #include "command.h"
-#include "inputs.h"
+#include "grouping_input.h"
 #include "print.h"
 #include "tessom/api/figures.h"
+#include "tessom/cluster/names.h"
 #include "tessom/core/fail.h"
-#include "tessom/core/output.h"
+#include "tessom/figure/figure_file.h"
 #include "tessom/table/names.h"
 
 namespace tessom::cli {
 namespace {
 
 void run_plot(const Parse& parse) {
-  Figure figure = Figure::umatrix;
+  FigureOptions options;
   ModelInput model;
   DataInput data;
   std::filesystem::path output;
-  std::vector<std::string> features;
-  std::string label;
   ClusterInput clusters;
+  std::vector<std::string> names;
   bool as_json = false;
+  Option rows = data.arguments();
+  rows.help =
+      "Rows to show. hits, labels, embedding, trajectories, training and animation need them";
+  rows.required = false;
   parse({{"Options",
-          {required(choice_option<Figure>("KIND", "The figure to draw", figure)), model.argument(),
-           path_option("DATA",
-                       "Rows to show. hits, labels, embedding, training and animation need them",
-                       data.path),
-           required(path_option("output", "An .svg file, or - for standard output", output)),
-           columns_option("features", "For components: the features to draw", features,
-                          "all, up to 64"),
-           column_option("label", "For labels and embedding: the column to show", label),
+          {required(choice_option<Figure>("KIND", "The figure to draw", options.kind)),
+           model.argument(), rows,
+           required(path_option(
+               "output", "An .svg, .png or .pdf file, or - for SVG on standard output", output)),
+           title_option(options.title), cluster_names_option(names),
+           columns_option("features", "For components, profiles and codes: the features to draw",
+                          options.features, "all, or the first or most telling of many"),
+           column_option("label", "For labels and embedding: the column to show", options.label),
+           time_option(options.grouping, "For trajectories: a column that orders the rows"),
+           subject_option(options.grouping),
+           columns_option("subjects", "For trajectories: the values of ⟦id⟧ to follow",
+                          options.subjects, "all"),
            clusters_option(clusters.count, "the model's. Others are found from DATA"),
            min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads)}},
          reading_group(data.options)});
 
-  check({figure, features, label}, !data.path.empty());
+  options.threads = data.options.threads;
+  check(options, !data.path.empty());
   if (data.path.empty() && clusters.is_given()) {
     fail("{} needs DATA, after the model", clusters.count ? "--clusters" : "--min-cluster");
   }
-  if (figure == Figure::clusters && clusters.count && *clusters.count == no_clusters) {
+  if (options.needs_clusters() && clusters.count && *clusters.count == no_clusters) {
     fail("--clusters none leaves no clusters to draw");
   }
-  check_figure_output(output, {model.path, data.path}, as_json);
+  std::vector<std::filesystem::path> inputs = data.paths();
+  inputs.push_back(model.path);
+  check_figure_output(output, inputs, as_json);
   Map map = model.read();
-  if (!label.empty()) data.options.spelled = {label};
+  if (!options.label.empty()) data.options.spelled = {options.label};
   const std::optional<Table> table =
-      data.path.empty() ? std::nullopt : std::optional(data.read_for(map));
-  if (table && (clusters.is_given() || (figure == Figure::clusters && map.clusters.empty()))) {
-    print_notes(clusters.find(map, *table, table->rows, data.options.threads));
+      data.path.empty() ? std::nullopt : std::optional(read_grouped(data, map, options.grouping));
+  if (table && (clusters.is_given() || (options.needs_clusters() && map.clusters.empty()))) {
+    print_notes(clusters.find(map, *table, table->rows, options.threads));
   }
-  if (const auto column = table ? ColumnFinder(*table).find(label) : std::nullopt) {
+  name_clusters(map, names);
+  if (const auto column = table ? ColumnFinder(*table).find(options.label) : std::nullopt) {
     map.preparation.labels.push_back(table->columns[*column].name);
   }
+  if (!data.more_paths.empty() && options.kind == Figure::trajectories &&
+      options.grouping.time.empty()) {
+    fail("with several files, trajectories needs --time; `--time file` takes them in their order");
+  }
   std::vector<std::string> notes;
-  write_file(output, FileKind::figure,
-             figure_svg(map, table ? &*table : nullptr,
-                        {figure, features, label, data.options.threads}, notes));
+  const std::string svg = figure_svg(map, table ? &*table : nullptr, options, notes);
   print_notes(notes);
+  print_notes(save_figure(svg, output));
   print_written(output, as_json);
 }
 
 }  // namespace
 
 const Command plot_command = {
-    "plot", "Draw a map as an SVG picture",
+    "plot", "Draw a map as an SVG, PNG or PDF picture",
     "  tessom plot umatrix countries.som countries.csv -o umatrix.svg\n"
+    "  tessom plot profiles countries.som countries.csv --cluster-names 0=Rich,1=Poor -o p.png\n"
     "  tessom plot components countries.som --features gini,fertility -o two.svg\n"
     "  tessom plot embedding countries.som countries.csv --label region -o rows.svg",
     run_plot};

@@ -8,6 +8,7 @@
 
 #include "json_output.h"
 #include "tessom/core/output.h"
+#include "tessom/figure/figure_file.h"
 
 namespace tessom::cli {
 
@@ -79,7 +80,7 @@ void add_errors(const Errors& errors, JsonObject& json) {
 }
 
 void write_figure(const std::filesystem::path& path, std::string_view svg) {
-  write_file(path, FileKind::figure, svg);
+  print_notes(save_figure(svg, path));
   print_written(path, false);
 }
 

@@ -1,8 +1,8 @@
-
 #include "command.h"
-#include "inputs.h"
+#include "grouping_input.h"
 #include "print.h"
 #include "report_output.h"
+#include "tessom/cluster/names.h"
 
 namespace tessom::cli {
 namespace {
@@ -12,20 +12,28 @@ void run_report(const Parse& parse) {
   DataInput data;
   std::filesystem::path output;
   ClusterInput clusters;
+  Grouping grouping;
+  std::optional<std::string> title;
+  std::vector<std::string> names;
   bool as_json = false;
   parse({{"Options",
-          {model.argument(), data.argument(),
+          {model.argument(), data.arguments(),
            required(path_option("output", "An .html file, or - for standard output", output)),
+           by_option(grouping, "A column that groups the rows"),
+           time_option(grouping, "A column that orders the rows, to show who moved"),
+           subject_option(grouping), title_option(title), cluster_names_option(names),
            clusters_option(clusters.count, "the model's, or auto if it has none"),
            min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads)}},
          reading_group(data.options)});
 
   check_report_path(output);
-  check_output(output, FileKind::report, {model.path, data.path}, as_json);
+  std::vector<std::filesystem::path> inputs = data.paths();
+  inputs.push_back(model.path);
+  check_output(output, FileKind::report, inputs, as_json);
   Map map = model.read();
   check_report_size(map.lattice.units());
-  const Table table = data.read_for(map);
+  const Table table = read_grouped(data, map, grouping);
   std::vector<std::string> notes;
   if (clusters.is_given() || map.clusters.empty()) {
     notes = clusters.find(map, table, table.rows, data.options.threads);
@@ -34,7 +42,10 @@ void run_report(const Parse& parse) {
     }
   }
   print_notes(notes);
-  const Report made = write_report(map, table, output, report_options(notes, data.options.threads));
+  name_clusters(map, names);
+  ReportOptions options = report_options(notes, data.options.threads, grouping);
+  options.title = title;
+  const Report made = write_report(map, table, output, options);
   announce(made, output);
   print_notes(made.notes);
   if (!as_json) return;
@@ -47,16 +58,20 @@ void run_report(const Parse& parse) {
 
 const Command report_command = {
     "report", "Explain a table's rows on a map, in one HTML file",
-    "  tessom report countries_2000.som countries_2019.csv -o countries_2019.html", run_report};
+    "  tessom report countries_2000.som countries_2019.csv -o countries_2019.html\n"
+    "  tessom report countries.som 2000.csv 2019.csv --time file --by region -o moved.html",
+    run_report};
 
-ReportOptions report_options(std::vector<std::string> notes, std::size_t threads) {
-  ReportOptions options = {typed_arguments, std::move(notes), threads, as_flag};
+ReportOptions report_options(std::vector<std::string> notes, std::size_t threads,
+                             const Grouping& grouping) {
+  ReportOptions options = {typed_arguments, std::move(notes), threads, as_flag, grouping};
   options.command.insert(options.command.begin(), "tessom");
   return options;
 }
 
 void announce(const Report& made, const std::filesystem::path& path) {
   print_message(summary_line("finding", made.headline));
+  if (!made.movement.empty()) print_message(summary_line("movement", made.movement));
   const std::string holds =
       "holds the features" +
       (made.labels.empty() ? " and no other column" : " and " + abridged(made.labels, 40));

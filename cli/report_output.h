@@ -11,7 +11,8 @@
 namespace tessom::cli {
 
 // With the command as it was typed.
-ReportOptions report_options(std::vector<std::string> notes, std::size_t threads);
+ReportOptions report_options(std::vector<std::string> notes, std::size_t threads,
+                             const Grouping& grouping);
 // Prints its headline, and which of the table's columns it holds.
 void announce(const Report& made, const std::filesystem::path& path);
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "command.h"
-#include "inputs.h"
+#include "grouping_input.h"
 #include "json_output.h"
 #include "print.h"
 #include "process_group.h"
@@ -136,10 +136,12 @@ void check_job(const FitOptions& options, const Outputs& outputs,
 }
 
 // Of all the rows, or of a sample if they do not fit.
-Report report_on(const Fit& fit, const Table& table, const DataInput& data,
+Report report_on(const Fit& fit, Table& table, const DataInput& data, const Grouping& grouping,
                  const std::filesystem::path& path) {
+  name_files(table, data, grouping);
   std::vector<std::string> notes = fit.notes;
   const std::optional<Table> sample = subsample(fit.map, table, data.memory());
+  if (sample && !grouping.time.empty()) fail("--time needs all the rows, which exceed --memory");
   if (sample) {
     notes.push_back(
         fmt::format("the report is of a sample of {} of the {} rows, to fit in --memory",
@@ -147,7 +149,7 @@ Report report_on(const Fit& fit, const Table& table, const DataInput& data,
     print_notes({notes.back()});
   }
   return write_report(fit.map, sample ? *sample : table, path,
-                      report_options(notes, data.options.threads));
+                      report_options(notes, data.options.threads, grouping));
 }
 
 void run_train(const Parse& parse) {
@@ -155,11 +157,14 @@ void run_train(const Parse& parse) {
   FitArguments arguments;
   Outputs outputs;
   ClusterOptions clusters;
+  Grouping grouping;
   bool as_json = false;
   std::vector<Group> all = {
       {"Options",
        {data.arguments(), path_option("output", "The model", outputs.model),
         path_option("report", "An HTML page that explains the map", outputs.report),
+        by_option(grouping, "For the report: a column that groups the rows, and is no feature"),
+        time_option(grouping, "For the report: a column that orders the rows, and is no feature"),
         clusters_option(clusters.count, "auto"), min_cluster_option(clusters.least_rows),
         json_option(as_json), threads_option(data.options.threads),
         memory_option(data.memory_given), checkpoint_option(outputs.checkpoint)}}};
@@ -179,13 +184,14 @@ void run_train(const Parse& parse) {
 
   data.options.spelled = options.columns.spelled(!outputs.report.empty());
   const Resources resources = {data.memory(), outputs.checkpoint};
-  const Table own = data.read();
+  Table own = data.read();
   const auto& group = process_group();
   const auto shares =
       group ? group->shares(own, {group->rank(), resources.memory, data.options.threads}) : nullptr;
   // In a process group, a table with no cells describes the rows of all.
   const Table schema = shares ? schema_of(*shares) : Table();
   const Table& table = shares ? schema : own;
+  set_aside(grouping, table, options.columns);
   print_notes(schema.notes);
   say("read", read_text(table));
   say("as", guesses_text(table));
@@ -202,8 +208,9 @@ void run_train(const Parse& parse) {
       outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());
   JsonObject json = json_of(table, fit);
   if (!outputs.report.empty()) {
-    const Report made = report_on(fit, own, data, outputs.report);
+    const Report made = report_on(fit, own, data, grouping, outputs.report);
     announce(made, outputs.report);
+    if (!grouping.time.empty()) print_notes(made.notes);
     add_stability(made, json);
   }
   as_json ? print_json(json) : print_result(error_lines(fit.errors) + item_lines(fit.map));
@@ -215,6 +222,7 @@ const Command train_command = {
     "train", "Train a map on a table",
     "  tessom train countries.csv --report countries.html\n"
     "  tessom train countries.csv -o countries.som\n"
+    "  tessom train 2000.csv 2019.csv --time file --report moved.html\n"
     "  tessom train survey.csv --method kdisj --report survey.html\n"
     "  tessom train countries.csv --log gdp --lattice cairo --size 12x8 -o cairo.som",
     run_train};

@@ -1,30 +1,68 @@
-// Figures, the report, and the outlines that Matplotlib draws.
+// Figures, the report, the summary, and the outlines that Matplotlib draws.
 #include "tessom/api/figures.h"
 #include "bindings.h"
 #include "tessom/api/report.h"
+#include "tessom/cluster/names.h"
+#include "tessom/cluster/summary.h"
 #include "tessom/core/output.h"
-#include "tessom/figure/colours.h"
+#include "tessom/figure/cluster_marks.h"
+#include "tessom/figure/figure_file.h"
 #include "tessom/figure/lattice_view.h"
 
 namespace tessom::python {
 namespace {
 
+// The columns of `by`, `time` and `id`. Each may be empty.
+using GroupingNames = std::array<std::string, 3>;
+
+Grouping grouping_of(const GroupingNames& names) {
+  const auto listed = [](const std::string& name) {
+    return name.empty() ? std::vector<std::string>() : std::vector{name};
+  };
+  return {names[0], listed(names[1]), listed(names[2])};
+}
+
 std::string figure_of(std::string_view kind, const Map& map, const Table* table,
-                      std::vector<std::string> features, std::string label, std::size_t threads) {
-  const FigureOptions options = {choice_named<Figure>(kind, "kind"), std::move(features),
-                                 std::move(label), threads};
+                      std::vector<std::string> features, std::string label,
+                      std::optional<std::string> title, const GroupingNames& grouping,
+                      std::vector<std::string> subjects, std::size_t threads) {
+  const FigureOptions options = {choice_named<Figure>(kind, "kind"),
+                                 std::move(features),
+                                 std::move(label),
+                                 threads,
+                                 std::move(title),
+                                 grouping_of(grouping),
+                                 std::move(subjects)};
   std::vector<std::string> notes;
   std::string svg = without_gil([&] { return figure_svg(map, table, options, notes); });
   warn(notes);
   return svg;
 }
 
-nb::tuple report_of(const Map& map, const Table& table, std::size_t threads) {
-  const Report made = without_gil(
-      [&] { return make_report(map, table, {.threads = threads, .style = as_parameter}); });
+nb::tuple report_of(const Map& map, const Table& table, std::optional<std::string> title,
+                    const GroupingNames& grouping, std::size_t threads) {
+  const ReportOptions options = {.threads = threads,
+                                 .style = as_parameter,
+                                 .grouping = grouping_of(grouping),
+                                 .title = std::move(title)};
+  const Report made = without_gil([&] { return make_report(map, table, options); });
   warn(made.notes);
   return nb::make_tuple(made.html, made.headline, made.stable_clusters, made.agreement,
                         made.labels);
+}
+
+nb::tuple summary_tables(const Map& map, const Table& table, const GroupingNames& grouping,
+                         bool of_units, std::size_t threads) {
+  const ClusterSummary summary = without_gil([&] {
+    return summarize(map, table, {grouping_of(grouping), of_units, threads});
+  });
+  warn(summary.notes);
+  return nb::make_tuple(summary.table, summary.whole_columns, summary.moves);
+}
+
+Map with_cluster_names(Map map, const std::vector<std::string>& lists) {
+  name_clusters(map, lists);
+  return map;
 }
 
 // Each unit's centre and corners, and the radius of a graph's discs. The centres are the units'
@@ -42,22 +80,29 @@ nb::tuple outlines_of(const Map& map) {
   return nb::make_tuple(to_array(std::move(centres)), to_array(std::move(corners)), view.radius());
 }
 
-template <FileKind kind>
-void write_text(const std::filesystem::path& path, std::string_view text) {
-  write_file(path, kind, text);
+void write_figure(const std::filesystem::path& path, std::string_view svg) {
+  warn(without_gil([&] { return save_figure(svg, path); }));
+}
+
+void write_page(const std::filesystem::path& path, std::string_view html) {
+  write_file(path, FileKind::report, html);
 }
 
 }  // namespace
 
 void bind_figures(nb::module_& module) {
   module.def("figure", figure_of, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-             nb::arg());
-  module.def("report", report_of);
+             nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
+  module.def("report", report_of, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("summarize", summary_tables);
+  module.def("with_cluster_names", with_cluster_names);
+  module.def("cluster_names", names_of_clusters);
+  module.def("with_title", with_title);
   module.def("check_report_path", check_report_path);
   module.def("outlines", outlines_of);
-  module.def("group_colour", group_colour);
-  module.def("write_figure", write_text<FileKind::figure>);
-  module.def("write_report", write_text<FileKind::report>);
+  module.def("cluster_colours", [](const Map& map) { return cluster_colours(map); });
+  module.def("write_figure", write_figure);
+  module.def("write_report", write_page);
 }
 
 }  // namespace tessom::python

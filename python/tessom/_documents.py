@@ -2,26 +2,20 @@
 
 import html
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from . import _core
 from ._files import FilePath
-from ._messages import Error
 
 
 @dataclass(frozen=True)
 class Figure:
-    """An SVG picture."""
+    """A picture, held as SVG."""
 
     svg: str = field(repr=False)
 
-    def save(self, path: FilePath) -> None:
-        if (suffix := Path(path).suffix).lower() not in (".svg", ""):
-            raise Error(
-                f"a figure is written as .svg, and not as {suffix!r}; "
-                "tessom.draw gives Matplotlib's formats"
-            )
-        _core.write_figure(path, self.svg)
+    def save(self, path: FilePath, title: str | None = None) -> None:
+        """Writes .svg, .png or .pdf, with another heading if `title` is given."""
+        _core.write_figure(path, self.svg if title is None else _core.with_title(self.svg, title))
 
     def _repr_svg_(self) -> str:
         return self.svg

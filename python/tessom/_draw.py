@@ -68,9 +68,9 @@ def draw(
     edges = "white" if units <= 1000 else "face"
     tiles = PolyCollection(list(corners.reshape(units, -1, 2)), edgecolor=edges, linewidth=0.4)
     if isinstance(values, str) and values == "clusters":
-        count = max(int(shown.max()) + 1, 1)
-        tiles.set_cmap(ListedColormap([_core.group_colour(group) for group in range(count)]))
-        tiles.set_clim(-0.5, count - 0.5)
+        colours = _core.cluster_colours(som._map)
+        tiles.set_cmap(ListedColormap(colours))
+        tiles.set_clim(-0.5, len(colours) - 0.5)
     tiles.set(**{"array" if shown.ndim == 1 else "facecolor": shown})
     tiles.set_clim(style.pop("vmin", None), style.pop("vmax", None))
     tiles.set(**style)

@@ -1,7 +1,7 @@
 """Whatever is given as X, as a table to train on or to place on a map."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -95,16 +95,16 @@ def placed_table(
     sample_weight: Any = None,
     labels: bool = False,
     threads: int = 0,
-    classes: Any = None,
+    further: Mapping[str, Any] | None = None,
 ) -> _core.Table:
     """Columns match by name where both sides have names, and otherwise by their order.
 
     With `labels`, the columns that are not features come too, and so does a pandas index.
-    `classes` has a label for each row, and becomes the column `CLASSES`.
+    `further` are more columns by their names, each with a label for each row.
     """
     if is_file(X):
-        if classes is not None:
-            raise Error("with a file, `label` must name one of its columns")
+        for name in further or ():
+            raise Error(f"with a file, `{name.strip('()')}` must name one of its columns")
         return _table_in_file(X, sample_weight, trained.spelled())
     X = opened(X)
     only = layout.features if layout.has_names and not labels else None
@@ -121,8 +121,9 @@ def placed_table(
             warn("the map was fitted without column names, so X's columns are taken in order")
     if labels and isinstance(X, Frame) and (index := X.row_names()):
         _add_label(columns, *index)
-    if classes is not None:
-        if np.shape(classes) != (columns.rows,):
-            raise Error(f"`label` must name a column, or label each of X's {columns.rows} rows")
-        _add_label(columns, CLASSES, Part("text", as_text(list(classes))))
+    for name, cells in (further or {}).items():
+        if np.shape(cells) != (columns.rows,):
+            option = name.strip("()")
+            raise Error(f"`{option}` must name a column, or label each of X's {columns.rows} rows")
+        _add_label(columns, name, Part("text", as_text(list(cells))))
     return columns.table(checked_weights(sample_weight, columns.rows), threads)

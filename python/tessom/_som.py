@@ -23,6 +23,7 @@ from ._inputs import CLASSES, is_file, layout_of, placed_table, training_table
 from ._messages import Error, Progress, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
 from ._settings import REGIONS, Settings, listed, threads_for
+from ._summary import ClusterNames, Grouping, as_columns_of, with_names
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -65,6 +66,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     hits_ : the weight of the rows on each unit.
     positions_, links_ : each unit's place on the lattice, and the pairs of linked units.
     clusters_ : each unit's cluster, or -1 if the map has none.
+    cluster_names_ : what sets each cluster apart, in a few words.
     umatrix_ : each unit's mean distance to the prototypes linked to it.
     mse_, quantization_error_, topographic_error_ : on the training rows.
     chosen_ : the parameters, with those that were left to the data filled in.
@@ -229,31 +231,84 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         *,
         features: ColumnList = None,
         label: Any = None,
+        title: str | None = None,
+        cluster_names: ClusterNames = None,
+        time: Any = None,
+        id: Any = None,
+        subjects: str | Sequence[Any] | None = None,
     ) -> Figure:
-        """A figure of `tessom plot`.
+        """A figure of `tessom plot`, which saves as SVG, PNG or PDF.
 
-        `kind` is "umatrix", "components", "clusters", "mesh" or "geo"; or, with X, also "hits",
-        "labels", "embedding", "training" or "animation". `features` is for "components". `label`
-        is for "labels" and "embedding": a column's name, or a label for each row.
+        `kind` is "umatrix", "components", "clusters", "profiles", "codes", "mesh" or "geo"; or,
+        with X, also "hits", "labels", "embedding", "trajectories", "training" or "animation".
+        `features` is for "components", "profiles" and "codes". `label` is for "labels" and
+        "embedding": a column's name, or a label for each row. `time`, `id` and the `subjects` to
+        follow are for "trajectories". They and `cluster_names` are as for `summary`.
         """
         self._require_fitted()
         if not isinstance(kind, str):
             raise TypeError('the figure\'s name comes first, as in plot("umatrix", X)')
-        table = None
+        table, grouping = None, Grouping(time=time, id=id)
         if X is not None:
-            table, label = self._labelled_table(X, label)
+            table, label = self._labelled_table(X, label, further=grouping.further)
         elif label is not None:
             raise Error("`label` needs rows, as X")
-        trained = self._clustered_map(table) if table and kind == "clusters" else self._map
+        trained = self._map
+        if table and kind in ("clusters", "profiles"):
+            trained = self._clustered_map(table)
         if label is not None:
             trained = trained.carrying(label)
         shown = Settings(list(self.features_)).column_names("features", features)
-        return Figure(_core.figure(kind, trained, table, shown, label or "", self._threads()))
+        followed = [str(each) for each in listed(subjects)]
+        trained = with_names(trained, cluster_names)
+        choices = (shown, label or "", title, grouping.columns, followed)
+        return Figure(_core.figure(kind, trained, table, *choices, self._threads()))
 
-    def report(self, X: Any) -> Report:
-        """A page that explains these rows on the map, as `tessom report` writes."""
-        table = self._table(X, labels=True)
-        return Report(*_core.report(self._clustered_map(table), table, self._threads()))
+    def report(
+        self,
+        X: Any,
+        *,
+        by: Any = None,
+        time: Any = None,
+        id: Any = None,
+        title: str | None = None,
+        cluster_names: ClusterNames = None,
+    ) -> Report:
+        """A page that explains these rows on the map, as `tessom report` writes.
+
+        With `by` it shows the groups, and with `time` who moved. They are as for `summary`.
+        """
+        grouping = Grouping(by=by, time=time, id=id)
+        table = self._labelled_table(X, None, further=grouping.further)[0]
+        trained = with_names(self._clustered_map(table), cluster_names)
+        return Report(*_core.report(trained, table, title, grouping.columns, self._threads()))
+
+    def summary(
+        self,
+        X: Any,
+        by: Any = None,
+        time: Any = None,
+        *,
+        id: Any = None,
+        units: bool = False,
+        cluster_names: ClusterNames = None,
+    ) -> Any:
+        """The table of `tessom summarize`: each cluster's, or unit's, size and medians.
+
+        It is a frame of X's library, or else a dictionary of arrays. `by` gives a row for each
+        group and cluster. `time` adds the columns `to_0`, `to_1`, ...: how many of the rows are
+        followed by one in that cluster. `id` tells whose each row is. Each of the three is a
+        column's name, or a value for each row. `cluster_names` is a dictionary or a list.
+        """
+        grouping = Grouping(by=by, time=time, id=id)
+        return as_columns_of(X, *self._summarized(X, grouping, units, cluster_names)[:2])
+
+    def moves(self, X: Any, time: Any, id: Any = None, *, cluster_names: ClusterNames = None) -> Any:
+        """The subjects whose last cluster is not their first, as a table like `summary`'s."""
+        moves = self._summarized(X, Grouping(time=time, id=id), False, cluster_names)[2]
+        if moves is None:
+            raise Error("`moves` needs a `time`, and subjects, which `id` gives")
+        return as_columns_of(X, moves, [moves.names().index(name) for name in ("from", "to")])
 
     def save(self, path: FilePath) -> None:
         """Writes the command line's model file."""
@@ -274,6 +329,11 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     def umatrix_(self) -> Floats:
         self._require_fitted()
         return self._map.umatrix()
+
+    @property
+    def cluster_names_(self) -> list[str]:
+        self._require_fitted()
+        return _core.cluster_names(self._map)
 
     @property
     def chosen_(self) -> dict[str, Any]:
@@ -307,16 +367,21 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return placed_table(X, self._map, self._layout, sample_weight, labels, self._threads())
 
     def _labelled_table(
-        self, X: Any, label: Any, sample_weight: Any = None
+        self, X: Any, label: Any, sample_weight: Any = None, further: dict[str, Any] | None = None
     ) -> tuple[_core.Table, str | None]:
         """Also gives the name of the column that `label` stands for."""
-        if label is None or isinstance(label, str):
-            return self._table(X, sample_weight, labels=True), label
         self._require_fitted()
+        if label is not None and not isinstance(label, str):
+            further, label = {**(further or {}), CLASSES: label}, CLASSES
         threads = self._threads()
-        return placed_table(
-            X, self._map, self._layout, sample_weight, True, threads, label
-        ), CLASSES
+        return placed_table(X, self._map, self._layout, sample_weight, True, threads, further), label
+
+    def _summarized(
+        self, X: Any, grouping: Grouping, units: bool, names: ClusterNames
+    ) -> tuple[_core.Table, list[int], _core.Table | None]:
+        table = self._labelled_table(X, None, further=grouping.further)[0]
+        trained = with_names(self._map if units else self._clustered_map(table), names)
+        return _core.summarize(trained, table, grouping.columns, units, self._threads())
 
     def _clustered_map(self, table: _core.Table) -> _core.Map:
         if self.clusters_[0] >= 0:

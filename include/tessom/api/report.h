@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "tessom/cluster/movement.h"
 #include "tessom/core/diagnostic.h"
 #include "tessom/model/map.h"
 #include "tessom/table/table.h"
@@ -17,6 +19,8 @@ struct ReportOptions {
   std::vector<std::string> notes = {};    // To show beside those on how the table was read.
   std::size_t threads = 0;                // 0: all usable cores.
   OptionStyle style = {};  // For the options that the notes name. Default: their ids.
+  Grouping grouping = {};  // For sections on the groups and on the movement.
+  std::optional<std::string> title = {};  // Default: the main finding.
 };
 
 struct Report {
@@ -27,6 +31,7 @@ struct Report {
       missing_value;               // The mean adjusted Rand index on resamples, if they were tried.
   std::vector<std::string> notes;  // On placing the rows.
   std::vector<std::string> labels;  // The columns that the page holds besides the features.
+  std::string movement = {};        // With a time: how many changed cluster, in a sentence.
 };
 
 // It describes the clusters that the map has: set_clusters() gives it some.

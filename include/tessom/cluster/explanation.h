@@ -1,6 +1,6 @@
 // What each cluster holds and what sets it apart, in the data's own units. A feature does so by how
 // often a row of the cluster is higher in it than a row outside (Cliff 1993), which no outlier and
-// no change of scale can sway.
+// no change of scale can sway, and by the size of the difference (Cohen 1988).
 #pragma once
 
 #include <array>
@@ -40,6 +40,19 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
                                              const PlacedRows& placed,
                                              std::span<const std::size_t> sample, std::size_t count,
                                              std::size_t threads = 0);
+
+// Each has a row for each feature, and a column for each cluster.
+struct Contrasts {
+  Matrix<double> typical;      // The median, or the mean of a feature that is 0 or 1.
+  Matrix<double> dominance;    // As a trait's.
+  std::vector<bool> is_share;  // For each feature.
+  std::vector<std::size_t> sizes;
+  bool is_of_sample = false;  // Though the sizes count all.
+};
+
+// Of the first `count` clusters. Without a table, the prototypes stand for the rows.
+Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t count,
+                            std::size_t threads = 0);
 
 struct UnusualRow {
   std::size_t row = 0;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tessom/model/placement.h"
+#include "tessom/table/levels.h"
 
 namespace tessom {
 
@@ -39,11 +40,16 @@ class RowLabels {
   // Whether a label tells the rows apart.
   bool has_names() const { return naming_ < columns_.size(); }
 
+  const std::string& naming_column() const { return columns_.at(naming_); }
+
   // That label as it is spelled, or nothing.
   std::string_view own_name(std::size_t row) const { return has_names() ? cell(row, naming_) : ""; }
 
   // That label, or else "row 7", counting from 1, with the row's first class.
   std::string name(std::size_t row) const;
+
+  // From now on a name has its row's time too: "Chad (2019)".
+  void add_times(Levels times);
 
  private:
   RowLabels(const Table& table, const std::vector<const Column*>& columns);
@@ -52,6 +58,7 @@ class RowLabels {
   std::vector<Texts> cells_;
   std::vector<Classes> classes_;
   std::size_t naming_ = SIZE_MAX;
+  Levels times_;
 };
 
 // The place of the greatest, or `Classes::none` if all are 0.

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "tessom/core/matrix.h"
@@ -38,6 +39,7 @@ struct Map {
   std::vector<Cluster> clusters = {};    // Empty, or one for each unit.
   std::optional<OutlierBaseline> usual = {};
   std::optional<Categories> categories = {};
+  std::vector<std::string> cluster_names = {};  // Empty unless a user gave some. Not saved.
 
   PointsView points() const { return {prototypes, exact_prototypes}; }
   Points points_of(std::span<const Unit> units) const;

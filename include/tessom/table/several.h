@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tessom/table/read.h"
@@ -27,6 +28,12 @@ struct Readers {
 // may have no rows, and then it has no columns either.
 Table read_tables(const std::vector<std::filesystem::path>& paths, ReadOptions options = {},
                   const Readers& readers = {});
+
+inline constexpr std::string_view file_column = "file";
+
+// Adds that label, with the name of each row's file, or its path where names recur. It is file_2 if
+// the name is taken. Text beyond `memory` bytes waits in a scratch file.
+void add_file_column(Table& table, std::size_t memory = SIZE_MAX);
 
 // What the parts say of their columns together: a table with no numbers or text. A column is of
 // the kind that most of its cells are. It is an id if it is one in every part, or

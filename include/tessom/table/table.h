@@ -78,6 +78,12 @@ struct LineRun {
   std::size_t line;
 };
 
+// The rows that one of a table's files gave.
+struct FileRun {
+  std::string path;
+  std::size_t rows;
+};
+
 struct Table {
   std::string source;
   std::size_t rows = 0;
@@ -93,6 +99,7 @@ struct Table {
   FileSigns signs = {};            // Of its decimal marks, if it is from one text file.
   // Where a row is, if the rows are from other tables.
   std::function<std::string(std::size_t row)> origin = {};
+  std::vector<FileRun> files = {};  // In order, if it is from read_tables().
 };
 
 // "data.csv, line 7 (row 6), column 'mass'", for messages.

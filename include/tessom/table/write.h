@@ -7,12 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "tessom/core/file_kind.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
 
 // The extension chooses the format. Returns notes on what that format cannot hold.
-std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path);
+std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path,
+                                     FileKind kind = FileKind::table);
 
 // For formats in which spaces part the fields: text with underscores, and a row of numbers.
 std::string as_one_word(std::string_view text);

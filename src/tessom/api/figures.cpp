@@ -1,29 +1,50 @@
 #include "tessom/api/figures.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/figure/codes_figure.h"
 #include "tessom/figure/embedding_figure.h"
+#include "tessom/figure/figure_file.h"
 #include "tessom/figure/geo_figure.h"
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/lattice_figures.h"
 #include "tessom/figure/mesh_figure.h"
+#include "tessom/figure/profiles_figure.h"
 #include "tessom/figure/training_figure.h"
+#include "tessom/figure/trajectories_figure.h"
 
 namespace tessom {
 
 void check(const FigureOptions& options, bool has_rows) {
   const Figure kind = options.kind;
   const bool needs_rows = kind == Figure::hits || kind == Figure::training ||
-                          kind == Figure::animation || kind == Figure::embedding;
+                          kind == Figure::animation || kind == Figure::embedding ||
+                          kind == Figure::trajectories;
   if (needs_rows && !has_rows) fail("{} needs ⟦data⟧", name_of(kind));
-  if (!options.features.empty() && kind != Figure::components) fail("⟦features⟧ is for components");
+  const bool takes_features =
+      kind == Figure::components || kind == Figure::profiles || kind == Figure::codes;
+  if (!options.features.empty() && !takes_features) {
+    fail("⟦features⟧ is for components, profiles and codes");
+  }
+  const bool follows = !options.grouping.time.empty() || !options.grouping.id.empty();
+  if ((follows || !options.subjects.empty()) && kind != Figure::trajectories) {
+    fail("⟦time⟧, ⟦id⟧ and ⟦subjects⟧ are for trajectories");
+  }
   if (!options.label.empty() && kind != Figure::labels && kind != Figure::embedding) {
     fail("⟦label⟧ is for labels and embedding");
   }
 }
 
-std::string figure_svg(const Map& map, const Table* table, const FigureOptions& options,
-                       std::vector<std::string>& notes) {
-  check(options, table != nullptr);
+namespace {
+
+std::string tracks_figure(const Map& map, const Table& table, const FigureOptions& options,
+                          std::vector<std::string>& notes) {
+  Tracks tracks = tracks_of(map, table, options.grouping);
+  notes.insert(notes.end(), tracks.notes.begin(), tracks.notes.end());
+  return trajectories_svg(map, table, std::move(tracks), options.subjects, options.threads);
+}
+
+std::string figure_of_kind(const Map& map, const Table* table, const FigureOptions& options,
+                           std::vector<std::string>& notes) {
   const std::size_t threads = options.threads;
   switch (options.kind) {
     case Figure::umatrix:
@@ -46,10 +67,25 @@ std::string figure_svg(const Map& map, const Table* table, const FigureOptions& 
       return animation_svg(map, *table, threads);
     case Figure::embedding:
       return embedding_svg(map, *table, options.label, threads);
+    case Figure::profiles:
+      return profiles_svg(map, table, options.features, threads);
+    case Figure::codes:
+      return codes_svg(map, options.features);
+    case Figure::trajectories:
+      return tracks_figure(map, *table, options, notes);
     case Figure::training:
       break;
   }
   return training_svg(map, *table, notes, threads);
+}
+
+}  // namespace
+
+std::string figure_svg(const Map& map, const Table* table, const FigureOptions& options,
+                       std::vector<std::string>& notes) {
+  check(options, table != nullptr);
+  std::string svg = figure_of_kind(map, table, options, notes);
+  return options.title ? with_title(svg, *options.title) : svg;
 }
 
 }  // namespace tessom

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "tessom/cluster/movement.h"
 #include "tessom/core/choice.h"
 #include "tessom/model/map.h"
 #include "tessom/table/table.h"
@@ -22,16 +24,24 @@ enum class Figure : std::uint8_t {
   geo,
   training,
   animation,
-  embedding
+  embedding,
+  profiles,
+  codes,
+  trajectories
 };
 TESSOM_NAMES(Figure, "umatrix", "components", "hits", "labels", "clusters", "mesh", "geo",
-             "training", "animation", "embedding")
+             "training", "animation", "embedding", "profiles", "codes", "trajectories")
 
 struct FigureOptions {
   Figure kind = Figure::umatrix;
-  std::vector<std::string> features = {};  // For components.
+  std::vector<std::string> features = {};  // For components, profiles and codes.
   std::string label = {};  // For labels and embedding: a column that the map carries.
   std::size_t threads = 0;
+  std::optional<std::string> title = {};   // Default: what the figure shows.
+  Grouping grouping = {};                  // For trajectories: the time and the id,
+  std::vector<std::string> subjects = {};  // and whom to follow. Default: all.
+
+  bool needs_clusters() const { return kind == Figure::clusters || kind == Figure::profiles; }
 };
 
 // Throws for an option that is another figure's, and for a figure that needs rows and has none.

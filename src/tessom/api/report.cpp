@@ -1,13 +1,16 @@
 #include "tessom/api/report.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "tessom/cluster/clustering.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
+#include "tessom/report/groups.h"
 #include "tessom/report/page.h"
 #include "tessom/report/prose.h"
+#include "tessom/table/names.h"
 
 namespace tessom {
 
@@ -57,6 +60,43 @@ ReportContext context_for(const Table& table, const ReportOptions& options,
   return context;
 }
 
+// A column that an option names may be shown.
+void carry_named_columns(const Table& table, const Grouping& grouping, Preparation& preparation) {
+  const ColumnFinder finder(table);
+  std::vector<std::size_t> columns = finder.find_all({grouping.by}, "⟦by⟧");
+  std::ranges::copy(finder.find_all(grouping.time, "⟦time⟧"), std::back_inserter(columns));
+  std::ranges::copy(finder.find_all(grouping.id, "⟦id⟧"), std::back_inserter(columns));
+  for (const std::size_t column : columns) {
+    const std::string& name = table.columns[column].name;
+    if (std::ranges::count(preparation.features, name, &Feature::column) > 0) continue;
+    if (std::ranges::count(preparation.labels, name) == 0) preparation.labels.push_back(name);
+    preparation.named_labels.push_back(name);
+  }
+}
+
+// Subjects that were found by a column which the page must not hold go by numbers.
+void hide_private_subjects(const RowLabels& labels, Levels& subjects) {
+  if (std::ranges::count(labels.columns(), subjects.column) > 0) return;
+  for (std::size_t i = 0; i < subjects.names.size(); ++i) {
+    subjects.names[i] = fmt::format("subject {}", i + 1);
+  }
+}
+
+// Subjects that are seen at a few times are also compared by time.
+std::string sections_of(const Map& map, const Table& table, const Placement& placement,
+                        const std::optional<Tracks>& tracks, const ReportOptions& options) {
+  constexpr std::size_t most_compared_times = 40;
+  const std::string& by = options.grouping.by;
+  std::string html = tracks ? movement_html(map, table, placement, *tracks, options.threads) : "";
+  if (!by.empty()) {
+    html += groups_html(map, placement, sorted_levels(table, grouping_column(table, by)));
+  } else if (tracks && tracks->rows.size() > 1 &&
+             tracks->times.names.size() <= most_compared_times) {
+    html += groups_html(map, placement, tracks->times);
+  }
+  return html;
+}
+
 }  // namespace
 
 void check_report_size(std::size_t units) {
@@ -66,18 +106,33 @@ void check_report_size(std::size_t units) {
 
 Report make_report(const Map& map, const Table& table, const ReportOptions& options) {
   check_report_size(map.lattice.units());
+  const Grouping& grouping = options.grouping;
+  if (!grouping.id.empty() && grouping.time.empty()) fail("⟦id⟧ needs ⟦time⟧");
+  std::optional<Tracks> tracks;
+  if (!grouping.time.empty()) tracks = tracks_of(map, table, grouping);
   Map complete = map;
+  carry_named_columns(table, grouping, complete.preparation);
   std::vector<std::string> notes = supply_outlier_baseline(complete, table, options.threads);
-  const Findings findings = findings_of(complete, table, options.threads);
+  Findings findings = findings_of(complete, table, options.threads);
   notes.insert(notes.end(), findings.placement.notes.begin(), findings.placement.notes.end());
+  if (tracks) {
+    notes.insert(notes.end(), tracks->notes.begin(), tracks->notes.end());
+    if (grouping.id.empty()) hide_private_subjects(findings.labels, tracks->subjects);
+    if (!tracks->subjects.names.empty()) findings.labels.add_times(tracks->times);
+  }
+  ReportContext context = context_for(table, options, notes);
+  context.title = options.title;
+  context.sections = sections_of(complete, table, findings.placement, tracks, options);
+  if (tracks) context.movement = movement_headline(complete, findings.placement, *tracks);
 
   const Stability& stability = findings.stability;
-  return {.html = report_html(complete, table, findings, context_for(table, options, notes)),
+  return {.html = report_html(complete, table, findings, context),
           .headline = headline_of(complete, findings),
           .stable_clusters = stability.stable_clusters(),
           .agreement = stability.resamples > 0 ? stability.agreement : missing_value,
           .notes = std::move(notes),
-          .labels = findings.labels.columns()};
+          .labels = findings.labels.columns(),
+          .movement = context.movement};
 }
 
 Report write_report(const Map& map, const Table& table, const std::filesystem::path& path,

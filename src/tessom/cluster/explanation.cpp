@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "tessom/cluster/medians.h"
 #include "tessom/cluster/row_sample.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/sorting.h"
@@ -16,6 +17,7 @@ namespace {
 constexpr std::size_t most_traits = 5;
 constexpr std::size_t most_typical_rows = 4;
 constexpr double least_dominance = 0.25;
+constexpr double least_effect = 0.5;  // Cohen's medium effect.
 
 // For rising rows. Counts are shares of the row, as the prototypes are.
 Matrix<double> rows_in_data_units(const Map& map, const Table& table,
@@ -69,6 +71,51 @@ std::vector<double> dominances(const std::vector<ClusterValue>& values, std::siz
   return leads;
 }
 
+struct MeanGaps {
+  std::vector<double> of_clusters;  // From the mean of the other rows.
+  double variance = 0;
+};
+
+// On the scale that the map measures the feature on, and for shares of counts on that of their
+// roots.
+MeanGaps mean_gaps(std::vector<ClusterValue> values, const Feature& feature, bool is_count,
+                   std::size_t count) {
+  double total = 0;
+  for (const ClusterValue& each : values) total += each.weight;
+  double mean = 0;
+  for (ClusterValue& each : values) {
+    each.value =
+        is_count ? std::sqrt(each.value) : feature.within_limits(feature.measure(each.value));
+    each.weight /= total;
+    mean += each.weight * each.value;
+  }
+  MeanGaps gaps = {std::vector<double>(count)};
+  std::vector<double> weights(count);
+  for (const auto& [value, weight, cluster] : values) {
+    gaps.variance += weight * (value - mean) * (value - mean);
+    if (cluster >= count) continue;
+    gaps.of_clusters[cluster] += weight * (value - mean);
+    weights[cluster] += weight;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    gaps.of_clusters[i] /= std::max(weights[i] * (1 - weights[i]), 1e-9);
+  }
+  return gaps;
+}
+
+// Counts have one unit, so all get their mean variance. Otherwise 0.21% against 0.24% would pass
+// for a large difference.
+void pool_variances(std::vector<MeanGaps>& gaps) {
+  double mean = 0;
+  for (const MeanGaps& each : gaps) mean += each.variance / static_cast<double>(gaps.size());
+  for (MeanGaps& each : gaps) each.variance = mean;
+}
+
+bool are_yes_or_no(const std::vector<ClusterValue>& values) {
+  return std::ranges::all_of(
+      values, [](const ClusterValue& each) { return each.value == 0 || each.value == 1; });
+}
+
 Spread spread_of(const std::vector<ClusterValue>& values, Cluster cluster, bool inside) {
   std::vector<Weighed> own;
   double total = 0;
@@ -79,8 +126,9 @@ Spread spread_of(const std::vector<ClusterValue>& values, Cluster cluster, bool 
   }
   Spread spread;
   for (const auto& [value, weight] : own) spread.mean += value * (weight / total);
-  std::ranges::copy(weighted_quantiles(std::move(own), {0.05, 0.25, 0.5, 0.75, 0.95}),
+  std::ranges::copy(weighted_quantiles(own, {0.05, 0.25, 0.5, 0.75, 0.95}),
                     spread.percentiles.begin());
+  spread.percentiles[2] = middle_value(std::move(own));
   return spread;
 }
 
@@ -98,22 +146,28 @@ class ClusterSample {
     }
     Matrix<double> found(values_.columns(), count);
     Matrix<double> known(values_.columns(), count);
+    std::vector<MeanGaps> gaps(values_.columns(), {std::vector<double>(count)});
+    const bool are_counts = map_->preparation.is_of_counts();
     parallel_for(values_.columns(), 16, threads, [&](std::size_t first, std::size_t last) {
       for (std::size_t k = first; k < last; ++k) {
         if (map_->preparation.features[k].is_constant) continue;
         const std::vector<ClusterValue> values = sorted(k);
         std::ranges::copy(dominances(values, count), found.row(k).begin());
+        gaps[k] = mean_gaps(values, map_->preparation.features[k], are_counts, count);
         for (const ClusterValue& each : values) {
           if (each.cluster < count) ++known(k, each.cluster);
         }
       }
     });
+    if (are_counts) pool_variances(gaps);
     std::vector<std::vector<std::pair<double, Trait>>> candidates(count);
     for (std::size_t k = 0; k < values_.columns(); ++k) {
       for (std::size_t i = 0; i < count; ++i) {
         // A feature that most of the cluster lacks says less about it.
         const double strength = std::abs(found(k, i)) * std::sqrt(known(k, i) / sizes[i]);
-        if (strength >= least_dominance) candidates[i].push_back({-strength, {k, found(k, i)}});
+        const double effect = std::abs(gaps[k].of_clusters[i]) / std::sqrt(gaps[k].variance);
+        if (!(strength >= least_dominance && effect >= least_effect)) continue;
+        candidates[i].push_back({-strength * effect, {k, found(k, i)}});
       }
     }
     for (Cluster cluster = 0; cluster < profiles.size(); ++cluster) {
@@ -178,8 +232,7 @@ class ClusterSample {
       return;
     }
     const std::vector<ClusterValue> values = sorted(trait.feature);
-    trait.is_yes_or_no = std::ranges::all_of(
-        values, [](const ClusterValue& each) { return each.value == 0 || each.value == 1; });
+    trait.is_yes_or_no = are_yes_or_no(values);
     trait.inside = spread_of(values, cluster, true);
     trait.outside = spread_of(values, cluster, false);
     (is_new ? profile.traits.emplace_back() : *same) = trait;
@@ -223,6 +276,20 @@ UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows
   return unusual;
 }
 
+// `values` are in rising order. Returns whether the feature is a share.
+bool add_contrast(const Map& map, const std::vector<ClusterValue>& values, std::size_t feature,
+                  Contrasts& contrasts) {
+  const std::size_t count = contrasts.sizes.size();
+  std::ranges::copy(dominances(values, count), contrasts.dominance.row(feature).begin());
+  const bool by_mean = map.preparation.features[feature].category || are_yes_or_no(values);
+  for (Cluster cluster = 0; cluster < count; ++cluster) {
+    const Spread spread = spread_of(values, cluster, true);
+    contrasts.typical(feature, cluster) =
+        by_mean && !std::isnan(spread.median()) ? spread.mean : spread.median();
+  }
+  return by_mean || map.preparation.is_of_counts();
+}
+
 }  // namespace
 
 std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
@@ -247,6 +314,39 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
     profiles[cluster].typical_rows = rows.typical_rows(static_cast<Cluster>(cluster));
   });
   return profiles;
+}
+
+Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t count,
+                            std::size_t threads) {
+  const std::size_t features = map.preparation.features.size();
+  Placement placement;
+  if (table) {
+    placement = place(map, *table, {.runners_up = false, .threads = threads, .distances = false});
+  } else {
+    for (Unit unit = 0; unit < map.lattice.units(); ++unit) placement.winners.push_back(unit);
+  }
+  const std::vector<std::size_t> rows =
+      sampled_rows(placement, table ? 4 * enough_rows(features) : SIZE_MAX);
+  const Matrix<double> all = table ? rows_in_data_units(map, *table, rows) : in_data_units(map);
+  Contrasts contrasts = {Matrix<double>(features, count),
+                         Matrix<double>(features, count),
+                         {},
+                         std::vector<std::size_t>(count),
+                         rows.size() < placement.counted_rows()};
+  for (const Unit unit : placement.winners) {
+    if (unit != no_unit && map.clusters[unit] < count) ++contrasts.sizes[map.clusters[unit]];
+  }
+  for (std::size_t k = 0; k < features; ++k) {
+    std::vector<ClusterValue> values;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (std::isnan(all(i, k))) continue;
+      values.push_back(
+          {all(i, k), placement.weight(rows[i]), map.clusters[placement.winners[rows[i]]]});
+    }
+    sort_by_value(values);
+    contrasts.is_share.push_back(add_contrast(map, values, k, contrasts));
+  }
+  return contrasts;
 }
 
 std::vector<UnusualRow> unusual_rows(const Map& map, const Table& table, const PlacedRows& placed,

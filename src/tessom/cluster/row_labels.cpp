@@ -8,6 +8,7 @@
 
 #include "tessom/core/text.h"
 #include "tessom/table/names.h"
+#include "tessom/table/several.h"
 
 namespace tessom {
 namespace {
@@ -91,14 +92,27 @@ RowLabels::RowLabels(const Table& table, const std::vector<const Column*>& colum
       naming_ = columns_.size() - 1;
       is_named_in_words = column->kind == ColumnKind::text;
     }
+    if (column->name == file_column && table.files.size() > 1)
+      add_times(levels_as_met(table, *column));
   }
 }
 
 std::string RowLabels::name(std::size_t row) const {
-  if (has_names() && !cell(row, naming_).empty()) return printable(cell(row, naming_));
+  if (has_names() && !cell(row, naming_).empty()) {
+    std::string own = printable(cell(row, naming_));
+    const bool has_time = !times_.of_row.empty() && times_.of_row[row] != Levels::none &&
+                          times_.column != columns_[naming_];
+    return has_time ? fmt::format("{} ({})", own, printable(times_.names[times_.of_row[row]]))
+                    : own;
+  }
   const std::size_t of_class = classes_.empty() ? Classes::none : classes_[0].of_row[row];
   if (of_class == Classes::none) return fmt::format("row {}", row + 1);
   return fmt::format("row {} ({})", row + 1, printable(classes_[0].names[of_class], 30));
+}
+
+void RowLabels::add_times(Levels times) {
+  times.names = times.short_names();
+  times_ = std::move(times);
 }
 
 std::size_t commonest_class(std::span<const double> weights) {

@@ -21,15 +21,14 @@ struct KindOfFile {
 constexpr std::array<KindOfFile, 9> kinds_of_file = {{
     {"a model", ".som "},
     {"a checkpoint", ".ckpt "},
-    {"a figure", ".svg "},
+    {"a figure", ".svg .png .pdf "},
     {"a report", ".html .htm "},
     {"JSON", ".geojson .json "},
     {"a NumPy array", ".npy "},
     {"a table", ".csv .tsv .txt .tab .data .dat .arff .lrn .cod .wts .umx .bm "},
     {"a table of results", ".csv "},
     {"a file of another kind",
-     ".gz .zip .xlsx .xls .ods .parquet .feather .npz .fcs .nc .shp .shx .dbf .prj .wkt .png "
-     ".pdf "},
+     ".gz .zip .xlsx .xls .ods .parquet .feather .npz .fcs .nc .shp .shx .dbf .prj .wkt "},
 }};
 
 const KindOfFile& about(FileKind kind) {
@@ -49,6 +48,7 @@ std::optional<FileKind> kind_by_content(std::string_view start) {
   if (start.starts_with("\x89TESSOM")) return FileKind::model;
   if (start.starts_with("\x89TSCKPT")) return FileKind::checkpoint;
   if (start.starts_with("\x93NUMPY")) return FileKind::array;
+  if (start.starts_with("\x89PNG") || start.starts_with("%PDF")) return FileKind::figure;
   const std::string text = folded(start);
   if (text.starts_with("<!doctype html") || text.starts_with("<html")) return FileKind::report;
   if (text.starts_with('<') && text.find("<svg") != std::string::npos) return FileKind::figure;
@@ -57,7 +57,10 @@ std::optional<FileKind> kind_by_content(std::string_view start) {
     return text.find("polygon\"") == std::string::npos ? FileKind::json : FileKind::other;
   }
   if (text.find('\0') != std::string::npos) return FileKind::other;
-  if (text.find("unit,grid_x") != std::string::npos) return FileKind::results;
+  for (const char* heading : {"unit,grid_x", "cluster,rows,percent", "unit,rows,percent",
+                              "first_time,last_time,from,to"}) {
+    if (text.find(heading) != std::string::npos) return FileKind::results;
+  }
   if (text.find_first_of("\r\n") == std::string::npos && text.size() < 100) return std::nullopt;
   return text.find_first_of(",;\t|0123456789") == std::string::npos ? FileKind::other
                                                                     : FileKind::table;

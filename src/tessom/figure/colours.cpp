@@ -38,13 +38,27 @@ std::string heat(double share) {
       std::array<Rgb, 6>{0xfbf7cd, 0xbfe3ad, 0x68bfb0, 0x2f8fb3, 0x2a5599, 0x1d2160}, share);
 }
 
+std::string diverging(double share) {
+  return colour_along(std::array<Rgb, 5>{0x2468a8, 0xa9cfe6, 0xf5f5f5, 0xf7bd9c, 0xb93a26}, share);
+}
+
 std::string group_colour(std::size_t group) {
   return fmt::format("#{:06x}", group_colours.at(group % group_colour_count));
 }
 
-std::string pale_colour(std::size_t group) {
+std::string pale_colour(std::size_t group, double paleness) {
   return colour_along(std::array<Rgb, 2>{group_colours.at(group % group_colour_count), 0xffffff},
-                      0.62);
+                      paleness);
+}
+
+int colour_difference(std::size_t a, std::size_t b) {
+  int square = 0;
+  for (const unsigned shift : {0U, 8U, 16U}) {
+    const int off = static_cast<int>((group_colours.at(a) >> shift) & 0xFFU) -
+                    static_cast<int>((group_colours.at(b) >> shift) & 0xFFU);
+    square += off * off;
+  }
+  return square;
 }
 
 }  // namespace tessom

@@ -14,10 +14,17 @@ std::string shade(double share);
 // From pale yellow at 0 through green to dark blue at 1. It darkens steadily.
 std::string heat(double share);
 
+// From blue at 0 through near white to red at 1.
+std::string diverging(double share);
+
 // For clusters and classes: Okabe and Ito's colours, then some of Tol's (2021), and round again.
 inline constexpr std::size_t group_colour_count = 12;
 std::string group_colour(std::size_t group);
-std::string pale_colour(std::size_t group);  // To write on.
+// With the share `paleness` of white.
+inline constexpr double written_on = 0.62;
+std::string pale_colour(std::size_t group, double paleness = written_on);
+// How unlike the colours of two groups look, as the square of a distance.
+int colour_difference(std::size_t a, std::size_t b);
 
 inline constexpr std::string_view empty_colour = "#eef0f3";
 

@@ -13,6 +13,7 @@
 #include "tessom/figure/colours.h"
 #include "tessom/figure/label_column.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/figure/taken_space.h"
 #include "tessom/lattice/tiling.h"
 
 namespace tessom {
@@ -25,7 +26,7 @@ constexpr std::string_view unknown_colour = "#9aa1ad";
 
 class RowDots {
  public:
-  RowDots(const Map& map, const Table& table, std::size_t threads)
+  RowDots(const Map& map, const Table& table, const std::string& label, std::size_t threads)
       : map_(map),
         table_(table),
         labels_(map, table),
@@ -33,12 +34,15 @@ class RowDots {
             place(map, table,
                   {.runners_up = false, .threads = threads, .distances = false, .places = true})),
         rows_(shown_rows()),
-        sheet_(fmt::format("Rows on the {}", describe(map.lattice.shape())), advice()),
+        sheet_(
+            label.empty() ? "Every row on the map" : "Every row on the map, by " + printable(label),
+            advice()),
         view_(LatticeView::with_margin(map.lattice, Sheet::corner, Sheet::room)) {
     view_.draw_ground(sheet_.svg());
     for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
       view_.draw_tile(sheet_.svg(), unit, {.fill = "#f4f5f7"});
     }
+    if (!map.clusters.empty()) view_.draw_borders(sheet_.svg(), map.clusters);
     sheet_.picture_takes(view_.size());
   }
 
@@ -123,14 +127,13 @@ void RowDots::draw(const std::vector<std::string>& colours,
 
 void RowDots::draw_clusters() {
   if (map_.clusters.empty()) return draw({group_colour(0)}, [](std::size_t /*row*/) { return 0; });
-  std::vector<std::string> colours(cluster_count(map_.clusters));
-  for (std::size_t i = 0; i < colours.size(); ++i) colours[i] = group_colour(i);
+  const std::vector<std::string> colours = cluster_colours(map_);
   draw(colours, [&](std::size_t row) { return map_.clusters[placement_.winners[row]]; });
   std::vector<std::size_t> sizes(colours.size());
   for (const Unit unit : placement_.winners) {
     if (unit != no_unit) ++sizes[map_.clusters[unit]];
   }
-  sheet_.add_cluster_sizes(sizes, "row");
+  sheet_.add_clusters(map_, 0, sizes);
 }
 
 void RowDots::show_clusters() {
@@ -148,7 +151,7 @@ void RowDots::show_classes(const Classes& classes) {
   std::vector<Swatch> swatches;
   for (std::size_t i = 0; i < count; ++i) {
     colours.push_back(group_colour(i));
-    swatches.push_back({colours[i], printable(classes.names[i], 48)});
+    swatches.push_back({colours[i], printable(classes.names[i], most_letters_in_name)});
   }
   colours.emplace_back(unknown_colour);
   if (std::ranges::count(classes.of_row, Classes::none) > 0) {
@@ -168,13 +171,13 @@ void RowDots::show_classes(const Classes& classes) {
     if (around > most[kind]) std::tie(most[kind], home[kind]) = std::pair(around, unit);
   }
   constexpr Lettering lettering = {.size = 11, .anchor = "middle", .bold = true};
+  TakenSpace taken(Sheet::corner, view_.size());
   for (std::size_t i = 0; i < count; ++i) {
-    if (most[i] == 0) continue;
-    const std::string name = shortened(classes.names[i], 16);
-    const double width = text_width(name, lettering) + 6;
-    const double x = std::max(view_.centre(home[i])[0], width / 2 + 2);
-    const double y = view_.centre(home[i])[1];
-    sheet_.svg().rectangle({x - width / 2, y - 8}, {width, 16}, {"#fff", colours[i], 1.5});
+    const std::string name = shortened(classes.names[i], 60);
+    const Pixel half = {text_width(name, lettering) / 2 + 3, 8};
+    const auto [x, y] = taken.within(view_.centre(home[i]), half);
+    if (most[i] == 0 || !taken.take({x, y}, half)) continue;
+    sheet_.svg().rectangle({x - half[0], y - 8}, {2 * half[0], 16}, {"#fff", colours[i], 1.5});
     sheet_.svg().text({x, y + 4}, name, lettering);
   }
 }
@@ -208,20 +211,15 @@ void RowDots::show_numbers(const Column& column) {
 
 // A name that would cover another is left out.
 void RowDots::show_names(std::size_t column) {
-  constexpr Lettering lettering = {9, "middle"};
+  constexpr Lettering lettering = {.size = 9, .anchor = "middle", .has_halo = true};
   draw_clusters();
-  std::vector<std::pair<Pixel, double>> written;
+  TakenSpace taken(Sheet::corner, view_.size());
   for (const std::size_t row : std::span(rows_).first(std::min(rows_.size(), most_named_dots))) {
-    const std::string name = shortened(labels_.cell(row, column), 16);
-    const double half = text_width(name, lettering) / 2;
-    const Pixel at = {std::max(spot(row)[0], half), spot(row)[1] - 6};
-    const auto is_in_the_way = [&](const std::pair<Pixel, double>& other) {
-      return std::abs(other.first[0] - at[0]) < other.second + half &&
-             std::abs(other.first[1] - at[1]) < lettering.size;
-    };
-    if (name.empty() || std::ranges::any_of(written, is_in_the_way)) continue;
-    written.emplace_back(at, half);
-    sheet_.svg().text(at, name, lettering);
+    const std::string name = shortened(labels_.cell(row, column), 40);
+    const Pixel half = {text_width(name, lettering) / 2, lettering.size / 2};
+    const Pixel at = taken.within({spot(row)[0], spot(row)[1] - 9}, half);
+    if (!name.empty() && taken.take(at, half))
+      sheet_.svg().text({at[0], at[1] + 3}, name, lettering);
   }
 }
 
@@ -238,7 +236,7 @@ void RowDots::show(const std::string& label) {
 
 std::string embedding_svg(const Map& map, const Table& table, const std::string& label,
                           std::size_t threads) {
-  RowDots dots(map, table, threads);
+  RowDots dots(map, table, label, threads);
   label.empty() ? dots.show_clusters() : dots.show(label);
   return dots.document();
 }

@@ -12,8 +12,9 @@
 
 #include "tessom/core/text.h"
 #include "tessom/figure/axes.h"
+#include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/replay.h"
-#include "tessom/figure/svg.h"
+#include "tessom/figure/sheet.h"
 #include "tessom/geo/barriers.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/geometry/places.h"
@@ -155,7 +156,7 @@ class GroundView {
 
 struct GroundPaints {
   Paint region = {"#e3dcc8", "#a39a7e", 0.6};
-  Paint row = {"#6fa8d0"};
+  Paint row = {"#9fb0c4"};
   Paint link = {"none", "#333", 0.8};
   Paint prototype = {"#d55e00", "#fff", 0.8};
 };
@@ -200,7 +201,7 @@ double draw_ground_legend(Svg& svg, const GroundPaints& paints, bool has_regions
   name(has_regions ? "link, by its shortest path" : "link");
   if (rows > 0) {
     svg.circle({x + 7, y}, 2.5, paints.row);
-    name(counted(rows, "row"));
+    name(counted_in_full(rows, "row"));
   }
   if (has_regions) {
     svg.rectangle({x, y - 6}, {14, 12}, paints.region);
@@ -218,7 +219,7 @@ Strokes links_on_ground(const GroundView& view, const GroundMesh& mesh) {
 // Returns the picture's size. `mark_unit` draws each prototype of a single frame.
 Pixel draw_ground_scene(Svg& svg, const Map& map, const Table* table,
                         const std::vector<GroundMesh>& frames,
-                        const std::function<void(Pixel, Unit)>& mark_unit) {
+                        const std::function<void(Pixel, Unit, Paint)>& mark_unit) {
   const GroundMesh& last = frames.back();
   const std::vector<Place> rows = table ? rows_on_ground(map, last, *table) : std::vector<Place>();
   std::vector<Place> shown = rows;
@@ -230,7 +231,7 @@ Pixel draw_ground_scene(Svg& svg, const Map& map, const Table* table,
   }
   const GroundView view(shown, last.coordinates, ground_corner, ground_room);
 
-  const GroundPaints paints;
+  GroundPaints paints;
   if (has_coast(map)) view.draw_regions(svg, *map.geometry->coast(), paints.region);
   draw_row_dots(svg, view, rows, paints.row);
   std::vector<Strokes> links;
@@ -246,7 +247,18 @@ Pixel draw_ground_scene(Svg& svg, const Map& map, const Table* table,
                 {"none", paints.prototype.fill, 1.6 * prototype_radius(last.prototypes.size())},
                 Motion::jumps);
   } else {
-    for (Unit unit = 0; unit < last.prototypes.size(); ++unit) mark_unit(dots[0][unit][0], unit);
+    const std::vector<std::string> colours = cluster_colours(map);
+    if (colours.size() > 1) paints.prototype = {"#fff", "#222", 0.8};
+    for (Unit unit = 0; unit < last.prototypes.size(); ++unit) {
+      Paint paint = paints.prototype;
+      if (colours.size() > 1) paint.fill = colours[map.clusters[unit]];
+      mark_unit(dots[0][unit][0], unit, paint);
+    }
+    const std::vector<Unit> homes = cluster_homes(map);
+    for (std::size_t i = 0; homes.size() > 1 && i < homes.size(); ++i) {
+      const Pixel at = dots[0][homes[i]][0];
+      draw_cluster_number(svg, {at[0] + 11, at[1] - 11}, i, 9);
+    }
   }
   view.draw_frame(svg);
   const double legend_end = draw_ground_legend(svg, paints, has_coast(map), rows.size());
@@ -257,20 +269,19 @@ Pixel draw_ground_scene(Svg& svg, const Map& map, const Table* table,
 std::string ground_document(const Map& map, const Table* table,
                             const std::vector<GroundMesh>& frames) {
   const std::vector<std::string> names = map.preparation.feature_names();
-  const std::string title = fmt::format("The {} {}on {} and {}", describe(map.lattice.shape()),
-                                        frames.size() > 1 ? "unfolding " : "",
-                                        printable(names[0], 24), printable(names[1], 24));
-  const Lettering heading = {.size = 17, .bold = true};
-  Svg svg;
-  svg.text({ground_corner[0], 34}, title, heading);
-  const Pixel size = draw_ground_scene(svg, map, table, frames, [&](Pixel at, Unit unit) {
+  const bool is_still = frames.size() == 1;
+  Sheet sheet(fmt::format("How the map {} in {} and {}", is_still ? "lies" : "unfolded",
+                          printable(names[0]), printable(names[1])),
+              "");
+  const auto mark_unit = [&](Pixel at, Unit unit, Paint paint) {
     const Place place = frames[0].prototypes[unit];
-    Paint paint = GroundPaints().prototype;
     paint.tip = fmt::format("unit {}: {:.7g}, {:.7g}", unit, place.x, place.y);
-    svg.circle(at, prototype_radius(map.lattice.units()), paint);
-  });
-  return svg.document(
-      {std::max(size[0], ground_corner[0] + text_width(title, heading) + 32), size[1]}, title);
+    sheet.svg().circle(at, 1.15 * prototype_radius(map.lattice.units()), paint);
+  };
+  const Pixel size = draw_ground_scene(sheet.svg(), map, table, frames, mark_unit);
+  sheet.picture_takes({size[0] - Sheet::corner[0] - 24, size[1] - Sheet::corner[1] - 16});
+  if (is_still && cluster_count(map.clusters) > 1) sheet.add_clusters(map, 0);
+  return sheet.document();
 }
 
 }  // namespace
@@ -300,12 +311,9 @@ std::string geo_animation_svg(const Map& map, const Table& table, std::size_t st
 
 std::string geo_element(const Map& map, const Table& table) {
   Svg svg;
-  const auto mark_unit = [&](Pixel at, Unit unit) {
+  const auto mark_unit = [&](Pixel at, Unit unit, const Paint& paint) {
     svg.circle(at, 1.7 * prototype_radius(map.lattice.units()),
-               {.fill = GroundPaints().prototype.fill,
-                .stroke = "#222",
-                .stroke_width = 0.8,
-                .unit = unit});
+               {.fill = paint.fill, .stroke = "#222", .stroke_width = 0.8, .unit = unit});
   };
   const Pixel size = draw_ground_scene(svg, map, &table, {ground_mesh(map, "a report")}, mark_unit);
   return svg.element(size);

@@ -88,9 +88,9 @@ Pixel HitDots::draw_legend(Svg& svg, Pixel corner) const {
     svg.text({corner[0] + indent, corner[1] + size[1]}, text, {12});
   };
   line(0, fmt::format("Dot area: up to {}", counted(std::ranges::max(hits_), "row")));
-  if (!classes_.empty()) line(0, fmt::format("Commonest {}:", printable(class_column_, 24)));
+  if (!classes_.empty()) line(0, fmt::format("Commonest {}:", printable(class_column_)));
   for (std::size_t i = 0; i < classes_.size(); ++i) {
-    line(20, printable(classes_[i], 32));
+    line(20, printable(classes_[i]));
     svg.circle({corner[0] + 7, corner[1] + size[1] - 4}, 6, dot_paint(i));
   }
   return size;

@@ -5,19 +5,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/cluster/names.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/colours.h"
 #include "tessom/figure/lattice_view.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/figure/tile_text.h"
 
 namespace tessom {
 namespace {
 
-constexpr Lettering item_lettering = {.size = 10, .anchor = "middle", .bold = true};
-constexpr Lettering row_lettering = {.size = 10, .anchor = "middle", .colour = "#444"};
-constexpr double item_line_height = 11.5;
-constexpr std::size_t most_item_letters = 26;
+constexpr std::size_t most_item_letters = 60;
 constexpr std::size_t most_item_lines = 24;
 constexpr std::size_t most_named_rows = 12;  // On a unit.
 
@@ -38,7 +38,8 @@ std::string item_name(Feature feature, const std::vector<Feature>& all) {
   feature.column = own_words(feature.column, all);
   if (!feature.category) return shortened(feature.column, most_item_letters);
   const auto letters = [](const std::string& text) {
-    return static_cast<std::size_t>(std::lround(text_width(text) / text_width("x")));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }));
   };
   const std::size_t for_question = std::min<std::size_t>(letters(printable(feature.column)), 6);
   const std::string answer = shortened(*feature.category, most_item_letters - 1 - for_question);
@@ -53,8 +54,6 @@ struct UnitLines {
   std::vector<std::string> items;
   std::vector<std::string> rows;
   std::string tip;
-
-  std::size_t count() const { return items.size() + rows.size(); }
 };
 
 // The last line that is kept stands for the rest of `all`.
@@ -107,37 +106,15 @@ std::vector<UnitLines> lines_of_items(const Map& map) {
 
 // Tiles are as large as the fullest one needs. Returns the size of the picture.
 Pixel draw_items(Svg& svg, const Map& map, const std::vector<UnitLines>& lines, Pixel corner) {
-  double across = 64;
+  std::vector<TileText> texts;
+  std::vector<std::string> tips;
   for (const UnitLines& own : lines) {
-    const double height = item_line_height * static_cast<double>(own.count());
-    for (const std::string& line : own.items) {
-      across = std::max(across, std::hypot(0.93 * text_width(line, item_lettering), height));
-    }
-    for (const std::string& line : own.rows) {
-      across = std::max(across, std::hypot(0.93 * text_width(line, row_lettering), height));
-    }
+    texts.push_back({own.items, own.rows});
+    tips.push_back(own.tip);
   }
-  const double radius_for_link = LatticeView(map.lattice, corner, {HUGE_VAL, HUGE_VAL}, 1).radius();
-  const LatticeView view(map.lattice, corner, {HUGE_VAL, HUGE_VAL}, across / 2 / radius_for_link);
-  view.draw_ground(svg);
-  for (std::size_t unit = 0; unit < lines.size(); ++unit) {
-    view.draw_tile(svg, unit,
-                   {.fill = map.clusters.empty() ? shade(0.12) : pale_colour(map.clusters[unit]),
-                    .tip = lines[unit].tip});
-  }
-  if (!map.clusters.empty()) view.draw_borders(svg, map.clusters);
-  for (std::size_t unit = 0; unit < lines.size(); ++unit) {
-    Pixel at = view.centre(unit);
-    at[1] += 3.5 - item_line_height * (static_cast<double>(lines[unit].count()) + 1) / 2;
-    const auto write = [&](const std::vector<std::string>& some, const Lettering& lettering) {
-      for (const std::string& line : some) {
-        at[1] += item_line_height;
-        svg.text(at, line, lettering);
-      }
-    };
-    write(lines[unit].items, item_lettering);
-    write(lines[unit].rows, row_lettering);
-  }
+  const LatticeView view = view_for_texts(map.lattice, texts, corner, {HUGE_VAL, HUGE_VAL}, 400);
+  draw_cluster_tiles(svg, view, map, written_on, tips);
+  draw_tile_texts(svg, view, texts);
   return view.size();
 }
 
@@ -158,12 +135,14 @@ std::string items_by_cluster(const Map& map) {
         R"(<button type="button" class="link" data-feature="{}"><bdi>{}</bdi></button>)", k,
         escaped(printable(map.preparation.features[k].name()))));
   }
+  const std::vector<std::string> colours = cluster_colours(map);
+  const std::vector<std::string> names = names_of_clusters(map);
   std::string html;
   for (std::size_t cluster = 0; cluster < buttons.size(); ++cluster) {
-    html +=
-        fmt::format(R"(<dt><i class="swatch" style="background:{}"></i>Cluster {}</dt><dd>{}</dd>)",
-                    group_colour(cluster), cluster,
-                    buttons[cluster].empty() ? "none" : joined(buttons[cluster], " · "));
+    html += fmt::format(
+        R"(<dt><i class="swatch" style="background:{}"></i>{}: <bdi>{}</bdi></dt><dd>{}</dd>)",
+        colours[cluster], cluster, escaped(names[cluster]),
+        buttons[cluster].empty() ? "none" : joined(buttons[cluster], " · "));
   }
   return "<dl>" + html + "</dl>";
 }
@@ -176,11 +155,9 @@ std::string items_svg(const Map& map, const Table* table, std::size_t threads) {
     add_rows(RowLabels(map, *table), place(map, *table, {.runners_up = false, .threads = threads}),
              lines);
   }
-  Sheet sheet(fmt::format("The {} on the {}, by {}", items_noun(map), describe(map.lattice.shape()),
-                          name_of(map.categories.value().method)),
-              items_advice(map));
+  Sheet sheet(fmt::format("Which {} go together", items_noun(map)), items_advice(map));
   sheet.picture_takes(draw_items(sheet.svg(), map, lines, Sheet::corner));
-  sheet.add_pale_clusters(cluster_count(map.clusters));
+  sheet.add_clusters(map, written_on);
   return sheet.document();
 }
 
@@ -191,10 +168,10 @@ std::string items_html(const Map& map, const RowLabels& labels, const Placement&
   constexpr Pixel border = {6, 18};
   Svg svg;
   const Pixel size = draw_items(svg, map, lines, border);
-  // A picture that would shrink past reading scrolls instead.
+  // On a phone the picture would shrink past reading, so there it scrolls.
   return fmt::format(
       R"(<section id="items"><h2>Where the {} lie</h2><p class="quiet">{}</p>{})"
-      R"(<div class="scrolled" tabindex="0"><div style="min-width:{:.0f}px">{}</div></div></section>)",
+      R"(<div class="scrolled" tabindex="0"><div style="--least:{:.0f}px">{}</div></div></section>)",
       items_noun(map), items_advice(map), items_by_cluster(map), 0.7 * size[0],
       svg.element({size[0] + 2 * border[0], size[1] + 2 * border[1]}));
 }

@@ -8,6 +8,7 @@
 #include "tessom/cluster/row_labels.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/figure/chosen_features.h"
 #include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/colours.h"
 #include "tessom/figure/feature_scale.h"
@@ -15,6 +16,7 @@
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/label_column.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/figure/tile_text.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/table/names.h"
 
@@ -23,60 +25,42 @@ namespace {
 
 constexpr std::size_t most_planes = 64;
 
-std::string titled(std::string_view subject, const Map& map) {
-  return fmt::format("{} of the {}", subject, describe(map.lattice.shape()));
+constexpr Lettering plane_heading = {.size = 12, .bold = true};
+
+std::vector<std::string> heading_of_plane(const Feature& feature, double width) {
+  return wrapped_lines(printable(feature.name(), most_letters_in_name), width + 16, plane_heading);
 }
 
-std::vector<std::size_t> chosen_features(const Preparation& preparation,
-                                         const std::vector<std::string>& lists) {
-  const std::vector<Feature>& features = preparation.features;
-  const auto is_named = [](const Feature& feature, const std::string& name) {
-    return folded(feature.column) == folded(name) || folded(feature.name()) == folded(name);
-  };
-  std::vector<std::size_t> chosen;
-  const auto take = [&](const auto& wanted) {
-    const std::size_t before = chosen.size();
-    for (std::size_t k = 0; k < features.size(); ++k) {
-      if (wanted(features[k])) chosen.push_back(k);
-    }
-    return chosen.size() > before;
-  };
-  if (lists.empty()) take([](const Feature& feature) { return !feature.is_constant; });
-  for (const std::string& list : lists) {
-    if (take([&](const Feature& feature) { return is_named(feature, list); })) continue;
-    for (const std::string& name : split(list, ',')) {
-      if (take([&](const Feature& feature) { return is_named(feature, name); })) continue;
-      fail("the map has no feature {}; it has {}", quote(name),
-           abridged(preparation.feature_names()));
-    }
-  }
-  return chosen;
-}
-
-void draw_plane(Svg& svg, const LatticeView& view, Pixel corner, double width,
+// `corner` is that of the view, and the heading stands above it.
+void draw_plane(Svg& svg, const Map& map, const LatticeView& view, Pixel corner, double width,
                 const Feature& feature, const std::vector<double>& values) {
   const auto [least, greatest] = std::ranges::minmax(values);
   const std::vector<double> shares = shares_along_scale(feature, values);
   const int digits = digits_to_tell(greatest, greatest - least);
-  const Lettering heading = {.size = 12, .bold = true};
-  const auto letters = static_cast<std::size_t>(width / text_width("x", heading));
-  svg.text({corner[0], corner[1] + 10}, printable(feature.name(), letters), heading);
+  const std::vector<std::string> heading = heading_of_plane(feature, width);
+  const double above = line_spacing * plane_heading.size * static_cast<double>(heading.size() - 1);
+  const bool has_layers = map.lattice.shape().sides[2] > 1;
+  svg.text_lines({corner[0], corner[1] - above - (has_layers ? 18 : 8)}, heading, plane_heading);
   view.draw_ground(svg);
   for (std::size_t unit = 0; unit < values.size(); ++unit) {
     const std::string tip = fmt::format("unit {}: {}", unit, short_number(values[unit], digits));
     view.draw_tile(svg, unit, {.fill = heat(shares[unit]), .tip = values.size() > 2000 ? "" : tip});
   }
+  if (!map.clusters.empty()) view.draw_borders(svg, map.clusters, true);
   constexpr int steps = 32;
-  const double top = corner[1] + view.size()[1] + 36;
+  const double top = corner[1] + view.size()[1] + 8;
   for (int step = 0; step < steps; ++step) {
     const double x = width * step / steps;
     svg.rectangle({corner[0] + x, top}, {width - x, 7}, {heat(step / (steps - 1.0))});
   }
-  svg.text({corner[0], top + 20}, short_number(least, digits), {11});
+  const auto shown = [&](double value) {
+    return feature.category ? percent(std::clamp(value, 0.0, 1.0)) : short_number(value, digits);
+  };
+  svg.text({corner[0], top + 20}, shown(least), {11});
   if (feature.is_curved()) {
     svg.text({corner[0] + width / 2, top + 20}, scale_name(feature), {11, "middle"});
   }
-  svg.text({corner[0] + width, top + 20}, short_number(greatest, digits), {11, "end"});
+  svg.text({corner[0] + width, top + 20}, shown(greatest), {11, "end"});
 }
 
 Placement winners_of(const Map& map, const Table& table, std::size_t threads) {
@@ -84,7 +68,8 @@ Placement winners_of(const Map& map, const Table& table, std::size_t threads) {
 }
 
 std::string classes_picture(const Map& map, const Classes& classes, const Placement& placement) {
-  Sheet sheet(titled("Labels", map), "Each unit has the colour of its commonest class.");
+  Sheet sheet(fmt::format("The commonest {} in each part of the map", printable(classes.column)),
+              "Each tile is a unit, and similar rows lie on nearby units.");
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
   const Matrix<double> shared = classes.shared_with(placement, map.lattice.units());
   double widest = 0;
@@ -105,6 +90,7 @@ std::string classes_picture(const Map& map, const Classes& classes, const Placem
         {.fill = is_empty ? std::string(empty_colour) : group_colour(most),
          .tip = fmt::format("unit {}: {}", unit, is_empty ? "none" : classes.names[most])});
   }
+  if (!map.clusters.empty()) view.draw_borders(sheet.svg(), map.clusters);
   for (std::size_t unit = 0; size >= 5 && unit < shared.rows(); ++unit) {
     const std::size_t most = commonest_class(shared.row(unit));
     if (most == Classes::none) continue;
@@ -113,12 +99,13 @@ std::string classes_picture(const Map& map, const Classes& classes, const Placem
   }
   std::vector<Swatch> swatches;
   for (std::size_t i = 0; i < classes.names.size(); ++i) {
-    swatches.push_back(
-        {group_colour(i), (names_fit ? "" : letter(i) + ": ") + printable(classes.names[i], 48)});
+    swatches.push_back({group_colour(i), (names_fit ? "" : letter(i) + ": ") +
+                                             printable(classes.names[i], most_letters_in_name)});
   }
   swatches.push_back({std::string(empty_colour), "no rows"});
+  if (cluster_count(map.clusters) > 1) swatches.push_back({"#1c2330", "border of a cluster", true});
   sheet.picture_takes(view.size());
-  sheet.add_swatches(printable(classes.column, 32), swatches);
+  sheet.add_swatches(printable(classes.column), swatches);
   return sheet.document();
 }
 
@@ -134,38 +121,28 @@ std::vector<std::vector<std::size_t>> rows_by_unit(const Map& map, const Placeme
   return rows;
 }
 
-std::string names_picture(const Map& map, const Placement& placement,
+std::string names_picture(const Map& map, const Placement& placement, const std::string& column,
                           const std::function<std::string(std::size_t)>& name_of_row) {
-  constexpr Lettering small = {10, "middle"};
-  constexpr std::size_t most_lines = 6;
-  Sheet sheet(titled("Labels", map), "Each unit names its nearest rows. Point at it for more.");
-  const LatticeView view(map.lattice, Sheet::corner, {2400, 2400}, 104);
+  // Where there are far too many rows to name them all, a few stand for the rest.
+  const std::size_t most_names = placement.winners.size() > 8 * map.lattice.units() ? 3 : 8;
   const auto rows = rows_by_unit(map, placement);
-  view.draw_ground(sheet.svg());
+  std::vector<TileText> texts(rows.size());
+  std::vector<std::string> tips(rows.size());
   for (std::size_t unit = 0; unit < rows.size(); ++unit) {
     std::vector<std::string> names(std::min<std::size_t>(rows[unit].size(), 20));
     for (std::size_t i = 0; i < names.size(); ++i) names[i] = name_of_row(rows[unit][i]);
-    view.draw_tile(sheet.svg(), unit,
-                   {.fill = map.clusters.empty() ? shade(0.12) : pale_colour(map.clusters[unit]),
-                    .tip = fmt::format("unit {}, {}\n{}", unit, counted(rows[unit].size(), "row"),
-                                       joined(names))});
+    tips[unit] =
+        fmt::format("unit {}, {}\n{}", unit, counted(rows[unit].size(), "row"), joined(names));
+    if (names.size() > most_names + 1) names.resize(most_names);
+    texts[unit] = {{}, names, rows[unit].size() - names.size()};
   }
-  const auto room = std::min(static_cast<std::size_t>(view.radius() / 7.5), most_lines);
-  const auto letters = static_cast<std::size_t>(view.radius() / 2.9);
-  for (std::size_t unit = 0; unit < rows.size(); ++unit) {
-    const std::size_t lines = std::min(rows[unit].size(), room);
-    for (std::size_t i = 0; i < lines; ++i) {
-      const bool is_count = i > 0 && i + 1 == lines && lines < rows[unit].size();
-      const double down =
-          11.5 * (static_cast<double>(i) - static_cast<double>(lines - 1) / 2) + 3.5;
-      sheet.svg().text({view.centre(unit)[0], view.centre(unit)[1] + down},
-                       is_count ? fmt::format("+{} more", rows[unit].size() - i)
-                                : shortened(name_of_row(rows[unit][i]), letters),
-                       small);
-    }
-  }
+  Sheet sheet(fmt::format("Where each {} lies on the map", printable(column)),
+              "Similar rows lie on nearby units. Each unit names its nearest rows first.");
+  const LatticeView view = view_for_texts(map.lattice, texts, Sheet::corner, {2400, 2400}, 116);
+  draw_cluster_tiles(sheet.svg(), view, map, written_on, tips);
+  draw_tile_texts(sheet.svg(), view, texts);
   sheet.picture_takes(view.size());
-  sheet.add_pale_clusters(cluster_count(map.clusters));
+  sheet.add_clusters(map, written_on);
   return sheet.document();
 }
 
@@ -175,7 +152,7 @@ std::string umatrix_picture(const Map& map, const HitDots* dots) {
   const double greatest = darkest_height(heights);
   std::string advice = "Light areas are groups of similar rows. Dark ridges part them.";
   if (greatest < std::ranges::max(heights)) advice += " A few units lie beyond the scale.";
-  Sheet sheet(titled("U-matrix", map), advice);
+  Sheet sheet("Where the borders between groups are (U-matrix)", advice);
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
   view.draw_ground(sheet.svg());
   for (std::size_t unit = 0; unit < heights.size(); ++unit) {
@@ -199,30 +176,40 @@ std::string umatrix_picture(const Map& map, const HitDots* dots) {
 
 std::string components_svg(const Map& map, const std::vector<std::string>& features) {
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
-  std::string advice = "Each feature's value at each unit. Features that look alike go together.";
+  std::string advice = "Features whose maps look alike go together.";
   if (features.empty() && chosen.size() > most_planes) {
     advice = fmt::format("The first {} of {} features. The option 'features' chooses others.",
                          most_planes, chosen.size());
     chosen.resize(most_planes);
   }
-  Sheet sheet(titled("Components", map), advice);
+  if (cluster_count(map.clusters) > 1) advice += " Lines part the clusters.";
+  const std::vector<Feature>& all = map.preparation.features;
+  Sheet sheet(fmt::format("How {} varies over the map",
+                          chosen.size() == 1 ? printable(all[chosen[0]].name()) : "each feature"),
+              advice);
   const auto count = static_cast<double>(chosen.size());
   const double across = count <= 3 ? count : std::ceil(std::sqrt(count));
   const double width = std::clamp(900 / across, 170.0, 420.0);
+  const Pixel size = LatticeView(map.lattice, {}, {width, width}).size();
+  const double taken = std::max(size[0], 170.0);
+  std::size_t lines = 1;
+  for (const std::size_t k : chosen)
+    lines = std::max(lines, heading_of_plane(all[k], taken).size());
+  const double heading = 12 + line_spacing * plane_heading.size * static_cast<double>(lines);
+  const Pixel step = {taken + 28, heading + size[1] + 42};
   const Matrix<double> values = in_data_units(map);
-  Pixel step = {};
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     const auto place = static_cast<double>(i);
     const Pixel corner = {Sheet::corner[0] + std::fmod(place, across) * step[0],
-                          Sheet::corner[1] + std::floor(place / across) * step[1]};
-    const LatticeView view(map.lattice, {corner[0], corner[1] + 28}, {width, width});
-    const double taken = std::max(view.size()[0], 170.0);
-    step = {taken + 28, view.size()[1] + 80};
+                          Sheet::corner[1] + std::floor(place / across) * step[1] + heading};
     std::vector<double> plane(values.rows());
     for (std::size_t unit = 0; unit < plane.size(); ++unit) plane[unit] = values(unit, chosen[i]);
-    draw_plane(sheet.svg(), view, corner, taken, map.preparation.features[chosen[i]], plane);
+    draw_plane(sheet.svg(), map, LatticeView(map.lattice, corner, {width, width}), corner, taken,
+               all[chosen[i]], plane);
   }
-  sheet.picture_takes({across * step[0] - 28, std::ceil(count / across) * step[1] - 20});
+  if (chosen.empty()) return sheet.document();
+  sheet.picture_takes({across * step[0] - 16, std::ceil(count / across) * step[1] - 10});
+  sheet.add_cluster_key(map);
   return sheet.document();
 }
 
@@ -231,8 +218,9 @@ std::string hits_svg(const Map& map, const Table& table, std::size_t threads) {
   const std::vector<double> hits = placement.hits(map.lattice.units());
   const double most = std::ranges::max(hits);
   const bool is_weighted = !placement.weights.empty();
-  Sheet sheet(titled("Hits", map), is_weighted ? "The weight of the rows that each unit wins."
-                                               : "How many rows each unit wins.");
+  Sheet sheet("Where the rows lie on the map",
+              is_weighted ? "The weight of the rows that each unit wins."
+                          : "How many rows each unit wins. Similar rows lie on nearby units.");
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
   view.draw_ground(sheet.svg());
   for (std::size_t unit = 0; unit < hits.size(); ++unit) {
@@ -262,13 +250,14 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
     if (!labels.has_names() && !labels.classes().empty()) {
       return classes_picture(map, labels.classes()[0], placement);
     }
-    return names_picture(map, placement, [&](std::size_t row) { return labels.name(row); });
+    return names_picture(map, placement, labels.has_names() ? labels.naming_column() : "row",
+                         [&](std::size_t row) { return labels.name(row); });
   }
   const std::size_t column = label_column(labels, table, label);
   const auto classes =
       std::ranges::find(labels.classes(), labels.columns()[column], &Classes::column);
   if (classes != labels.classes().end()) return classes_picture(map, *classes, placement);
-  return names_picture(map, placement,
+  return names_picture(map, placement, labels.columns()[column],
                        [&](std::size_t row) { return printable(labels.cell(row, column)); });
 }
 
@@ -276,15 +265,16 @@ std::string clusters_svg(const Map& map, const Table* table, std::size_t threads
   if (map.clusters.empty()) {
     fail("the map has no clusters; give ⟦data⟧, to find them from its rows");
   }
-  Sheet sheet(titled("Clusters", map), "Linked units with similar rows, joined by Ward's method.");
+  const std::string clusters = counted(cluster_count(map.clusters), "cluster");
+  Sheet sheet(table ? fmt::format("The {} in {}", counted_in_full(table->rows, "row"), clusters)
+                    : "The map's " + clusters,
+              "Each tile is a unit, and similar rows lie on nearby units.");
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
-  view.draw_ground(sheet.svg());
-  for (std::size_t unit = 0; unit < map.clusters.size(); ++unit) {
-    view.draw_tile(sheet.svg(), unit,
-                   {.fill = group_colour(map.clusters[unit]),
-                    .tip = fmt::format("unit {}: cluster {}", unit, map.clusters[unit])});
+  std::vector<std::string> tips(map.clusters.size());
+  for (std::size_t unit = 0; unit < tips.size(); ++unit) {
+    tips[unit] = fmt::format("unit {}: cluster {}", unit, map.clusters[unit]);
   }
-  view.draw_borders(sheet.svg(), map.clusters);
+  draw_cluster_tiles(sheet.svg(), view, map, 0, tips);
 
   std::vector<std::size_t> sizes(cluster_count(map.clusters));
   std::optional<HitDots> dots;
@@ -298,8 +288,9 @@ std::string clusters_svg(const Map& map, const Table* table, std::size_t threads
     for (const Cluster cluster : map.clusters) ++sizes[cluster];
   }
   draw_cluster_numbers(sheet.svg(), view, map);
+  draw_cluster_names(sheet.svg(), view, map, Sheet::corner);
   sheet.picture_takes(view.size());
-  sheet.add_cluster_sizes(sizes, table ? "row" : "unit");
+  sheet.add_clusters(map, 0, sizes, table ? "row" : "unit");
   if (dots) sheet.legend_takes(dots->draw_legend(sheet.svg(), sheet.legend_corner()));
   return sheet.document();
 }

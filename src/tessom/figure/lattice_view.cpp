@@ -202,7 +202,8 @@ void LatticeView::draw_ground(Svg& svg) const {
   }
 }
 
-void LatticeView::draw_borders(Svg& svg, std::span<const std::uint32_t> groups) const {
+void LatticeView::draw_borders(Svg& svg, std::span<const std::uint32_t> groups,
+                               bool has_edge) const {
   if (tiles_.empty()) return;
   Strokes borders;
   for (const auto& [a, b] : lattice_->links()) {
@@ -215,7 +216,9 @@ void LatticeView::draw_borders(Svg& svg, std::span<const std::uint32_t> groups) 
     }
     if (side.size() == 2) borders.push_back(std::move(side));
   }
-  svg.strokes({borders}, {.stroke = "#1c2330", .stroke_width = std::clamp(radius_ / 6, 1.2, 2.5)});
+  const double width = std::clamp(radius_ / 6, 1.2, 2.5);
+  if (has_edge) svg.strokes({borders}, {.stroke = "#fff", .stroke_width = width + 1.4});
+  svg.strokes({borders}, {.stroke = "#1c2330", .stroke_width = width});
 }
 
 void LatticeView::draw_tile(Svg& svg, std::size_t unit, Paint paint) const {

@@ -41,7 +41,8 @@ class LatticeView {
   void draw_tile(Svg& svg, std::size_t unit, Paint paint) const;
 
   // Along each side that two tiles of different groups share.
-  void draw_borders(Svg& svg, std::span<const std::uint32_t> groups) const;
+  // A white edge lets them show on dark tiles too.
+  void draw_borders(Svg& svg, std::span<const std::uint32_t> groups, bool has_edge = false) const;
 
   // Not fitted to a page: rings and long chains are straight, and a link is as long as it is.
   static LatticeView at_positions(const Lattice& lattice);

@@ -10,7 +10,7 @@
 #include "tessom/core/principal_axes.h"
 #include "tessom/core/text.h"
 #include "tessom/figure/axes.h"
-#include "tessom/figure/colours.h"
+#include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/geo_figure.h"
 #include "tessom/figure/replay.h"
 #include "tessom/figure/sheet.h"
@@ -161,7 +161,7 @@ std::string mesh_svg(const Map& map, const Table* table, std::size_t threads) {
   shown.insert(shown.end(), units.begin(), units.end());
   const std::array<Axis, 2> sides = plane.axes_around(shown);
 
-  Sheet sheet("The " + describe(map.lattice.shape()) + " in the space of its data",
+  Sheet sheet("How the map lies in the data",
               map.prototypes.columns() > 2
                   ? "Seen along the directions in which it spreads most, so it may seem to fold."
                   : "Each prototype is linked to its neighbours on the lattice.");
@@ -180,18 +180,17 @@ std::string mesh_svg(const Map& map, const Table* table, std::size_t threads) {
   const std::vector<Pixel> pixels = pixels_on(axes, units);
   svg.strokes({links_through(map.lattice, pixels)},
               {.stroke = mesh_link_colour, .stroke_width = 0.8});
+  const std::vector<std::string> colours = cluster_colours(map);
   for (std::size_t unit = 0; unit < pixels.size(); ++unit) {
     const bool has_cluster = !map.clusters.empty();
     svg.circle(pixels[unit], prototype_radius(pixels.size()),
-               {has_cluster ? group_colour(map.clusters[unit]) : mesh_unit_colour, mesh_link_colour,
-                0.6, fmt::format("unit {}", unit)});
+               {has_cluster ? colours[map.clusters[unit]] : mesh_unit_colour, mesh_link_colour, 0.6,
+                fmt::format("unit {}", unit)});
   }
   if (map.clusters.empty()) swatches.push_back({mesh_unit_colour, "prototype"});
-  for (std::size_t i = 0; i < std::min<std::size_t>(cluster_count(map.clusters), 24); ++i) {
-    swatches.push_back({group_colour(i), fmt::format("prototype in cluster {}", i)});
-  }
   axes.draw(svg);
   sheet.add_swatches("", swatches);
+  sheet.add_clusters(map, 0);
   return sheet.document();
 }
 
@@ -210,7 +209,7 @@ std::string animation_svg(const Map& map, const Table& table, std::size_t thread
   };
   replay(map, table, most_frames, keep, threads);
 
-  Sheet sheet("The " + describe(map.lattice.shape()) + " unfolding",
+  Sheet sheet("How the map unfolded",
               "From the start of its training to the end. It plays in a web browser.");
   const Axes axes = mesh_axes(sheet, plane.axes_around(shown));
   std::vector<Swatch> swatches = draw_mesh_rows(sheet.svg(), axes, rows);

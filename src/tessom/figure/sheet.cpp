@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
+#include "tessom/cluster/names.h"
+#include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/colours.h"
 
 namespace tessom {
@@ -12,6 +16,7 @@ namespace {
 
 constexpr double sheet_margin = 24;
 constexpr Lettering legend_lettering = {12};
+constexpr double widest_legend_text = 230;
 
 std::string with_commas(std::string digits) {
   const std::size_t sign = digits.starts_with('-') ? 1 : 0;
@@ -24,10 +29,8 @@ std::string with_commas(std::string digits) {
 }  // namespace
 
 Sheet::Sheet(std::string title, std::string_view advice) : title_(std::move(title)) {
-  const Lettering heading = {.size = 17, .bold = true};
-  svg_.text({sheet_margin, 34}, title_, heading);
-  svg_.text({sheet_margin, 54}, advice);
-  reach({sheet_margin + std::max(text_width(title_, heading), text_width(advice)), corner[1]});
+  if (!advice.empty()) svg_.text({sheet_margin, 54}, advice);
+  reach({sheet_margin + text_width(advice), corner[1]});
 }
 
 void Sheet::reach(Pixel point) {
@@ -46,6 +49,13 @@ void Sheet::legend_takes(Pixel size) {
 
 void Sheet::add_scale(std::string_view caption, std::string (*colour_at)(double),
                       const std::function<double(double)>& value_at) {
+  add_worded_scale(
+      caption, colour_at,
+      {short_number(value_at(0)), short_number(value_at(0.5)), short_number(value_at(1))});
+}
+
+void Sheet::add_worded_scale(std::string_view caption, std::string (*colour_at)(double),
+                             const std::array<std::string, 3>& words) {
   constexpr Pixel bar = {16, 144};
   constexpr int steps = 48;
   const auto [left, top] = next_legend_;
@@ -56,43 +66,72 @@ void Sheet::add_scale(std::string_view caption, std::string (*colour_at)(double)
     svg_.rectangle({left, top + 22 + y}, {bar[0], bar[1] - y},
                    {colour_at(1 - step / (steps - 1.0))});
   }
-  for (const double share : {0.0, 0.5, 1.0}) {
-    svg_.text({left + bar[0] + 6, top + 31 + (bar[1] - 9) * (1 - share)},
-              short_number(value_at(share)), legend_lettering);
+  double width = text_width(caption, legend_lettering);
+  for (double share = 0; const std::string& word : words) {
+    svg_.text({left + bar[0] + 6, top + 31 + (bar[1] - 9) * (1 - share)}, word, legend_lettering);
+    width = std::max(width, bar[0] + 6 + text_width(word, legend_lettering));
+    share += 0.5;
   }
-  legend_takes({std::max(text_width(caption, legend_lettering), 90.0), 22 + bar[1]});
+  legend_takes({width, 22 + bar[1]});
 }
 
 void Sheet::add_swatches(std::string_view caption, const std::vector<Swatch>& swatches) {
+  constexpr Lettering detail_lettering = {.size = 11, .colour = "#666"};
   const auto [left, top] = next_legend_;
   svg_.text({left, top + 10}, caption, legend_lettering);
-  Pixel size = {text_width(caption, legend_lettering), 12};
+  double width = text_width(caption, legend_lettering);
+  double y = top + 30;
   for (const Swatch& swatch : swatches) {
-    size = {std::max(size[0], 20 + text_width(swatch.text, legend_lettering)), size[1] + 20};
     if (swatch.is_line) {
-      svg_.rectangle({left, top + size[1] - 7}, {14, 2}, {swatch.colour});
+      svg_.rectangle({left, y - 5}, {14, 2}, {swatch.colour});
     } else {
-      svg_.rectangle({left, top + size[1] - 13}, {14, 14}, {swatch.colour, "#999", 0.5});
+      svg_.rectangle({left, y - 11}, {14, 14}, {swatch.colour, "#999", 0.5});
     }
-    svg_.text({left + 20, top + size[1] - 2}, swatch.text, legend_lettering);
+    const auto lines = wrapped_names(swatch.text, widest_legend_text, legend_lettering);
+    for (const std::string& line : lines) {
+      width = std::max(width, 20 + text_width(line, legend_lettering));
+    }
+    y = svg_.text_lines({left + 20, y}, lines, legend_lettering);
+    if (!swatch.detail.empty())
+      y = svg_.text_lines({left + 20, y}, {swatch.detail}, detail_lettering);
+    width = std::max(width, 20 + text_width(swatch.detail, detail_lettering));
+    y += 7;
   }
-  legend_takes(size);
+  legend_takes({width, y - 18 - top});
 }
 
-void Sheet::add_pale_clusters(std::size_t count) {
-  std::vector<Swatch> swatches(std::min(count, most_listed_clusters));
+void Sheet::add_clusters(const Map& map, double paleness, const std::vector<std::size_t>& sizes,
+                         std::string_view noun) {
+  if (map.clusters.empty()) return;
+  const std::vector<std::string> names = names_of_clusters(map);
+  const std::vector<std::string> colours = cluster_colours(map, paleness);
+  const auto total = static_cast<double>(std::reduce(sizes.begin(), sizes.end()));
+  std::vector<Swatch> swatches(std::min(names.size(), most_listed_clusters));
   for (std::size_t i = 0; i < swatches.size(); ++i) {
-    swatches[i] = {pale_colour(i), std::to_string(i)};
+    swatches[i] = {colours[i], fmt::format("{}: {}", i, names[i])};
+    if (total == 0) continue;
+    swatches[i].detail = fmt::format("{}, {}", counted_in_full(sizes[i], noun),
+                                     percent(static_cast<double>(sizes[i]) / total));
   }
-  if (!swatches.empty()) add_swatches("Cluster", swatches);
+  // A long list goes on in further columns, so that the page stays wider than it is tall.
+  constexpr std::size_t in_column = 15;
+  std::string caption = swatches.size() < names.size() ? "The largest clusters" : "Cluster";
+  const Pixel start = next_legend_;
+  for (std::size_t first = 0; first < swatches.size(); first += in_column) {
+    if (first > 0) next_legend_ = {size_[0] + 16, start[1]};
+    const auto some =
+        std::span(swatches).subspan(first, std::min(in_column, swatches.size() - first));
+    add_swatches(std::exchange(caption, ""), {some.begin(), some.end()});
+  }
 }
 
-void Sheet::add_cluster_sizes(const std::vector<std::size_t>& sizes, std::string_view noun) {
-  std::vector<Swatch> swatches(std::min(sizes.size(), most_listed_clusters));
-  for (std::size_t i = 0; i < swatches.size(); ++i) {
-    swatches[i] = {group_colour(i), fmt::format("{}: {}", i, counted_in_full(sizes[i], noun))};
-  }
-  add_swatches(swatches.size() < sizes.size() ? "The largest clusters" : "Cluster", swatches);
+void Sheet::add_cluster_key(const Map& map) {
+  if (cluster_count(map.clusters) < 2) return;
+  const LatticeView view(map.lattice, {next_legend_[0], next_legend_[1] + 16}, {200, 170});
+  draw_cluster_tiles(svg_, view, map, 0);
+  draw_cluster_numbers(svg_, view, map, 8);
+  legend_takes({view.size()[0], view.size()[1] + 14});
+  add_clusters(map, 0);
 }
 
 std::string Sheet::document() const {

@@ -1,12 +1,14 @@
 // The frame that figures share: a title and a line of advice above, and legends down the right.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "tessom/figure/svg.h"
+#include "tessom/model/map.h"
 
 namespace tessom {
 
@@ -16,6 +18,7 @@ struct Swatch {
   std::string colour;
   std::string text;
   bool is_line = false;
+  std::string detail = {};  // In grey, under the text.
 };
 
 class Sheet {
@@ -35,10 +38,15 @@ class Sheet {
   // `value_at` gives the value at a share of the bar, from 0 at its foot.
   void add_scale(std::string_view caption, std::string (*colour_at)(double),
                  const std::function<double(double)>& value_at);
+  // The same with words, from the foot up.
+  void add_worded_scale(std::string_view caption, std::string (*colour_at)(double),
+                        const std::array<std::string, 3>& words);
   void add_swatches(std::string_view caption, const std::vector<Swatch>& swatches);
-  void add_pale_clusters(std::size_t count);
-  // `noun` is what the sizes count.
-  void add_cluster_sizes(const std::vector<std::size_t>& sizes, std::string_view noun);
+  // Their numbers, names and colours, if the map has any. `noun` is what the sizes count.
+  void add_clusters(const Map& map, double paleness, const std::vector<std::size_t>& sizes = {},
+                    std::string_view noun = "row");
+  // The same under a small map of them, for a picture that shows only their borders.
+  void add_cluster_key(const Map& map);
 
   std::string document() const;
 

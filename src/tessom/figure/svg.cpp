@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/figure/figure_file.h"
 
 namespace tessom {
 namespace {
@@ -28,6 +30,72 @@ std::string path_of(const Strokes& strokes) {
     if (line.size() == 1) path += "h.01";
   }
   return path;
+}
+
+std::string text_element(Pixel at, std::string_view content, const Lettering& lettering) {
+  return fmt::format(
+      R"(<text x="{:.2f}" y="{:.2f}" font-size="{:.3g}" text-anchor="{}"{}{}{}>{}</text>)"
+      "\n",
+      at[0], at[1], lettering.size, lettering.anchor,
+      lettering.bold ? R"( font-weight="bold")" : "",
+      lettering.colour.empty() ? "" : fmt::format(R"( fill="{}")", lettering.colour),
+      lettering.has_halo ? R"( stroke="#fff" stroke-width="3" paint-order="stroke")" : "", content);
+}
+
+std::string document_of(Pixel size, std::string_view title, std::string_view body) {
+  constexpr Pixel at = {24, 34};
+  Lettering heading = {.size = 17, .bold = true};
+  // A long title shrinks a little before it widens the page.
+  heading.size =
+      std::clamp(17 * (size[0] - 2 * at[0]) / (text_width(title, heading) + 1), 14.0, 17.0);
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" )"
+      R"(viewBox="0 0 {0:.0f} {1:.0f}" font-family="sans-serif" fill="#222" stroke-linejoin="round">)"
+      "\n<title>{2}</title>\n"
+      R"(<rect width="100%" height="100%" fill="#fff"/>)"
+      "\n{3}{4}</svg>\n",
+      std::max(size[0], 2 * at[0] + text_width(title, heading)), size[1], escaped(title),
+      text_element(at, escaped(title), heading), body);
+}
+
+bool starts_letter(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+// From U+3000 on: the scripts of East Asia, and emoji.
+bool starts_wide_letter(char byte) {
+  return static_cast<unsigned char>(byte) >= 0xE3U;
+}
+
+// In sizes of type, as in DejaVu Sans, which is among the widest of the usual fonts.
+double letter_width(char first_byte) {
+  const auto is_among = [&](std::string_view letters) {
+    return letters.find(first_byte) != std::string_view::npos;
+  };
+  if (starts_wide_letter(first_byte) || is_among("mMW%@")) return 1;
+  if (is_among(" iljIJ.,:;'!|/")) return 0.31;
+  if (is_among("ftr-()[]")) return 0.4;
+  if (is_among("w=+&<>#")) return 0.83;
+  if (is_among("csz_")) return 0.53;
+  return first_byte >= 'A' && first_byte <= 'Z' ? 0.71 : 0.635;
+}
+
+// How much of the text goes on its first line.
+std::size_t first_line_size(std::string_view text, double width, const Lettering& lettering,
+                            Words words) {
+  std::size_t last_break = 0;
+  double taken = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (!starts_letter(text[i])) continue;
+    const bool follows_mark =
+        i > 0 && std::string_view(" _=-/").find(text[i - 1]) != std::string::npos;
+    if (text[i] != ' ' && (follows_mark || starts_wide_letter(text[i]))) last_break = i;
+    if (text[i] != ' ') taken += text_width(text.substr(i, 1), lettering);
+    if (taken > width && last_break > 0) return last_break;
+    if (taken > width && i > 0 && text[i] != ' ' && words == Words::may_split) return i;
+    if (text[i] == ' ') taken += text_width(" ", lettering);
+  }
+  return text.size();
 }
 
 }  // namespace
@@ -76,12 +144,19 @@ void Svg::circle(Pixel centre, double radius, const Paint& paint) {
 }
 
 void Svg::text(Pixel at, std::string_view text, const Lettering& lettering) {
-  body_ += fmt::format(
-      R"(<text x="{:.2f}" y="{:.2f}" font-size="{:.3g}" text-anchor="{}"{}{}>{}</text>)", at[0],
-      at[1], lettering.size, lettering.anchor, lettering.bold ? R"( font-weight="bold")" : "",
-      lettering.colour.empty() ? "" : fmt::format(R"( fill="{}")", lettering.colour),
-      escaped(text));
-  body_ += '\n';
+  body_ += text_element(at, escaped(text), lettering);
+}
+
+double Svg::text_lines(Pixel at, const std::vector<std::string>& lines,
+                       const Lettering& lettering) {
+  std::string spans;
+  double y = at[1];
+  for (const std::string& line : lines) {
+    spans += fmt::format(R"(<tspan x="{:.2f}" y="{:.2f}">{}</tspan>)", at[0], y, escaped(line));
+    y += line_spacing * lettering.size;
+  }
+  body_ += text_element(at, lines.size() == 1 ? escaped(lines[0]) : spans, lettering);
+  return y;
 }
 
 void Svg::strokes(const std::vector<Strokes>& frames, const Paint& paint, Motion motion) {
@@ -116,13 +191,23 @@ std::string Svg::element(Pixel size) const {
 }
 
 std::string Svg::document(Pixel size, std::string_view title) const {
-  return fmt::format(
-      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" )"
-      R"(viewBox="0 0 {0:.0f} {1:.0f}" font-family="sans-serif" fill="#222" stroke-linejoin="round">)"
-      "\n<title>{2}</title>\n"
-      R"(<rect width="100%" height="100%" fill="#fff"/>)"
-      "\n{3}</svg>\n",
-      size[0], size[1], escaped(title), body_);
+  return document_of(size, title, body_);
+}
+
+std::string with_title(std::string_view svg, std::string_view title) {
+  constexpr std::size_t longest_title = 200;
+  constexpr std::string_view heading_end = "</text>\n";
+  const std::size_t heading = svg.find(heading_end);
+  const std::size_t box = svg.find("viewBox=\"");
+  const std::size_t end = svg.rfind("</svg>");
+  if (box > heading || heading >= end || end == std::string_view::npos) {
+    fail("this is not one of tessom's figures");
+  }
+  const std::vector<std::string> sides = split(svg.substr(box, svg.find('"', box + 9) - box), ' ');
+  const auto side = [&](std::size_t i) { return parse_number(sides.at(i)).value_or(0); };
+  const std::size_t start = heading + heading_end.size();
+  return document_of({side(2), side(3)}, printable(title, longest_title),
+                     svg.substr(start, end - start));
 }
 
 std::string escaped(std::string_view text) {
@@ -151,9 +236,31 @@ std::string shortened(std::string_view text, std::size_t letters) {
 }
 
 double text_width(std::string_view text, const Lettering& lettering) {
-  const auto characters = std::ranges::count_if(
-      text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; });
-  return static_cast<double>(characters) * lettering.size * (lettering.bold ? 0.68 : 0.58);
+  double width = 0;
+  for (const char byte : text) width += starts_letter(byte) ? letter_width(byte) : 0;
+  return width * lettering.size * (lettering.bold ? 1.13 : 1);
+}
+
+std::vector<std::string> wrapped_lines(std::string_view text, double width,
+                                       const Lettering& lettering, Words words) {
+  std::vector<std::string> lines;
+  while (!text.empty() || lines.empty()) {
+    lines.emplace_back(text.substr(0, first_line_size(text, width, lettering, words)));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+std::vector<std::string> wrapped_names(std::string_view text, double width,
+                                       const Lettering& lettering) {
+  std::vector<std::string> lines;
+  while (!text.empty() || lines.empty()) {
+    const std::size_t comma = text_width(text, lettering) > width ? text.find(", ") : text.size();
+    const std::string_view part = text.substr(0, std::min(comma, text.size()) + 2);
+    for (const std::string& line : wrapped_lines(part, width, lettering)) lines.push_back(line);
+    text.remove_prefix(part.size());
+  }
+  return lines;
 }
 
 }  // namespace tessom

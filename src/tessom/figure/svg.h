@@ -1,4 +1,5 @@
-// An SVG picture, built up shape by shape. All text passes through one escape.
+// An SVG picture, built up shape by shape. All text passes through one escape. A new element or
+// attribute must also be taught to renderer/renderer.cpp, which makes PNG and PDF of it.
 #pragma once
 
 #include <array>
@@ -27,7 +28,11 @@ struct Lettering {
   std::string_view anchor = "start";
   bool bold = false;
   std::string_view colour = {};
+  bool has_halo = false;  // A white edge, for text over lines.
 };
+
+inline constexpr double line_spacing = 1.12;  // In sizes of type.
+inline constexpr std::size_t most_letters_in_name = 120;
 
 // Lines with round ends. One of a single point is a dot.
 using Strokes = std::vector<std::vector<Pixel>>;
@@ -44,11 +49,14 @@ class Svg {
   void rectangle(Pixel corner, Pixel size, const Paint& paint);
   void circle(Pixel centre, double radius, const Paint& paint);
   void text(Pixel at, std::string_view text, const Lettering& lettering = {});
+  // The first line stands at `at`. Returns where a further one would stand.
+  double text_lines(Pixel at, const std::vector<std::string>& lines, const Lettering& lettering);
 
   // Several frames play in a loop, and the last is what a still viewer shows.
   void strokes(const std::vector<Strokes>& frames, const Paint& paint,
                Motion motion = Motion::glides);
 
+  // The title is also written at the top.
   std::string document(Pixel size, std::string_view title) const;
 
   // To stand inside an HTML page, which sets its size.
@@ -68,5 +76,17 @@ std::string shortened(std::string_view text, std::size_t letters);
 
 // A generous guess, since the reader's fonts are not known.
 double text_width(std::string_view text, const Lettering& lettering = {});
+
+// What becomes of a word that is wider than a line.
+enum class Words : bool { stay_whole, may_split };
+
+// Lines break after a space or a joining mark. End to end, they are the text.
+std::vector<std::string> wrapped_lines(std::string_view text, double width,
+                                       const Lettering& lettering, Words words = Words::may_split);
+
+// The same for a list such as "high income, low age", which breaks after its commas if it must
+// break.
+std::vector<std::string> wrapped_names(std::string_view text, double width,
+                                       const Lettering& lettering);
 
 }  // namespace tessom

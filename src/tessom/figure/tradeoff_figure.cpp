@@ -145,7 +145,6 @@ std::string tradeoff_svg(const Comparison& comparison) {
   const TradeoffAxis y(trusts, tradeoff_corner[1] + tradeoff_size[1], -tradeoff_size[1]);
   constexpr std::string_view title = "Error against topology";
   Svg svg;
-  svg.text({24, 34}, title, {.size = 17, .bold = true});
   svg.text({24, 54}, "Up and to the left is better. The recommended candidate is orange and bold.");
   svg.text({24, 72}, "Bars are one standard error, less what the candidates share in each fold.");
   draw_tradeoff_frame(svg, x, y);

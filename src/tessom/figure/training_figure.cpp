@@ -67,7 +67,7 @@ std::string training_svg(const Map& map, const Table& table, std::vector<std::st
         own));
   }
 
-  Sheet sheet("Training of the " + describe(map.lattice.shape()),
+  Sheet sheet("How the errors changed during training",
               "The map comes nearer to the rows as its neighbourhood narrows.");
   const std::string clock = map.training.steps ? "step" : "epoch";
   const double step = error_panel[1] + Axes::after[1] + 32;

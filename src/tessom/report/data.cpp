@@ -6,9 +6,11 @@
 #include <cmath>
 #include <set>
 
+#include "tessom/cluster/names.h"
 #include "tessom/cluster/row_sample.h"
 #include "tessom/core/json.h"
 #include "tessom/core/text.h"
+#include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/colours.h"
 #include "tessom/figure/feature_scale.h"
 #include "tessom/figure/sheet.h"
@@ -213,6 +215,8 @@ Json units_json(const Map& map, const Placement& placement) {
   const std::vector<double> heights = umatrix(map);
   return {{"hits", hits},
           {"cluster", map.clusters},
+          {"names", names_of_clusters(map)},
+          {"colours", cluster_colours(map)},
           {"height", brief_list(heights, 3)},
           {"darkest", darkest_height(heights)}};
 }

@@ -22,6 +22,8 @@
 namespace tessom {
 namespace {
 
+constexpr std::size_t most_leading_cards = 6;
+
 // In one pass, so that users' text is never taken for a slot.
 std::string with_slots_filled(std::string_view page,
                               const std::map<std::string_view, std::string>& slots) {
@@ -39,9 +41,10 @@ std::string lattice_element(const Map& map) {
   constexpr Pixel border = {6, 18};
   Svg svg;
   const LatticeView view(map.lattice, border, {680, 560});
+  const std::vector<std::string> colours = cluster_colours(map);
   view.draw_ground(svg);
   for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
-    const std::string fill = map.clusters.empty() ? shade(0.3) : group_colour(map.clusters[unit]);
+    const std::string fill = map.clusters.empty() ? shade(0.3) : colours[map.clusters[unit]];
     view.draw_tile(svg, unit, {.fill = fill, .unit = unit});
   }
   if (!map.clusters.empty()) {
@@ -153,14 +156,24 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
   ReportData data = report_data(map, table, findings);
   const std::string ground =
       has_coast(map) ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
+  // The map is not to be buried under cards, and a coast says more than they do.
+  const bool map_leads = has_coast(map) || findings.clusters.size() > most_leading_cards;
+  const std::string cards = clusters_html(map, findings);
+  const std::string headline = headline_of(map, findings);
+  const std::string lead = (context.title ? headline + ". " : "") +
+                           (context.movement.empty() ? "" : context.movement + ". ");
   return with_slots_filled(
       page::report_html,
       {{"source", escaped(context.source)},
        {"version", std::string(version())},
-       {"headline", escaped(headline_of(map, findings))},
-       {"reasons", escaped(reasons_of(map, findings) + softening_sentence(map.preparation))},
+       {"headline", escaped(context.title.value_or(headline))},
+       {"reasons", escaped(lead + reasons_of(map, findings) + softening_sentence(map.preparation))},
        {"warnings", list_html("warnings", warnings)},
-       {"clusters", clusters_html(map, findings)},
+       {"clusters", map_leads ? "" : cards},
+       {"later_clusters",
+        map_leads && !cards.empty() ? "<section><h2>The clusters</h2>" + cards + "</section>" : ""},
+       {"sections", context.sections},
+       {"title", escaped(context.title.value_or(context.source))},
        {"items", items_html(map, findings.labels, findings.placement)},
        {"lattice", lattice_element(map)},
        {"ground", ground},

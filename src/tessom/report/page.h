@@ -1,6 +1,7 @@
 // The report: one HTML file that needs nothing else.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct ReportContext {
   std::string source;
   std::string command = {};  // It repeats the report, and may be empty.
   std::vector<std::string> notes = {};
+  std::optional<std::string> title = {};
+  std::string movement = {};  // In a sentence.
+  std::string sections = {};  // HTML, on the movement and the groups.
 };
 
 std::string report_html(const Map& map, const Table& table, const Findings& findings,

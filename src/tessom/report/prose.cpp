@@ -6,8 +6,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "tessom/cluster/names.h"
 #include "tessom/core/text.h"
-#include "tessom/figure/colours.h"
+#include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/model/imputation.h"
 
@@ -18,11 +19,7 @@ constexpr std::size_t most_ranked_columns = 12;
 constexpr std::size_t most_folded_columns = 1000;
 constexpr std::size_t most_matched_labels = 3;
 constexpr double least_telling_agreement = 0.1;
-
-// Isolated, so that a name written from right to left does not turn the sentence around it.
-std::string users_text(std::string_view text) {
-  return "<bdi>" + escaped(printable(text)) + "</bdi>";
-}
+constexpr double least_class_effect = 0.3;
 
 std::string row_button(const Findings& findings, std::size_t row) {
   return fmt::format(R"(<button type="button" class="link" data-row="{}">{}</button>)", row,
@@ -145,36 +142,74 @@ std::string verdict_badge(const Stability& stability, std::size_t cluster) {
                      words.at(static_cast<std::size_t>(verdict)));
 }
 
-std::string classes_html(const Findings& findings, std::size_t cluster) {
-  std::string html;
-  for (const std::size_t label : telling_labels(findings)) {
-    const Classes& classes = findings.labels.classes()[label];
-    const auto weights = findings.matches[label].shared.row(cluster);
-    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    std::vector<std::size_t> order(weights.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater<>(), [&](std::size_t i) { return weights[i]; });
-    std::vector<std::string> parts;
-    for (const std::size_t i : order) {
-      if (total == 0 || parts.size() == 2 || (!parts.empty() && weights[i] < 0.15 * total)) break;
-      parts.push_back(percent(weights[i] / total) + " " + users_text(classes.names[i]));
-    }
-    if (!parts.empty()) {
-      html +=
-          fmt::format("<dt>{}</dt><dd>{}</dd>", users_text(classes.column), joined(parts, " · "));
-    }
+// A class that is commoner in a cluster than among the other rows.
+struct CommonClass {
+  std::size_t index = 0;
+  double inside = 0;
+  double outside = 0;
+
+  // Cohen's effect size for two shares.
+  double effect() const {
+    return 2 * (std::asin(std::sqrt(inside)) - std::asin(std::sqrt(outside)));
   }
+};
+
+// At most two, which are three standard errors from chance. The greatest difference is first.
+std::vector<CommonClass> common_classes(const Matrix<double>& shared, std::size_t cluster,
+                                        const ClusterProfile& profile) {
+  std::vector<double> outside(shared.columns());
+  for (std::size_t other = 0; other < shared.rows(); ++other) {
+    for (std::size_t i = 0; other != cluster && i < outside.size(); ++i)
+      outside[i] += shared(other, i);
+  }
+  const auto inside = shared.row(cluster);
+  const double own = std::reduce(inside.begin(), inside.end());
+  const double others = std::reduce(outside.begin(), outside.end());
+  const double chance = 3 / std::sqrt(static_cast<double>(profile.rows) * (1 - profile.share));
+  std::vector<CommonClass> found;
+  for (std::size_t i = 0; i < inside.size() && own > 0 && others > 0; ++i) {
+    const CommonClass each = {i, inside[i] / own, outside[i] / others};
+    if (each.effect() >= std::max(least_class_effect, chance)) found.push_back(each);
+  }
+  std::ranges::stable_sort(found, std::greater<>(),
+                           [](const CommonClass& each) { return each.inside - each.outside; });
+  found.resize(std::min<std::size_t>(found.size(), 2));
+  return found;
+}
+
+// The labels that go with the cluster, the closest first.
+std::string classes_html(const Findings& findings, std::size_t cluster) {
+  std::vector<std::pair<double, std::string>> labels;
+  for (std::size_t label = 0; label < findings.matches.size(); ++label) {
+    const Classes& classes = findings.labels.classes()[label];
+    const std::vector<CommonClass> common =
+        common_classes(findings.matches[label].shared, cluster, findings.clusters[cluster]);
+    if (common.empty()) continue;
+    std::vector<std::string> parts(common.size());
+    std::ranges::transform(common, parts.begin(), [&](const CommonClass& each) {
+      return fmt::format(R"({} {} <span class="quiet">(others {})</span>)", percent(each.inside),
+                         users_text(classes.names[each.index]), percent(each.outside));
+    });
+    labels.emplace_back(
+        -common[0].effect(),
+        fmt::format("<dt>{}</dt><dd>{}</dd>", users_text(classes.column), joined(parts, "<br>")));
+  }
+  std::ranges::sort(labels);
+  std::string html;
+  for (std::size_t i = 0; i < std::min(labels.size(), most_matched_labels); ++i)
+    html += labels[i].second;
   return html;
 }
 
-std::string cluster_card(const Map& map, const Findings& findings, std::size_t cluster) {
+std::string cluster_card(const Map& map, const Findings& findings, std::size_t cluster,
+                         std::string_view name, std::string_view colour) {
   const ClusterProfile& profile = findings.clusters[cluster];
   std::string html = fmt::format(
-      R"(<article class="card" style="--own:{0}"><header><h3><button type="button" class="link" )"
-      R"(data-cluster="{1}">Cluster {1}</button></h3><span>{2} · {3}{4}</span>{5}</header>)",
-      group_colour(cluster), cluster, counted_in_full(profile.rows, "row"), percent(profile.share),
+      R"(<article class="card" style="--own:{0}"><h3>{6}</h3><header><button type="button" class="link" )"
+      R"(data-cluster="{1}">Cluster {1}</button><span>{2} · {3}{4}</span>{5}</header>)",
+      colour, cluster, counted_in_full(profile.rows, "row"), percent(profile.share),
       findings.placement.weights.empty() ? "" : " by weight",
-      verdict_badge(findings.stability, cluster));
+      verdict_badge(findings.stability, cluster), users_text(name, most_letters_in_name));
   if (profile.rows == 0) return html + "</article>\n";
   if (profile.traits.empty()) {
     html += R"(<p class="quiet">No single feature sets it apart.</p>)";
@@ -197,6 +232,10 @@ std::string share_cell(double share, std::string_view kind) {
 }
 
 }  // namespace
+
+std::string users_text(std::string_view text, std::size_t most_letters) {
+  return "<bdi>" + escaped(printable(text, most_letters)) + "</bdi>";
+}
 
 std::string headline_of(const Map& map, const Findings& findings) {
   const std::size_t placed = findings.placement.counted_rows();
@@ -254,7 +293,11 @@ std::string reasons_of(const Map& map, const Findings& findings) {
 std::string clusters_html(const Map& map, const Findings& findings) {
   if (findings.clusters.empty()) return "";
   std::string html = R"(<div class="cards">)";
-  for (std::size_t i = 0; i < findings.clusters.size(); ++i) html += cluster_card(map, findings, i);
+  const std::vector<std::string> names = names_of_clusters(map);
+  const std::vector<std::string> colours = cluster_colours(map);
+  for (std::size_t i = 0; i < findings.clusters.size(); ++i) {
+    html += cluster_card(map, findings, i, names[i], colours[i]);
+  }
   html += R"(</div><p class="quiet">Values are medians in the data's own units, or shares. A bar )"
           "spans the middle half of the values: the upper one in the cluster, and the lower one in "
           "all other rows.";

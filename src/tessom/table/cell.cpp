@@ -12,6 +12,7 @@
 
 #include "tessom/core/text.h"
 #include "tessom/search/digits.h"
+#include "tessom/table/dates.h"
 
 namespace tessom {
 namespace {
@@ -301,14 +302,9 @@ bool Months::add(std::string_view text) {
 }
 
 bool is_date(std::string_view text) {
-  constexpr std::array formats = {"%Y-%m-%d", "%Y/%m/%d",  "%Y.%m.%d", "%Y-%m",        "%Y/%m",
-                                  "%Y %b",    "%Y-Q%m",    "%YQ%m",    "%d/%m/%Y",     "%m/%d/%Y",
-                                  "%d.%m.%Y", "%d-%m-%Y",  "%m-%d-%Y", "%d %b %Y",     "%d-%b-%Y",
-                                  "%d-%b",    "%b %d, %Y", "%b %Y",    "%a, %d %b %Y", "%b-%Y",
-                                  "%a %b %d", "%H:%M",     "%H.%M.%S", "%Y%m%dT"};
   const std::string whole(text);
   const bool starts_with_year = text.size() > 4 && all_digits(text.substr(0, 4));
-  return std::ranges::any_of(formats, [&](const char* format) {
+  return std::ranges::any_of(date_formats, [&](const char* format) {
     if (format[1] == 'Y' && !starts_with_year) return false;
     std::tm time = {};
     const char* const rest = strptime(whole.c_str(), format, &time);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "tessom/core/fail.h"
@@ -347,7 +348,35 @@ Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const
   allow_open_files(2 * portions.size() + 256);
   std::vector<Table> parts = read_portions(paths, portions, options, readers);
   if (parts.empty() && readers.count == 1) fail("none of the files has rows of data");
-  return end_to_end(std::move(parts), memory);
+  std::vector<FileRun> files(parts.size());
+  std::ranges::transform(parts, files.begin(), [](const Table& part) {
+    return FileRun{part.source, part.rows};
+  });
+  Table whole = end_to_end(std::move(parts), memory);
+  whole.files = std::move(files);
+  return whole;
+}
+
+void add_file_column(Table& table, std::size_t memory) {
+  std::set<fs::path> paths;
+  std::set<fs::path> names;
+  for (const FileRun& file : table.files) names.insert(paths.emplace(file.path).first->filename());
+  std::vector<Texts> cells(1);
+  TextAllowance allowance(memory);
+  for (const auto& [path, rows] : table.files) {
+    const std::string name =
+        names.size() < paths.size() ? path : fs::path(path).filename().string();
+    for (std::size_t row = 0; row < rows; ++row) {
+      cells[0].push_back(name);
+      if (row % 4096 == 0) allowance.keep(cells);
+    }
+  }
+  std::vector<std::string> columns = column_names(table);
+  columns.emplace_back(file_column);
+  table.columns.push_back({.name = made_unique(std::move(columns)).back(),
+                           .kind = ColumnKind::text,
+                           .role = Role::label,
+                           .text = std::move(cells[0])});
 }
 
 }  // namespace tessom

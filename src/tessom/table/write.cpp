@@ -104,10 +104,11 @@ std::string names_in_line(std::vector<std::string> names, std::string_view separ
 
 }  // namespace
 
-std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path) {
+std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path,
+                                     FileKind kind) {
   const std::string format = extension_of(path);
   Parts parts = parts_of(table);
-  Output output(path, FileKind::table);
+  Output output(path, kind);
   if (format == ".csv" || format.empty()) {
     write_csv(table, output);
   } else if (format == ".npy") {

@@ -11,7 +11,8 @@
  *   values: number[]}} Plane A feature's value at each unit.
  * @typedef {{name: string, classes: string[], commonest: (number | null)[]}} Classes
  * @typedef {{rows: Rows, planes: Plane[], classes: Classes[],
- *   units: {hits: number[], cluster: number[], height: number[], darkest: number},
+ *   units: {hits: number[], cluster: number[], names: string[], colours: string[],
+ *     height: number[], darkest: number},
  *   colours: {empty: string, heat: string[], shade: string[], groups: string[]}}} Data
  * @typedef {{name: string, colour: (unit: number) => string, text: (unit: number) => string,
  *   legend: () => HTMLElement[]}} Layer
@@ -25,7 +26,7 @@ const { rows, planes, classes, units, colours } = JSON.parse(byId("data").textCo
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const layerChoice = /** @type {HTMLSelectElement} */ (byId("layer"));
 const shapes = /** @type {SVGGraphicsElement[]} */ ([...document.querySelectorAll("[data-unit]")]);
-const tiles = shapes.slice(0, units.hits.length);
+const tiles = shapes.filter((shape) => byId("lattice").contains(shape));
 const everyRow = rows.index.map((_, row) => row);
 const mostShown = 200;
 
@@ -97,13 +98,13 @@ function scaleLayer(name, values, ramp, digits = 3, curve = undefined, ceiling =
  * @param {string[]} names
  * @returns {Layer}
  */
-function groupLayer(name, groups, names) {
+function groupLayer(name, groups, names, colourOf = groupColour) {
   return {
     name,
-    colour: (unit) => (groups[unit] === null ? colours.empty : groupColour(groups[unit])),
+    colour: (unit) => (groups[unit] === null ? colours.empty : colourOf(groups[unit])),
     text: (unit) => names[groups[unit] ?? -1] ?? "none",
     legend: () =>
-      names.slice(0, 40).map((text, i) => element("span", [swatch(groupColour(i)), text])),
+      names.slice(0, 40).map((text, i) => element("span", [swatch(colourOf(i)), text])),
   };
 }
 
@@ -224,7 +225,7 @@ function rowItem(row) {
     element("small", [unit === null ? "no unit" : `unit ${unit}`]),
   ];
   if (unit !== null && units.cluster.length > 0) {
-    parts.unshift(swatch(groupColour(units.cluster[unit])));
+    parts.unshift(swatch(units.colours[units.cluster[unit]]));
   }
   return element("li", [element("button", parts, { type: "button", "data-listed": `${row}` })]);
 }
@@ -284,7 +285,7 @@ function showCluster(cluster) {
   outline(null);
   const all = units.hits.reduce((sum, hits, unit) => sum + (isOwn(unit) ? hits : 0), 0);
   const found = everyRow.filter((row) => isOwn(rows.unit[row]));
-  listRows(`Cluster ${cluster}`, typicalFirst(found), all);
+  listRows(`Cluster ${cluster} (${units.names[cluster]})`, typicalFirst(found), all);
 }
 
 /** @param {string} text */
@@ -382,10 +383,10 @@ function onPoint(event) {
     : "";
 }
 
-const clusterNames = [...new Set(units.cluster)].map((_, cluster) => `Cluster ${cluster}`);
+const clusterNames = units.names.map((name, cluster) => `${cluster}: ${name}`);
 /** @type {[string, Layer][]} */
 const ofTheMap = [
-  ["clusters", groupLayer("Clusters", units.cluster, clusterNames)],
+  ["clusters", groupLayer("Clusters", units.cluster, clusterNames, (i) => units.colours[i])],
   [
     "umatrix",
     scaleLayer("Distance to neighbours", units.height, colours.shade, 3, undefined, units.darkest),

@@ -1,0 +1,31 @@
+# The module that draws PNG and PDF. src/tessom/figure/figure_file.cpp finds it and loads it.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(TESSOM_CAIRO QUIET IMPORTED_TARGET pangocairo>=1.44 cairo>=1.16 fontconfig)
+endif()
+target_link_libraries(tessom PRIVATE ${CMAKE_DL_LIBS})
+if(NOT TESSOM_CAIRO_FOUND)
+  message(STATUS "No PNG or PDF figures, since pkg-config does not find Cairo and Pango")
+  return()
+endif()
+
+add_library(tessom_renderer MODULE renderer.cpp)
+target_include_directories(tessom_renderer PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(tessom_renderer PRIVATE PkgConfig::TESSOM_CAIRO)
+set_target_properties(tessom_renderer PROPERTIES PREFIX "" SUFFIX .so INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(tessom tessom_renderer)
+
+# Where the module may be. A relative folder starts from the program, or from the Python module.
+if(SKBUILD)
+  install(TARGETS tessom_renderer DESTINATION tessom COMPONENT python)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  set(packages python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages/tessom)
+  set(folders .:../tessom:../lib/${packages}:../lib64/${packages})
+else()
+  install(TARGETS tessom_renderer DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessom)
+  set(folders renderer:../renderer:../../renderer:../${CMAKE_INSTALL_LIBDIR}/tessom)
+  string(APPEND folders :${CMAKE_INSTALL_FULL_LIBDIR}/tessom)
+endif()
+set(folders_source ${PROJECT_SOURCE_DIR}/src/tessom/figure/figure_file.cpp)
+set_source_files_properties(${folders_source} TARGET_DIRECTORY tessom PROPERTIES
+  COMPILE_DEFINITIONS TESSOM_RENDERER_FOLDERS="${folders}")

@@ -1,0 +1,166 @@
+#include "tessom/figure/codes_figure.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tessom/cluster/names.h"
+#include "tessom/core/fail.h"
+#include "tessom/core/text.h"
+#include "tessom/figure/chosen_features.h"
+#include "tessom/figure/cluster_marks.h"
+#include "tessom/figure/colours.h"
+#include "tessom/figure/feature_scale.h"
+#include "tessom/figure/sheet.h"
+
+namespace tessom {
+namespace {
+
+constexpr std::size_t most_coded_units = 2500;
+constexpr std::size_t default_bars = 8;
+constexpr std::size_t shortest_series = 6;
+constexpr std::size_t most_curve_points = 200;
+
+// Whether the names differ only in their digits.
+bool is_series(const Preparation& preparation, const std::vector<std::size_t>& chosen) {
+  const auto stem = [&](std::size_t k) {
+    std::string name = preparation.features[k].column;
+    std::erase_if(name, [](char c) { return (c >= '0' && c <= '9') || c == '.' || c == '-'; });
+    return name;
+  };
+  return chosen.size() >= shortest_series && std::ranges::all_of(chosen, [&](std::size_t k) {
+           return !preparation.features[k].category && stem(k) == stem(chosen[0]);
+         });
+}
+
+struct CodeHeights {
+  Matrix<double> shares;  // From 0 to 1, for each chosen feature and each unit.
+  std::vector<double> least = {};
+  std::vector<double> greatest = {};
+};
+
+CodeHeights heights_on_own_scales(const Map& map, const Matrix<double>& values,
+                                  const std::vector<std::size_t>& chosen) {
+  CodeHeights heights = {Matrix<double>(chosen.size(), values.rows())};
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    std::vector<double> plane(values.rows());
+    for (std::size_t unit = 0; unit < plane.size(); ++unit) plane[unit] = values(unit, chosen[i]);
+    heights.least.push_back(std::ranges::min(plane));
+    heights.greatest.push_back(std::ranges::max(plane));
+    std::ranges::copy(shares_along_scale(map.preparation.features[chosen[i]], plane),
+                      heights.shares.row(i).begin());
+  }
+  return heights;
+}
+
+// The frame of a tile's drawing: its lower left corner, and its size.
+std::pair<Pixel, Pixel> code_frame(const LatticeView& view, std::size_t unit) {
+  const Pixel size = {1.6 * view.radius(), 1.15 * view.radius()};
+  return {{view.centre(unit)[0] - size[0] / 2, view.centre(unit)[1] + size[1] / 2}, size};
+}
+
+void draw_code_bars(Svg& svg, const LatticeView& view, const Matrix<double>& shares) {
+  const auto bars = static_cast<double>(shares.rows());
+  for (std::size_t unit = 0; unit < shares.columns(); ++unit) {
+    const auto [foot, size] = code_frame(view, unit);
+    const double width = size[0] / std::max(bars, 3.0);
+    const double left = foot[0] + (size[0] - width * bars) / 2;
+    for (std::size_t i = 0; i < shares.rows(); ++i) {
+      const double height = size[1] * (0.04 + 0.96 * shares(i, unit));
+      svg.rectangle({left + width * static_cast<double>(i), foot[1] - height},
+                    {0.92 * width, height}, {group_colour(i)});
+    }
+  }
+}
+
+void draw_code_curves(Svg& svg, const LatticeView& view, const Matrix<double>& shares) {
+  const std::size_t step = (shares.rows() - 1) / most_curve_points + 1;
+  Strokes floors;
+  Strokes curves(shares.columns());
+  for (std::size_t unit = 0; unit < shares.columns(); ++unit) {
+    const auto [foot, size] = code_frame(view, unit);
+    floors.push_back({foot, {foot[0] + size[0], foot[1]}});
+    for (std::size_t i = 0; i < shares.rows(); i += step) {
+      const double along = static_cast<double>(i) / static_cast<double>(shares.rows() - 1);
+      curves[unit].push_back({foot[0] + size[0] * along, foot[1] - size[1] * shares(i, unit)});
+    }
+  }
+  svg.strokes({floors}, {.stroke = "#999", .stroke_width = 0.5});
+  svg.strokes({curves}, {.stroke = "#1c2330", .stroke_width = view.radius() > 16 ? 1.2 : 0.7});
+}
+
+// A series whose features reach a common value is drawn on one scale. Returns the advice.
+std::string settle_curve_scale(const Map& map, const Matrix<double>& values,
+                               const std::vector<std::size_t>& chosen, CodeHeights& heights) {
+  const std::string run = fmt::format("Each curve runs from {} to {}",
+                                      printable(map.preparation.features[chosen[0]].name()),
+                                      printable(map.preparation.features[chosen.back()].name()));
+  bool overlap = is_series(map.preparation, chosen);
+  for (std::size_t i = 1; i < chosen.size(); ++i) {
+    overlap &=
+        heights.least[i] <= heights.greatest[i - 1] && heights.least[i - 1] <= heights.greatest[i];
+  }
+  if (!overlap) return run + ". Each feature is scaled from its lowest to its highest on the map.";
+  const double least = std::ranges::min(heights.least);
+  const double greatest = std::ranges::max(heights.greatest);
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (std::size_t unit = 0; unit < values.rows(); ++unit) {
+      heights.shares(i, unit) = share_along(values(unit, chosen[i]), least, greatest);
+    }
+  }
+  return fmt::format("{}, on a scale from {} to {}.", run, short_number(least),
+                     short_number(greatest));
+}
+
+std::vector<Swatch> bar_swatches(const Map& map, const std::vector<std::size_t>& chosen,
+                                 const CodeHeights& heights) {
+  std::vector<Swatch> swatches;
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    const Feature& feature = map.preparation.features[chosen[i]];
+    const int digits = digits_to_tell(heights.greatest[i], heights.greatest[i] - heights.least[i]);
+    const auto shown = [&](double value) {
+      return feature.category ? percent(std::clamp(value, 0.0, 1.0)) : short_number(value, digits);
+    };
+    swatches.push_back(
+        {.colour = group_colour(i),
+         .text = printable(feature.name(), most_letters_in_name),
+         .detail = fmt::format(
+             "{} to {}{}", shown(heights.least[i]), shown(heights.greatest[i]),
+             feature.is_curved() ? fmt::format(", {} scale", scale_name(feature)) : "")});
+  }
+  return swatches;
+}
+
+}  // namespace
+
+std::string codes_svg(const Map& map, const std::vector<std::string>& features) {
+  if (map.lattice.units() > most_coded_units) {
+    fail("the limit for codes is {} units; components shows a larger map", most_coded_units);
+  }
+  std::vector<std::size_t> chosen = features.empty() ? distinct_features(map.preparation)
+                                                     : chosen_features(map.preparation, features);
+  std::string advice = "A bar spans its feature's range on the map.";
+  const bool is_run = is_series(map.preparation, chosen);
+  if (features.empty() && !is_run && chosen.size() > group_colour_count) {
+    advice += fmt::format(" These {} of {} features tell the most.", default_bars, chosen.size());
+    chosen = telling_features(map, default_bars);
+  }
+  const Matrix<double> values = in_data_units(map);
+  CodeHeights heights = heights_on_own_scales(map, values, chosen);
+  const bool as_curves = is_run || chosen.size() > group_colour_count;
+  if (as_curves) advice = settle_curve_scale(map, values, chosen, heights);
+
+  Sheet sheet("The typical row of each unit", advice);
+  const double side = std::max(960.0, 44 * std::sqrt(static_cast<double>(map.lattice.units())));
+  const LatticeView view(map.lattice, Sheet::corner, {side, 0.8 * side}, 110);
+  // Bars have colours of their own, so there only borders and a faint tint show the clusters.
+  const double paleness = as_curves ? written_on : 0.88;
+  draw_cluster_tiles(sheet.svg(), view, map, paleness);
+  as_curves ? draw_code_curves(sheet.svg(), view, heights.shares)
+            : draw_code_bars(sheet.svg(), view, heights.shares);
+  sheet.picture_takes(view.size());
+  if (!as_curves) sheet.add_swatches("Bars, from the left", bar_swatches(map, chosen, heights));
+  sheet.add_cluster_key(map);
+  return sheet.document();
+}
+
+}  // namespace tessom

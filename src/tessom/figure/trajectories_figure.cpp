@@ -1,0 +1,315 @@
+#include "tessom/figure/trajectories_figure.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "tessom/core/fail.h"
+#include "tessom/core/random.h"
+#include "tessom/core/text.h"
+#include "tessom/figure/cluster_marks.h"
+#include "tessom/figure/colours.h"
+#include "tessom/figure/sheet.h"
+#include "tessom/figure/taken_space.h"
+#include "tessom/table/names.h"
+
+namespace tessom {
+namespace {
+
+constexpr std::size_t most_drawn_steps = 600;
+constexpr std::size_t most_flows = 120;
+constexpr std::size_t most_named_movers = 80;
+constexpr double tracks_paleness = 0.72;
+constexpr const char* mover_colour = "#1c2330";
+constexpr const char* stayer_colour = "#9aa1ad";
+constexpr std::array path_colours = {"#1c2330", "#d55e00", "#0072b2",
+                                     "#007a58", "#a23b85", "#8a6d00"};
+
+void draw_arrow(Svg& svg, Pixel from, Pixel to, const std::string& colour, double width,
+                const std::string& tip = {}) {
+  const double length = std::hypot(to[0] - from[0], to[1] - from[1]);
+  if (length < 1) return;
+  const Pixel way = {(to[0] - from[0]) / length, (to[1] - from[1]) / length};
+  const double head = std::min(4.5 + 2.2 * width, 0.7 * length);
+  const double wing = std::max(0.4 * head, 0.9 * width);
+  const Pixel neck = {to[0] - head * way[0], to[1] - head * way[1]};
+  svg.polyline(std::array{from, neck}, {"none", colour, width, tip});
+  svg.polygon(std::array{to, Pixel{neck[0] - wing * way[1], neck[1] + wing * way[0]},
+                         Pixel{neck[0] + wing * way[1], neck[1] - wing * way[0]}},
+              {colour});
+}
+
+std::string colour_of_time(double share) {
+  return heat(0.42 + 0.58 * share);
+}
+
+// The picture without its frame, which the figure and the report share.
+class TrackScene {
+ public:
+  TrackScene(const Map& map, const Table& table, const Tracks& tracks, Pixel corner,
+             std::size_t threads)
+      : map_(map),
+        tracks_(tracks),
+        placement_(
+            place(map, table,
+                  {.runners_up = false, .threads = threads, .distances = false, .places = true})),
+        journeys_(journeys_of(map, placement_, tracks)),
+        times_(tracks.times.short_names()),
+        view_(LatticeView::with_margin(map.lattice, corner, {980, 700})),
+        taken_(corner, view_.size()) {
+    tracks.for_each_step(placement_, [&](std::size_t /*row*/, std::size_t /*next*/) { ++steps_; });
+  }
+
+  Pixel size() const { return view_.size(); }
+  std::string title() const;
+  std::string advice() const;
+  void draw(Svg& svg);
+  void add_legend(Sheet& sheet) const;
+
+ private:
+  using Flows = std::map<std::pair<Unit, Unit>, std::size_t>;
+
+  bool has_few_subjects() const { return journeys_.size() <= path_colours.size(); }
+  bool draws_each_step() const { return steps_ <= most_drawn_steps; }
+  bool draws_flows() const {
+    return has_few_subjects() ? !draws_each_step() : journeys_.size() > most_drawn_steps;
+  }
+  bool stands_out(const Journey& journey) const {
+    return journey.changes_cluster() || std::ranges::none_of(journeys_, &Journey::changes_cluster);
+  }
+  std::string time_of(std::size_t row) const {
+    return printable(times_[tracks_.times.of_row[row]]);
+  }
+  std::string name_of(const Journey& journey) const {
+    return tracks_.subjects.names.empty() ? "" : printable(tracks_.subjects.names[journey.subject]);
+  }
+
+  Pixel spot(std::size_t row) const;
+  std::vector<std::size_t> stops(const Journey& journey) const;
+  void write_beside(Svg& svg, Pixel at, const std::string& text, Lettering lettering);
+  void draw_paths(Svg& svg);
+  void draw_journeys(Svg& svg);
+  Flows flows() const;
+  void draw_flows(Svg& svg);
+
+  const Map& map_;
+  const Tracks& tracks_;
+  Placement placement_;
+  std::vector<Journey> journeys_;
+  std::vector<std::string> times_;
+  LatticeView view_;
+  TakenSpace taken_;
+  std::size_t steps_ = 0;
+};
+
+std::string TrackScene::title() const {
+  const std::string who =
+      tracks_.subjects.names.empty()
+          ? "the rows move"
+          : (journeys_.size() == 1 ? name_of(journeys_[0])
+                                   : "each " + printable(tracks_.subjects.column)) +
+                " moved";
+  if (tracks_.times.column == "row") return fmt::format("How {} over the map", who);
+  return fmt::format("How {} from {} to {}", who, printable(times_.front()),
+                     printable(times_.back()));
+}
+
+std::string TrackScene::advice() const {
+  if (draws_flows()) {
+    return has_few_subjects() || map_.clusters.empty()
+               ? "Arrows show the commonest moves between units. A wider one is more common."
+               : "Arrows count those that end in another cluster than they start in.";
+  }
+  if (has_few_subjects()) return "Each arrow leads from a row to the next in time.";
+  const auto moved = std::ranges::count_if(journeys_, &Journey::changes_cluster);
+  const std::string arrows = draws_each_step() ? "An arrow leads from a row to the next in time."
+                                               : "An arrow leads from the first row to the last.";
+  if (moved == 0) return arrows;
+  return fmt::format("{} Dark ones are the {} of {} that changed cluster.", arrows, moved,
+                     journeys_.size());
+}
+
+Pixel TrackScene::spot(std::size_t row) const {
+  const std::size_t axes = map_.lattice.axes();
+  Point place = {};
+  std::copy_n(&placement_.places[row * axes], axes, place.begin());
+  const double across = uniform_from(scrambled(row + 1)) - 0.5;
+  return taken_.within(view_.spot(placement_.winners[row], place, 0.8 * across));
+}
+
+std::vector<std::size_t> TrackScene::stops(const Journey& journey) const {
+  if (!draws_each_step()) return {journey.first, journey.last};
+  std::vector<std::size_t> rows = tracks_.rows[journey.subject];
+  std::erase_if(rows, [&](std::size_t row) { return placement_.winners[row] == no_unit; });
+  return rows;
+}
+
+void TrackScene::write_beside(Svg& svg, Pixel at, const std::string& text, Lettering lettering) {
+  lettering.anchor = "middle";
+  lettering.has_halo = true;
+  const Pixel half = {text_width(text, lettering) / 2 + 1, 0.58 * lettering.size};
+  const Pixel off = {half[0] + 4, half[1] + 3};
+  for (const auto& [x, y] :
+       {Pixel{1, 0}, {0, -1}, {0, 1}, {-1, 0}, {0.9, -1}, {0.9, 1}, {-0.9, -1}, {-0.9, 1}}) {
+    const Pixel centre = {at[0] + x * off[0], at[1] + y * off[1]};
+    if (taken_.take(centre, half)) {
+      return svg.text({centre[0], centre[1] + 0.35 * lettering.size}, text, lettering);
+    }
+  }
+}
+
+void TrackScene::draw_paths(Svg& svg) {
+  for (std::size_t i = 0; i < journeys_.size(); ++i) {
+    const std::vector<std::size_t> rows = stops(journeys_[i]);
+    for (std::size_t j = 0; j < rows.size(); ++j) {
+      const double when = share_along(static_cast<double>(tracks_.times.of_row[rows[j]]), 0,
+                                      static_cast<double>(times_.size() - 1));
+      const std::string colour = journeys_.size() == 1 ? colour_of_time(when) : path_colours.at(i);
+      if (j > 0) draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, steps_ > 100 ? 1 : 1.8);
+      svg.circle(spot(rows[j]), j == 0 ? 4 : 2, {.fill = colour, .tip = time_of(rows[j])});
+    }
+  }
+  for (std::size_t i = 0; i < journeys_.size(); ++i) {
+    const Journey& journey = journeys_[i];
+    const Lettering lettering = {.size = 12, .bold = true, .colour = path_colours.at(i)};
+    write_beside(svg, spot(journey.last),
+                 std::string(trimmed(name_of(journey) + " " + time_of(journey.last))), lettering);
+    write_beside(svg, spot(journey.first), time_of(journey.first), lettering);
+  }
+  for (const Journey& journey : journeys_) {
+    for (const std::size_t row : steps_ > 60 ? std::vector<std::size_t>() : stops(journey)) {
+      if (row != journey.first && row != journey.last)
+        write_beside(svg, spot(row), time_of(row), {9});
+    }
+  }
+}
+
+void TrackScene::draw_journeys(Svg& svg) {
+  for (const bool are_marked : {false, true}) {
+    const char* const colour = are_marked ? mover_colour : stayer_colour;
+    for (const Journey& journey : journeys_) {
+      if (stands_out(journey) != are_marked) continue;
+      const std::vector<std::size_t> rows = stops(journey);
+      svg.circle(spot(rows[0]), are_marked ? 2.2 : 1.4, {colour});
+      for (std::size_t j = 1; j < rows.size(); ++j) {
+        draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, are_marked ? 1.2 : 0.6,
+                   name_of(journey));
+      }
+    }
+  }
+  std::size_t named = 0;
+  for (const Journey& journey : journeys_) {
+    if (!stands_out(journey) || name_of(journey).empty() || ++named > most_named_movers) continue;
+    write_beside(svg, spot(journey.last), name_of(journey), {11});
+  }
+}
+
+TrackScene::Flows TrackScene::flows() const {
+  Flows counts;
+  const std::vector<Unit>& winners = placement_.winners;
+  if (has_few_subjects()) {
+    tracks_.for_each_step(placement_, [&](std::size_t row, std::size_t next) {
+      ++counts[{winners[row], winners[next]}];
+    });
+  } else {
+    const std::vector<Unit> homes = cluster_homes(map_);
+    for (const Journey& each : journeys_) {
+      ++counts[homes.empty() ? std::pair(winners[each.first], winners[each.last])
+                             : std::pair(homes[each.from], homes[each.to])];
+    }
+  }
+  std::erase_if(counts, [](const auto& each) { return each.first.first == each.first.second; });
+  return counts;
+}
+
+// Each arrow keeps to its right, so that the two ways between a pair both show.
+void TrackScene::draw_flows(Svg& svg) {
+  const Flows counts = flows();
+  std::vector<std::pair<std::pair<Unit, Unit>, std::size_t>> commonest(counts.begin(),
+                                                                       counts.end());
+  std::ranges::stable_sort(commonest, std::greater<>(), [](auto& each) { return each.second; });
+  commonest.resize(std::min(commonest.size(), most_flows));
+  const bool has_counts = commonest.size() <= 30;
+  const double widest = has_counts ? 9 : std::clamp(view_.radius() / 6, 2.5, 7.0);
+  std::vector<Pixel> marks;
+  for (const auto& [ends, count] : commonest) {
+    const Pixel from = view_.centre(ends.first);
+    const Pixel to = view_.centre(ends.second);
+    const double length = std::hypot(to[0] - from[0], to[1] - from[1]);
+    const double share = static_cast<double>(count) / static_cast<double>(commonest[0].second);
+    const double width = std::max(widest * share, 0.7);
+    const auto along = [&](double distance) {
+      const double aside = width + 1;
+      return Pixel{from[0] + (distance * (to[0] - from[0]) - aside * (to[1] - from[1])) / length,
+                   from[1] + (distance * (to[1] - from[1]) + aside * (to[0] - from[0])) / length};
+    };
+    const double gap = std::min(18.0, 0.15 * length);
+    draw_arrow(svg, along(gap), along(length - gap), "#3c4658", width,
+               counted_in_full(count, "move"));
+    marks.push_back(along(0.68 * length));
+  }
+  for (std::size_t i = 0; has_counts && i < marks.size(); ++i) {
+    write_beside(svg, marks[i], short_number(static_cast<double>(commonest[i].second)),
+                 {.size = 13, .bold = true});
+  }
+}
+
+void TrackScene::draw(Svg& svg) {
+  draw_cluster_tiles(svg, view_, map_, tracks_paleness);
+  draw_cluster_numbers(svg, view_, map_, 12);
+  for (const Unit home : cluster_homes(map_)) taken_.take(view_.centre(home), {12, 12});
+  if (draws_flows()) return draw_flows(svg);
+  has_few_subjects() ? draw_paths(svg) : draw_journeys(svg);
+}
+
+void TrackScene::add_legend(Sheet& sheet) const {
+  sheet.add_clusters(map_, tracks_paleness);
+  if (draws_flows() || !has_few_subjects() || journeys_.empty()) return;
+  if (journeys_.size() == 1) {
+    return sheet.add_worded_scale(printable(tracks_.times.column), colour_of_time,
+                                  {printable(times_.front()), "", printable(times_.back())});
+  }
+  std::vector<Swatch> swatches;
+  for (std::size_t i = 0; i < journeys_.size(); ++i) {
+    swatches.push_back({path_colours.at(i), name_of(journeys_[i]), true});
+  }
+  sheet.add_swatches(printable(tracks_.subjects.column), swatches);
+}
+
+void keep_subjects(const std::vector<std::string>& lists, Tracks& tracks) {
+  if (tracks.subjects.names.empty()) fail("⟦subjects⟧ needs ⟦id⟧");
+  std::vector<std::string> kept;
+  for (std::size_t subject = 0; subject < tracks.rows.size(); ++subject) {
+    const std::string& name = tracks.subjects.names[subject];
+    is_listed(name, lists) ? kept.push_back(name) : tracks.rows[subject].clear();
+  }
+  for (const std::string& name : split(joined(lists, ","), ',')) {
+    if (is_listed(name, kept)) continue;
+    fail("⟦subjects⟧ names {}, but no {} is called so; there are {}", quote(name),
+         quote(tracks.subjects.column), abridged(tracks.subjects.names));
+  }
+}
+
+}  // namespace
+
+std::string trajectories_svg(const Map& map, const Table& table, Tracks tracks,
+                             const std::vector<std::string>& subjects, std::size_t threads) {
+  if (!subjects.empty()) keep_subjects(subjects, tracks);
+  TrackScene scene(map, table, tracks, Sheet::corner, threads);
+  Sheet sheet(scene.title(), scene.advice());
+  scene.draw(sheet.svg());
+  sheet.picture_takes(scene.size());
+  scene.add_legend(sheet);
+  return sheet.document();
+}
+
+std::string trajectories_html(const Map& map, const Table& table, const Tracks& tracks,
+                              std::size_t threads) {
+  TrackScene scene(map, table, tracks, {0, 0}, threads);
+  Svg svg;
+  scene.draw(svg);
+  return fmt::format(R"(<figure><figcaption class="quiet">{}</figcaption>{}</figure>)",
+                     escaped(scene.advice()), svg.element(scene.size()));
+}
+
+}  // namespace tessom
