@@ -70,6 +70,7 @@ target_link_libraries(tessom_cli PRIVATE tessom_commands CLI11::CLI11)
 # They only parse, call and print, so optimising them would only slow the build.
 set_property(TARGET tessom_commands tessom_cli APPEND PROPERTY COMPILE_OPTIONS -O0)
 
+add_subdirectory(modules)
 include(cmake/install.cmake)
 add_subdirectory(mpi)
 

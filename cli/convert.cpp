@@ -11,15 +11,17 @@ void run_convert(const Parse& parse) {
   DataInput data;
   std::filesystem::path output = "-";
   bool as_json = false;
-  parse({{"Options",
-          {data.argument(),
-           path_option("output",
-                       ".csv, .npy, SOM_PAK's .dat or ESOM's .lrn. Default: CSV on standard output",
-                       output),
-           columns_option("label", "Numeric columns that are labels, and keep their spelling",
-                          data.options.spelled),
-           json_option(as_json), threads_option(data.options.threads)}},
-         reading_group(data.options)});
+  parse(
+      {{"Options",
+        {data.argument(),
+         path_option("output",
+                     ".csv, .xlsx, .parquet, .npy, SOM_PAK's .dat or ESOM's .lrn. Default: CSV on "
+                     "standard output",
+                     output),
+         columns_option("label", "Numeric columns that are labels, and keep their spelling",
+                        data.options.spelled),
+         json_option(as_json), threads_option(data.options.threads)}},
+       reading_group(data.options)});
 
   check_output(output, FileKind::table, {data.path}, as_json);
   Table table = data.read();

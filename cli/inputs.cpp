@@ -34,7 +34,8 @@ void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
 Option DataInput::argument() {
   return required(path_option(
       "DATA",
-      "A table: delimited text (gzipped or not), .npy, .arff, .dat or .lrn. - is standard input",
+      "A table: delimited text (gzipped or not), .xlsx, .ods, .parquet, .feather, .npy, .arff, "
+      ".dat or .lrn. - is standard input",
       path));
 }
 

@@ -81,7 +81,9 @@ void run_map(const Parse& parse) {
   bool as_json = false;
   parse({{"Options",
           {model.argument(), data.arguments(),
-           path_option("output", "A CSV file, or ESOM's .bm. Default: standard output", output),
+           path_option("output",
+                       ".csv, .xlsx, .parquet, or ESOM's .bm. Default: CSV on standard output",
+                       output),
            columns_option("label", "Further columns to carry into the output", labels),
            flag("impute",
                 "Add the features, with each missing value filled from the best-matching unit",
@@ -97,6 +99,7 @@ void run_map(const Parse& parse) {
   if (!prints_rows) check_output(output, FileKind::results, inputs, as_json);
   Map map = model.read();
   data.options.spelled = labels;
+  data.options.in_use = columns_to_place(map.preparation);
   const Table table = data.read_for(map);
   for (const std::size_t column : ColumnFinder(table).find_all(labels, "--label")) {
     map.preparation.labels.push_back(table.columns[column].name);
@@ -118,7 +121,7 @@ void run_map(const Parse& parse) {
 const Command map_command = {
     "map", "Find each row's unit, place and cluster on a map, and how unusual the row is",
     "  tessom map countries.som countries.csv -o units.csv\n"
-    "  tessom map countries.som countries.csv --impute -o filled.csv",
+    "  tessom map countries.som countries.csv --impute -o filled.xlsx",
     run_map};
 
 }  // namespace tessom::cli

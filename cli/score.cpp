@@ -5,6 +5,7 @@
 #include "json_output.h"
 #include "print.h"
 #include "tessom/api/within_memory.h"
+#include "tessom/model/placement.h"
 
 namespace tessom::cli {
 namespace {
@@ -50,6 +51,8 @@ void run_score(const Parse& parse) {
   if (options.label) options.measures.insert(Measure::purity);
   options.threads = data.options.threads;
   const Map map = model.read();
+  data.options.in_use = columns_to_place(map.preparation);
+  if (options.label) data.options.in_use.named.push_back(*options.label);
   const Table table = data.read_for(map);
   const Scores scores = score_within(map, table, options, data.memory());
   print_notes(scores.notes);

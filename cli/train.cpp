@@ -178,6 +178,8 @@ void run_train(const Parse& parse) {
   options.min_cluster = clusters.least_rows;
 
   data.options.spelled = options.columns.spelled(!outputs.report.empty());
+  // A report and the methods for categories show columns that are no features.
+  if (outputs.report.empty() && !options.method) data.options.in_use = options.columns.in_use();
   const Resources resources = {data.memory(), outputs.checkpoint};
   const Table own = data.read();
   const auto& group = process_group();

@@ -25,7 +25,7 @@ tessom_find_c_library(nlopt nlopt.h)
 tessom_find_c_library(shp shapefil.h)
 
 set(tessom_linked_libraries
-  Threads::Threads fmt::fmt hwy::hwy ZLIB::ZLIB
+  Threads::Threads ${CMAKE_DL_LIBS} fmt::fmt hwy::hwy ZLIB::ZLIB
   tessom::geos_c tessom::nlopt tessom::shp)
 
 # glibc has iconv built in, but where GNU's own is installed too, as with conda, its header is used.

@@ -202,6 +202,8 @@ void bind_maps(nb::module_& module) {
       .def("labels", [](const Map& map) { return map.preparation.labels; })
       .def("ignored", [](const Map& map) { return map.preparation.ignored; })
       .def("softened", [](const Map& map) { return map.preparation.softened_columns(); })
+      .def("columns_to_place",
+           [](const Map& map) { return columns_to_place(map.preparation).named; })
       .def("spelled", [](const Map& map) { return map.preparation.spelled(); })
       .def("prototypes", [](const Map& map) { return to_array(in_data_units(map)); })
       .def("positions", positions_of)

@@ -61,8 +61,11 @@ Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::strin
 }
 
 Table table_in_file(const std::filesystem::path& path, const Settings& settings,
-                    std::vector<std::string> spelled) {
+                    std::vector<std::string> spelled, std::vector<std::string> only,
+                    std::vector<std::string> ignored) {
   ReadOptions reading = {.spelled = std::move(spelled)};
+  const auto others = only.empty() ? ColumnsInUse::Others::all : ColumnsInUse::Others::none;
+  reading.in_use = {others, std::move(only), std::move(ignored)};
   take(settings, {options::reading_group(reading)});
   return without_gil([&] { return read_table(path, reading); });
 }
@@ -70,8 +73,9 @@ Table table_in_file(const std::filesystem::path& path, const Settings& settings,
 nb::object cells_of(const Table& table, std::size_t index) {
   const Column& column = table.columns.at(index);
   if (column.is_numeric()) return to_array(numbers_of(table, column));
+  const Texts text = text_of(table, column);
   nb::list cells;
-  for (std::size_t row = 0; row < table.rows; ++row) cells.append(column.text[row]);
+  for (std::size_t row = 0; row < table.rows; ++row) cells.append(text[row]);
   return cells;
 }
 

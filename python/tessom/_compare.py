@@ -12,7 +12,7 @@ from ._documents import Figure
 from ._inputs import training_table
 from ._messages import Progress, progress_for
 from ._options import Options
-from ._settings import SCHEMA, Settings, listed, threads_for, type_of, value_of
+from ._settings import SCHEMA, Settings, threads_for, type_of, value_of
 from ._som import SOM, Floats
 
 # A list given for a parameter of one of these types is its one value.
@@ -90,8 +90,8 @@ def compare(
     }
     if unknown := sorted(set(parameters) - known):
         raise TypeError(f"compare() got an unexpected keyword argument {unknown[0]!r}")
-    ignored, spelled = listed(parameters.get("ignore")), listed(parameters.get("categorical"))
-    table, names = training_table(X, None, ignored, spelled, threads_for(n_jobs))
+    table, names = training_table(X, parameters, None, threads_for(n_jobs))
+    sheet = parameters.pop("sheet", None)
     settings = Settings(names)
     with progress_for(verbose, "comparing") as progress:
         for name, value in parameters.items():
@@ -109,7 +109,7 @@ def compare(
         best=advice["name"],
         differs=advice["differs"],
         advice=advice["text"],
-        estimator=SOM(**_recommended(chosen, settings), n_jobs=n_jobs),
+        estimator=SOM(**_recommended(chosen, settings), n_jobs=n_jobs, sheet=sheet),
         intrinsic_dimension=found["intrinsic_dimension"] or np.nan,
         scores={
             each["name"]: {name: np.array(values, float) for name, values in each["folds"].items()}

@@ -57,7 +57,7 @@ class Table:
         return {name: self._cells(place) for place, name in enumerate(self._table.names())}
 
     def save(self, path: FilePath) -> None:
-        """Writes clean .csv, .npy, SOM_PAK's .dat or ESOM's .lrn."""
+        """Writes clean .csv, .xlsx, .parquet, .npy, SOM_PAK's .dat or ESOM's .lrn."""
         self._table.write(path)
 
     def __repr__(self) -> str:
@@ -73,6 +73,7 @@ class Table:
 def read_table(
     path: FilePath,
     *,
+    sheet: str | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -81,19 +82,44 @@ def read_table(
     missing: Sequence[str | float] | str | float = (),
     spelled: Sequence[str] = (),
 ) -> Table:
-    """Reads delimited text, .npy, .arff, .dat or .lrn. What is None is worked out from the file.
+    """Reads delimited text, .xlsx, .ods, .parquet, .feather, .npy, .arff, .dat or .lrn.
 
-    `missing` are further words or numbers for a missing value. `spelled` are numeric columns whose
-    text is kept for labels, as 007's would be.
+    What is None is worked out from the file. `missing` are further words or numbers for a missing
+    value. `spelled` are numeric columns whose text is kept for labels, as 007's would be.
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}
     settings = Settings()
-    settings.update(given)
+    settings.update({"sheet": sheet, **given})
     if header is not None:
         settings.add("header" if header else "no-header", "")
     for word in np.atleast_1d(np.array(missing, object)):
         settings.add("missing", str(word))
-    table = _core.read_table(path, settings.values, list(spelled))
+    return Table(_read(path, settings, spelled))
+
+
+def _read(
+    path: FilePath,
+    settings: Settings,
+    spelled: Sequence[str],
+    only: Sequence[str] = (),
+    ignored: Sequence[str] = (),
+) -> _core.Table:
+    table = _core.read_table(path, settings.values, list(spelled), list(only), list(ignored))
     for note in table.notes:
         warn(note)
-    return Table(table)
+    return table
+
+
+def table_in_file(
+    X: FilePath | Table,
+    sheet: str | None,
+    spelled: Sequence[str],
+    only: Sequence[str] = (),
+    ignored: Sequence[str] = (),
+) -> _core.Table:
+    """A Parquet file's other columns than `only`, if that names some, are left empty."""
+    if isinstance(X, Table):
+        return X._table
+    settings = Settings()
+    settings.add("sheet", sheet)
+    return _read(X, settings, spelled, only, ignored)

@@ -1,7 +1,7 @@
 """Whatever is given as X, as a table to train on or to place on a map."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,10 @@ import numpy as np
 from . import _core
 from ._cells import Part, as_text
 from ._columns import Columns, checked_weights, columns_of, opened
-from ._files import Table, read_table
+from ._files import Table, table_in_file
 from ._frames import Frame
 from ._messages import Error, warn
+from ._settings import listed, type_of
 
 CLASSES = "(label)"
 
@@ -40,24 +41,34 @@ def is_file(X: Any) -> bool:
     return isinstance(X, str | os.PathLike | Table)
 
 
-def _table_in_file(X: Any, sample_weight: Any, spelled: Sequence[str] = ()) -> _core.Table:
+def _refuse_weights_for_file(sample_weight: Any) -> None:
     if sample_weight is not None:
         raise Error("a file takes no sample_weight; name one of its columns with `weights`")
-    return (X if isinstance(X, Table) else read_table(X, spelled=spelled))._table
+
+
+def _names_among(columns: Sequence[Any]) -> list[str]:
+    return [each for each in columns if isinstance(each, str)]
+
+
+def _columns_in_use(parameters: Mapping[str, Any]) -> list[str]:
+    """Empty if any may be needed, or if one is given by its place."""
+    if parameters.get("columns") is None or parameters.get("method") is not None:
+        return []
+    lists = [name for name in parameters if type_of(name) in ("column", "columns")]
+    named = [each for name in lists if name != "ignore" for each in listed(parameters[name])]
+    return named if len(_names_among(named)) == len(named) else []
 
 
 def training_table(
-    X: Any,
-    sample_weight: Any = None,
-    ignored: Sequence[Any] = (),
-    spelled: Sequence[Any] = (),
-    threads: int = 0,
+    X: Any, parameters: Mapping[str, Any], sample_weight: Any = None, threads: int = 0
 ) -> tuple[_core.Table, list[str]]:
-    """Also gives X's own columns. A file keeps the text of the columns `spelled`."""
+    """Also gives X's own columns."""
+    ignored = listed(parameters.get("ignore"))
     if is_file(X):
-        table = _table_in_file(
-            X, sample_weight, [each for each in spelled if isinstance(each, str)]
-        )
+        _refuse_weights_for_file(sample_weight)
+        spelled = _names_among(listed(parameters.get("categorical")))
+        only = _columns_in_use(parameters)
+        table = table_in_file(X, parameters.get("sheet"), spelled, only, _names_among(ignored))
         return table, table.names()
     columns = columns_of(X, ignored=ignored)
     table = columns.table(checked_weights(sample_weight, columns.rows), threads)
@@ -96,6 +107,7 @@ def placed_table(
     labels: bool = False,
     threads: int = 0,
     classes: Any = None,
+    sheet: str | None = None,
 ) -> _core.Table:
     """Columns match by name where both sides have names, and otherwise by their order.
 
@@ -105,7 +117,9 @@ def placed_table(
     if is_file(X):
         if classes is not None:
             raise Error("with a file, `label` must name one of its columns")
-        return _table_in_file(X, sample_weight, trained.spelled())
+        _refuse_weights_for_file(sample_weight)
+        in_use = trained.columns_to_place() if layout.has_names and not labels else []
+        return table_in_file(X, sheet, trained.spelled(), in_use)
     X = opened(X)
     only = layout.features if layout.has_names and not labels else None
     columns = columns_of(X, only, trained.ignored())

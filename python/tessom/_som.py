@@ -304,7 +304,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def _table(self, X: Any, sample_weight: Any = None, labels: bool = False) -> _core.Table:
         self._require_fitted()
-        return placed_table(X, self._map, self._layout, sample_weight, labels, self._threads())
+        return placed_table(X, self._map, self._layout, sample_weight, labels, self._threads(), sheet=self.sheet)
 
     def _labelled_table(
         self, X: Any, label: Any, sample_weight: Any = None
@@ -329,7 +329,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     ) -> Iterator[tuple[_core.Job, Progress | None]]:
         """`names` are the table's columns, or None to go on with the map that there is."""
         parameters = self._options()
-        del parameters["verbose"]
+        del parameters["verbose"], parameters["sheet"]
         if names is None:
             parameters = {name: parameters[name] for name in ("clusters", "min_cluster", "n_jobs")}
         if is_weighted:
@@ -344,8 +344,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
         self._checked_output()
-        ignored, spelled = listed(self.ignore), listed(self.categorical)
-        table, names = training_table(X, sample_weight, ignored, spelled, self._threads())
+        table, names = training_table(X, self._options(), sample_weight, self._threads())
         with self._training(names, sample_weight is not None) as (job, progress):
             fit = _core.fit(table, job, progress)
         self._adopt(fit.map(), names)

@@ -45,7 +45,7 @@ class Supervised(Options):
             raise Error(f"{type(self).__name__} takes sample_weight, and no column of `weights`")
         self._refuse_dask(X)
         rows = targets.shape[0]
-        X = read_table(X) if isinstance(X, str | os.PathLike) else X
+        X = read_table(X, sheet=self.sheet) if isinstance(X, str | os.PathLike) else X
         check_consistent_length(X, targets)
         goes_on = is_partial and hasattr(self, "som_")
         som = self.som_ if goes_on else SOM(**self._options())

@@ -24,6 +24,10 @@ enum class FileKind : std::uint8_t {
 // take the format that the extension names.
 void require_kind(const std::filesystem::path& path, FileKind kind);
 
+// What a workbook or a Parquet file says of its maker, so that it is later known to be of this
+// kind.
+std::string creator_of(FileKind kind);
+
 // Whether it names some format, as ".xlsx" does and ".out" does not.
 bool is_known_extension(const std::string& extension);
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "tessom/core/output.h"
 #include "tessom/model/map.h"
 #include "tessom/search/placement.h"
+#include "tessom/table/read.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
@@ -43,11 +43,7 @@ std::vector<std::string> place_columns(const Lattice& lattice);
 // The table's ids and then its labels: those that the map names, and any other text.
 std::vector<const Column*> carried_columns(const Preparation& preparation, const Table& table);
 
-// Those columns, and then each row's unit, its position, the distance to it, its cluster and the
-// row's misfit. With `impute` the feature columns follow, their missing values filled from the
-// winner. The row's continuous place comes last.
-void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
-                         Output& output, bool impute = false, bool header = true,
-                         std::size_t threads = 0);
+// Those and the features, for ReadOptions::in_use.
+ColumnsInUse columns_to_place(const Preparation& preparation);
 
 }  // namespace tessom

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tessom/preprocess/preparation.h"
+#include "tessom/table/read.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
@@ -32,6 +33,8 @@ struct Selection {
   bool has_transforms() const { return !log.empty() || !asinh.empty(); }
   // The columns whose spelling matters, for ReadOptions::spelled.
   std::vector<std::string> spelled(bool with_labels = false) const;
+  // For ReadOptions::in_use.
+  ColumnsInUse in_use() const;
 };
 
 // A preparation that is yet to be scaled. Adds a note for a column that it leaves out.

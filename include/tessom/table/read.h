@@ -1,5 +1,6 @@
-// The one reader that every command uses: delimited text as people save it, NumPy's .npy, and the
-// data files of Weka, Eurostat, SOM_PAK and ESOM. docs/files.md says what it understands.
+// The one reader that every command uses: delimited text as people save it, workbooks, Parquet,
+// Feather, NumPy's .npy, and the data files of Weka, Eurostat, SOM_PAK and ESOM. docs/files.md says
+// what it understands.
 #pragma once
 
 #include <cstddef>
@@ -17,6 +18,20 @@ namespace tessom {
 
 enum class Decimal : std::uint8_t { point, comma };
 TESSOM_NAMES(Decimal, "point", "comma")
+
+// The columns that a job needs. A format that stores its columns apart, as Parquet does, leaves the
+// others empty.
+struct ColumnsInUse {
+  enum class Others : std::uint8_t {
+    all,
+    labels,
+    none
+  };  // Labels: all but the fractional numbers.
+
+  Others others = Others::all;
+  std::vector<std::string> named = {};  // An entry may list several, with commas between them.
+  std::vector<std::string> ignored = {};
+};
 
 // What is left unset is worked out from the file.
 struct ReadOptions {
@@ -36,6 +51,9 @@ struct ReadOptions {
 
   FileSigns signs = {};       // What the table's other rows show of the decimal mark.
   bool may_be_empty = false;  // Then a header with no rows gives a table with no columns.
+
+  std::optional<std::string> sheet = {};  // Of a workbook.
+  ColumnsInUse in_use = {};               // Besides those that are `spelled`.
 };
 
 // "-" is standard input.

@@ -1,4 +1,5 @@
-// Writes a table as clean CSV, as .npy, or as a data file of SOM_PAK (.dat) or ESOM (.lrn).
+// Writes a table as clean CSV, a workbook, Parquet, .npy, or a data file of SOM_PAK (.dat) or ESOM
+// (.lrn).
 #pragma once
 
 #include <filesystem>
@@ -7,12 +8,15 @@
 #include <string_view>
 #include <vector>
 
+#include "tessom/core/file_kind.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
 
-// The extension chooses the format. Returns notes on what that format cannot hold.
-std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path);
+// The extension chooses the format. Returns notes on what that format cannot hold. A table of the
+// kind `results` never replaces one of data.
+std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path,
+                                     FileKind kind = FileKind::table);
 
 // For formats in which spaces part the fields: text with underscores, and a row of numbers.
 std::string as_one_word(std::string_view text);

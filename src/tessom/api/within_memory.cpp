@@ -10,7 +10,7 @@
 #include "tessom/dataset/footprint.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/other_tools.h"
-#include "tessom/model/placement.h"
+#include "tessom/model/placement_csv.h"
 #include "tessom/search/errors.h"
 #include "tessom/table/subset.h"
 
@@ -55,11 +55,12 @@ std::vector<std::string> place_slices(
   return notes;
 }
 
-// Whether the rows' places go there as .bm and not as CSV. Throws if they can go as neither.
+// Whether the rows' places go there as .bm and not as a table. Throws if they can go as neither.
 bool is_bm_path(const std::filesystem::path& path, bool impute) {
   const std::string format = extension_of(path);
-  if (is_known_extension(format) && format != ".csv" && format != ".txt" && format != ".bm") {
-    fail("cannot write the rows' units as {}; choose .csv or .bm", quote(format));
+  if (is_known_extension(format) && !is_typed_format(format) && format != ".csv" &&
+      format != ".txt" && format != ".bm") {
+    fail("cannot write the rows' units as {}; choose .csv, .xlsx, .parquet or .bm", quote(format));
   }
   if (format == ".bm" && impute) {
     fail("a .bm file holds only winners, so ⟦impute⟧ needs a CSV file");
@@ -86,6 +87,7 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options) {
   const bool is_bm = is_bm_path(path, options.impute);
+  require_writable(extension_of(path), table.rows);
   const PlaceOptions placing = {
       .runners_up = false, .threads = options.threads, .misfits = true, .places = !is_bm};
   std::optional<Placement> whole;
@@ -108,11 +110,18 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
     });
     write_bm_header(map.lattice, placed, output);
   }
-  std::vector<std::string> notes = for_each_part([&](auto& some, auto& placement,
-                                                     std::size_t first) {
-    is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
-          : write_placement_csv(map, some, placement, output, options.impute, first == 0, writers);
-  });
+  std::unique_ptr<TableWriter> writer;  // Nothing is written unless the first rows can be placed.
+  std::vector<std::string> notes =
+      for_each_part([&](auto& some, auto& placement, std::size_t first) {
+        if (is_bm) return write_bm_rows(map.lattice, some, placement.winners, first, output);
+        if (!writer) {
+          writer =
+              table_writer(extension_of(path),
+                           {placement_headings(map, table, options.impute), table.rows}, output);
+        }
+        write_placement(map, some, placement, options.impute, writers, *writer);
+      });
+  if (writer) writer->finish();
   output.commit();
   return notes;
 }

@@ -63,7 +63,23 @@ std::optional<FileKind> kind_by_content(std::string_view start) {
                                                                     : FileKind::table;
 }
 
+// A workbook names its maker at its start, and a Parquet file in its footer. A workbook of the
+// user's own may hold more than a table.
+FileKind kind_of_typed_table(const File& file, std::string_view start) {
+  const bool is_parquet = start.starts_with("PAR1");
+  const std::uint64_t footer = file.size() - std::min<std::uint64_t>(file.size(), 1U << 16U);
+  const std::string text = is_parquet ? file.read_up_to(footer, SIZE_MAX) : std::string(start);
+  for (const FileKind kind : {FileKind::results, FileKind::table}) {
+    if (text.find(creator_of(kind)) != std::string::npos) return kind;
+  }
+  return is_parquet ? FileKind::table : FileKind::other;
+}
+
 }  // namespace
+
+std::string creator_of(FileKind kind) {
+  return fmt::format("tessom ({})", about(kind).noun);
+}
 
 bool is_known_extension(const std::string& extension) {
   return kind_by_name(extension).has_value();
@@ -73,8 +89,9 @@ void require_kind(const std::filesystem::path& path, FileKind kind) {
   const std::string extension = extension_of(path);
   const std::optional<FileKind> named = kind_by_name(extension);
   const bool is_tabular = kind == FileKind::table || kind == FileKind::results;
+  const bool is_typed = extension == ".xlsx" || extension == ".parquet";
   if (is_tabular && named >= FileKind::json) {
-    if (extension != ".csv" && extension != ".txt") kind = *named;
+    if (extension != ".csv" && extension != ".txt" && !is_typed) kind = *named;
   } else if (named && named != kind) {
     const std::string_view extensions = about(kind).extensions;
     fail("{} is the name of {}, and not {}; choose a name that ends in {}", path.string(),
@@ -83,8 +100,11 @@ void require_kind(const std::filesystem::path& path, FileKind kind) {
 
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return;
-  const std::string start = File::open(path).read_up_to(0, std::size_t{1} << 16U);
-  const std::optional<FileKind> found = kind_by_content(start);
+  const File file = File::open(path);
+  const std::string start = file.read_up_to(0, std::size_t{1} << 16U);
+  const bool holds_typed = is_typed && (start.starts_with("PK") || start.starts_with("PAR1"));
+  const std::optional<FileKind> found =
+      holds_typed ? kind_of_typed_table(file, start) : kind_by_content(start);
   const bool is_spare = start.empty() || (!found && (named || extension.empty()));
   const bool is_damaged_model = found == FileKind::other && named == FileKind::model;
   if (is_spare || is_damaged_model || found == kind) return;

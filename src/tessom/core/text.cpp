@@ -44,9 +44,13 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
+  std::string changed;
+  std::size_t done = 0;
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
+    changed.append(text, done, at - done).append(to);
+    done = at + from.size();
   }
+  if (done > 0) text = changed.append(text, done);
 }
 
 std::string abridged(const std::vector<std::string>& parts, std::size_t most) {

@@ -163,6 +163,15 @@ std::vector<std::string> place_columns(const Lattice& lattice) {
   return names;
 }
 
+ColumnsInUse columns_to_place(const Preparation& preparation) {
+  if (!preparation.has_names) return {};
+  ColumnsInUse use = {ColumnsInUse::Others::labels, preparation.ids, preparation.ignored};
+  use.named.insert(use.named.end(), preparation.labels.begin(), preparation.labels.end());
+  for (const Feature& feature : preparation.features) use.named.push_back(feature.column);
+  if (preparation.weights) use.named.push_back(*preparation.weights);
+  return use;
+}
+
 std::vector<const Column*> carried_columns(const Preparation& preparation, const Table& table) {
   std::vector<Role> roles;
   roles.reserve(table.columns.size());

@@ -1,6 +1,6 @@
-// Writes where rows fall on a map, as CSV.
+#include "tessom/model/placement_csv.h"
+
 #include <algorithm>
-#include <iterator>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -8,42 +8,38 @@
 #include <vector>
 
 #include "tessom/model/imputation.h"
-#include "tessom/model/placement.h"
 #include "tessom/model/prototype_table.h"
-#include "tessom/table/csv/csv_writer.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
 namespace {
 
 // The number and the position of each unit, and last of `no_unit`.
-std::vector<std::string> fields_of_units(const Lattice& lattice) {
-  std::vector<std::string> fields;
-  for (Unit unit = 0; unit <= lattice.units(); ++unit) {
-    fields.push_back(CsvWriter::text_of_fields([&](CsvWriter& csv) {
-      write_unit(lattice, unit < lattice.units() ? unit : no_unit, csv);
-    }));
-  }
+std::vector<SharedCells> fields_of_units(const Lattice& lattice) {
+  std::vector<SharedCells> fields;
+  for (Unit unit = 0; unit < lattice.units(); ++unit)
+    fields.emplace_back(unit_cells(lattice, unit));
+  fields.emplace_back(unit_cells(lattice, no_unit));
   return fields;
 }
 
-void write_place(const Map& map, const std::vector<std::string>& units, const Placement& placement,
-                 std::size_t row, CsvWriter& csv) {
+void write_place(const Map& map, const std::vector<SharedCells>& units, const Placement& placement,
+                 std::size_t row, RowWriter& csv) {
   const Unit unit = placement.winners[row];
-  csv.fields(unit == no_unit ? units.back() : units[unit]);
+  csv.numbers(unit == no_unit ? units.back() : units[unit]);
   csv.number(placement.distances[row]);
   csv.number(unit == no_unit || map.clusters.empty() ? missing_value : map.clusters[unit]);
   csv.number(placement.misfits.empty() ? missing_value : placement.misfits[row]);
 }
 
 void write_continuous_place(const Placement& placement, std::size_t axes, std::size_t row,
-                            CsvWriter& csv) {
+                            RowWriter& csv) {
   for (std::size_t i = row * axes; i < (row + 1) * axes; ++i) {
     csv.number(placement.places.empty() ? missing_value : placement.places[i]);
   }
 }
 
-void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
+void write_cells(const std::vector<Imputation::Cell>& cells, RowWriter& csv) {
   for (const Imputation::Cell& cell : cells) {
     const auto* const number = std::get_if<double>(&cell);
     number ? csv.number(*number) : csv.text(std::get<std::string_view>(cell));
@@ -52,43 +48,52 @@ void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
 
 }  // namespace
 
-void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
-                         Output& output, bool impute, bool header, std::size_t threads) {
-  const std::size_t axes = map.lattice.axes();
-  std::vector<std::string> names = place_columns(map.lattice);
-  std::ranges::copy(unit_columns(map.lattice), std::back_inserter(names));
-  names.insert(names.end(), {"distance", "cluster", "misfit"});
-  const auto own = static_cast<std::ptrdiff_t>(names.size());
-  std::vector<Texts> labels;
-  for (const Column* column : carried_columns(map.preparation, table)) {
-    names.push_back(column->name);
-    labels.push_back(text_of(table, *column));
+std::vector<Heading> placement_headings(const Map& map, const Table& table, bool impute) {
+  // In the order of their right to a name: a column that is itself named "unit" gives way.
+  std::vector<Heading> headings;
+  for (const std::string& name : place_columns(map.lattice)) headings.push_back({name});
+  const auto axes = std::ssize(headings);
+  for (const std::string& name : unit_columns(map.lattice)) {
+    headings.push_back({name, name == "unit" ? CellType::whole : CellType::real});
   }
-  const auto before_features = static_cast<std::ptrdiff_t>(names.size());
-  std::optional<Imputation> imputation;
+  headings.insert(headings.end(), {{"distance"}, {"cluster", CellType::whole}, {"misfit"}});
+  const auto own = std::ssize(headings);
+  for (const Column* column : carried_columns(map.preparation, table)) {
+    headings.push_back({column->name, cell_type_of(*column)});
+  }
+  const auto before_features = std::ssize(headings);
   if (impute) {
-    for (const auto& column : imputation.emplace(map, table).columns()) {
-      names.push_back(column.name);
+    for (const FeatureColumn& column : feature_columns_of(map.preparation)) {
+      headings.push_back({column.name, column.is_categorical ? CellType::text : CellType::real});
     }
   }
-  // A column that is itself named "unit" gives way.
-  names = made_unique(std::move(names));
-  std::rotate(names.begin(), names.begin() + own, names.begin() + before_features);
-  const auto places = names.begin() + (before_features - own);
-  std::rotate(places, places + static_cast<std::ptrdiff_t>(axes), names.end());
-
-  if (header) {
-    CsvWriter csv(output);
-    for (const std::string& name : names) csv.text(name);
-    csv.end_row();
+  std::vector<std::string> names(headings.size());
+  std::ranges::transform(headings, names.begin(), &Heading::name);
+  for (auto heading = headings.begin(); std::string & name : made_unique(std::move(names))) {
+    heading++->name = std::move(name);
   }
-  std::size_t row_bytes = 16 * names.size();
+  std::rotate(headings.begin(), headings.begin() + own, headings.begin() + before_features);
+  const auto places = headings.begin() + (before_features - own);
+  std::rotate(places, places + axes, headings.end());
+  return headings;
+}
+
+void write_placement(const Map& map, const Table& table, const Placement& placement, bool impute,
+                     std::size_t threads, TableWriter& writer) {
+  const std::size_t axes = map.lattice.axes();
+  std::vector<Texts> labels;
+  for (const Column* column : carried_columns(map.preparation, table)) {
+    labels.push_back(text_of(table, *column));
+  }
+  std::optional<Imputation> imputation;
+  const std::size_t features = impute ? imputation.emplace(map, table).columns().size() : 0;
+  std::size_t row_bytes = 16 * (labels.size() + 2 * axes + 4 + features);
   for (const Texts& label : labels) {
     row_bytes += label.bytes() / std::max<std::size_t>(table.rows, 1);
   }
-  const std::vector<std::string> units = fields_of_units(map.lattice);
+  const std::vector<SharedCells> units = fields_of_units(map.lattice);
   std::mutex imputation_mutex;
-  const auto write_run = [&](std::size_t first, std::size_t last, CsvWriter& csv) {
+  const auto write_run = [&](std::size_t first, std::size_t last, RowWriter& csv) {
     std::vector<std::vector<Imputation::Cell>> filled;
     if (imputation) {
       const std::scoped_lock lock(imputation_mutex);
@@ -104,7 +109,7 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
       csv.end_row();
     }
   };
-  CsvWriter::write_rows(output, table.rows, row_bytes, threads, write_run);
+  writer.write(table.rows, row_bytes, threads, write_run);
 }
 
 }  // namespace tessom

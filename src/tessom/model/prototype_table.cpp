@@ -2,6 +2,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/preprocess/raw_features.h"
+#include "tessom/table/csv/csv_writer.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -22,11 +23,14 @@ std::vector<std::string> unit_columns(const Lattice& lattice) {
   return names;
 }
 
-void write_unit(const Lattice& lattice, Unit unit, CsvWriter& csv) {
-  csv.number(unit == no_unit ? missing_value : unit);
+std::vector<double> unit_cells(const Lattice& lattice, Unit unit) {
+  std::vector<double> cells(1 + lattice.axes(), missing_value);
+  if (unit == no_unit) return cells;
+  cells[0] = unit;
   for (std::size_t axis = 0; axis < lattice.axes(); ++axis) {
-    csv.number(unit == no_unit ? missing_value : lattice.coordinates(axis)[unit]);
+    cells[1 + axis] = lattice.coordinates(axis)[unit];
   }
+  return cells;
 }
 
 void write_prototypes_csv(const Map& map, Output& output) {
@@ -38,7 +42,7 @@ void write_prototypes_csv(const Map& map, Output& output) {
   csv.end_row();
   const Matrix<double> values = in_data_units(map);
   for (Unit unit = 0; unit < values.rows(); ++unit) {
-    write_unit(map.lattice, unit, csv);
+    for (const double cell : unit_cells(map.lattice, unit)) csv.number(cell);
     for (const double value : values.row(unit)) csv.number(value);
     csv.end_row();
   }

@@ -6,14 +6,13 @@
 
 #include "tessom/core/output.h"
 #include "tessom/model/map.h"
-#include "tessom/table/csv/csv_writer.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
 
 // unit, grid_x, grid_y and perhaps grid_z. They are empty for `no_unit`.
 std::vector<std::string> unit_columns(const Lattice& lattice);
-void write_unit(const Lattice& lattice, Unit unit, CsvWriter& csv);
+std::vector<double> unit_cells(const Lattice& lattice, Unit unit);
 
 // Those columns, and then the features.
 void write_prototypes_csv(const Map& map, Output& output);

@@ -51,7 +51,9 @@ Group reading_group(ReadOptions& options) {
     for (const std::string& word : split(value.text, ',')) options.missing.push_back(word);
   };
   return {"Reading (each is worked out from the file unless it is given)",
-          {{"delimiter", Type::text, "A character, or comma, semicolon, tab, bar or space", "",
+          {{"sheet", Type::text, "The name of a workbook's sheet", "",
+            [&](const Value& value) { options.sheet = value.text; }},
+           {"delimiter", Type::text, "A character, or comma, semicolon, tab, bar or space", "",
             [&](const Value& value) { options.delimiter = parse_delimiter(value.text); }},
            {"decimal", Type::choice, "The decimal mark: point or comma", "", take_decimal},
            {"encoding", Type::choice, "Such as utf-8, utf-16, windows-1252 or shift_jis", "",

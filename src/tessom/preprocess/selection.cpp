@@ -233,6 +233,16 @@ std::vector<std::string> Selection::spelled(bool with_labels) const {
   return names;
 }
 
+ColumnsInUse Selection::in_use() const {
+  ColumnsInUse use = {.named = features, .ignored = ignore};
+  if (!features.empty()) use.others = ColumnsInUse::Others::none;
+  for (const auto* list : {&categorical, &labels, &ids}) {
+    use.named.insert(use.named.end(), list->begin(), list->end());
+  }
+  if (weights) use.named.push_back(*weights);
+  return use;
+}
+
 CategoryNames distinct_categories(const Table& table, const Column& column) {
   const Texts cells = categories_of(table, column);
   std::set<std::string_view> distinct;

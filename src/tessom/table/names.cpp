@@ -68,6 +68,17 @@ bool is_listed(std::string_view name, const std::vector<std::string>& lists) {
   });
 }
 
+ListedNames::ListedNames(const std::vector<std::string>& lists) : lists_(&lists) {
+  for (const std::string& list : lists) {
+    for (const std::string& part : split(list, ',')) parts_.insert(loose(part));
+  }
+}
+
+bool ListedNames::has(std::string_view name) const {
+  const bool has_comma = name.find(',') != std::string_view::npos;
+  return has_comma ? is_listed(name, *lists_) : parts_.contains(loose(name));
+}
+
 std::vector<std::string> made_unique(std::vector<std::string> names) {
   std::unordered_set<std::string> taken(names.begin(), names.end());
   std::unordered_map<std::string, std::size_t> uses;

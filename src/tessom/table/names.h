@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "tessom/table/table.h"
@@ -32,6 +33,18 @@ class ColumnFinder {
 
 // Whether `name` could be among the names in `lists`.
 bool is_listed(std::string_view name, const std::vector<std::string>& lists);
+
+// The same test, for many names.
+class ListedNames {
+ public:
+  explicit ListedNames(const std::vector<std::string>& lists);
+
+  bool has(std::string_view name) const;
+
+ private:
+  const std::vector<std::string>* lists_;
+  std::unordered_set<std::string> parts_;
+};
 
 // A repeated name gets a suffix: mass, mass_2, mass_3.
 std::vector<std::string> made_unique(std::vector<std::string> names);

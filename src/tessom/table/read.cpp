@@ -1,14 +1,29 @@
 #include "tessom/table/read.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/table/arrow/arrow_table.h"
 #include "tessom/table/csv/text_stream.h"
 #include "tessom/table/csv/text_table.h"
 #include "tessom/table/formats/npy.h"
+#include "tessom/table/workbook/workbook.h"
 
 namespace tessom {
 namespace {
 
 using namespace std::string_view_literals;
+
+// The formats that are known by their first bytes. Any other file is text.
+struct BinaryFormat {
+  std::string_view start;
+  Table (*read)(File file, const ReadOptions& options);
+};
+
+constexpr std::array binary_formats = {
+    BinaryFormat{npy_magic, read_npy},
+    BinaryFormat{"PK\3\4", read_workbook},
+    BinaryFormat{"PAR1\x15", read_parquet},
+    BinaryFormat{"ARROW1\0"sv, read_feather},
+};
 
 struct Signature {
   std::string_view start;
@@ -19,19 +34,16 @@ constexpr std::string_view other_packing = "a compressed file other than gzip; u
 constexpr std::string_view markup = "XML or HTML, not a table; save the table as CSV";
 constexpr std::string_view json = "JSON, not a table; save the table as CSV";
 
-constexpr std::array<Signature, 18> signatures = {{
-    {"PK\3\4",
-     "an Excel or OpenDocument workbook, or another zip archive; save the sheet as CSV, or unzip "
-     "it"},
-    {"\xD0\xCF\x11\xE0", "an Excel workbook; save the sheet as CSV"},
-    {"PAR1\x15", "a Parquet file; save it as CSV or .npy, for instance with pandas.read_parquet"},
-    {"PAR1\0"sv, "a Parquet file; save it as CSV or .npy, for instance with pandas.read_parquet"},
-    {"ARROW1", "an Arrow or Feather file; save it as CSV or .npy"},
+constexpr Signature signatures[] = {
+    {"\xD0\xCF\x11\xE0",
+     "an old Excel workbook (.xls), or one that is encrypted; save it as .xlsx with no password, "
+     "or "
+     "as CSV"},
+    {"FEA1\0"sv, "a Feather file of the first version; save it again as Feather or Parquet"},
     {"\x89HDF", "an HDF5 or NetCDF file; save the array as .npy"},
     {"SQLite format", "an SQLite database; export the table as CSV"},
     {"%PDF-", "a PDF document, not a table; save the table as CSV"},
     {"\x89TESSOM", "a tessom model, not a table; the model comes before the data"},
-    {npy_magic, "a gzipped .npy file; unpack it with gunzip"},
     {"BZh91AY", other_packing},
     {"\xFD"
      "7zXZ",
@@ -42,15 +54,26 @@ constexpr std::array<Signature, 18> signatures = {{
     {"{\"", json},
     {"[{", json},
     {"{\n", json},
-}};
+};
+
+// A CSV file may start with PAR1 too. An encrypted Parquet file has no telling byte after that.
+bool has_ends_of_parquet(const File& file) {
+  const std::string start = file.read_up_to(0, 4);
+  if ((start != "PAR1" && start != "PARE") || file.size() < 12) return false;
+  return extension_of(file.name()) == ".parquet" ||
+         file.read_up_to(file.size() - 5, 5) == '\0' + start;
+}
 
 void refuse_other_formats(std::string_view start, const std::string& name) {
   if (start.empty()) fail("it is empty");
   for (const Signature& signature : signatures) {
     if (start.starts_with(signature.start)) fail("it is {}", signature.what);
   }
+  for (const BinaryFormat& format : binary_formats) {
+    if (start.starts_with(format.start))
+      fail("it is gzipped, as only text may be; unpack it with gunzip");
+  }
   const std::string extension = unpacked_extension_of(name);
-  if (extension == ".parquet" && start.starts_with("PAR1")) fail("it is {}", signatures[2].what);
   if (extension == ".svm" || extension == ".libsvm") {
     fail("it is a sparse file of index:value pairs; save the dense rows as CSV or .npy");
   }
@@ -79,9 +102,11 @@ Table read_text(const File& file, std::string_view start, const ReadOptions& opt
 Table read_table(File file, const ReadOptions& options) {
   const std::string name = file.name();
   try {
-    if (file.read_up_to(0, npy_magic.size()) == npy_magic) {
-      return read_npy(std::move(file), options);
+    const std::string packed_start = file.read_up_to(0, 16);
+    for (const BinaryFormat& format : binary_formats) {
+      if (packed_start.starts_with(format.start)) return format.read(std::move(file), options);
     }
+    if (has_ends_of_parquet(file)) return read_parquet(std::move(file), options);
     const std::string start = first_bytes(file, 16);
     refuse_other_formats(start, name);
     return read_text(file, start, options);

@@ -109,6 +109,10 @@ void set_placements_aside(Table& table) {
 
 }  // namespace
 
+bool is_named_as_id_or_label(std::string_view name) {
+  return role_of({.name = std::string(name), .whole = WholeNumbers{}}, 0, {}) != Role::data;
+}
+
 std::uint64_t hash_of_whole(double value) {
   return scrambled(std::bit_cast<std::uint64_t>(value + 0.5));
 }

@@ -133,12 +133,18 @@ class JoinedNumbers final : public Numbers {
 
 using ColumnsByPart = std::vector<std::vector<const Column*>>;
 
+// As a column that no file read.
+bool has_no_cells(const ColumnsByPart& columns, std::size_t k) {
+  return std::ranges::none_of(
+      columns, [&](const auto& own) { return own[k]->slot || !own[k]->text.empty(); });
+}
+
 // A numeric column has a slot unless some part has a problem with it, or words in it.
 void assign_slots(const std::vector<Table>& parts, const ColumnsByPart& columns, Table& whole) {
   std::size_t slots = 0;
   for (std::size_t k = 0; k < whole.columns.size(); ++k) {
     Column& column = whole.columns[k];
-    bool has_numbers = column.problem.empty();
+    bool has_numbers = column.problem.empty() && !has_no_cells(columns, k);
     for (std::size_t i = 0; i < parts.size() && has_numbers; ++i) {
       const Column& own = *columns[i][k];
       has_numbers = own.problem.empty() && (own.slot || own.kind == ColumnKind::empty);
@@ -156,6 +162,7 @@ void join_text(const std::vector<Table>& parts, const ColumnsByPart& columns, st
                Table& whole) {
   std::vector<std::size_t> spelled;
   for (std::size_t k = 0; k < whole.columns.size(); ++k) {
+    if (has_no_cells(columns, k)) continue;
     const auto has_text = [&](const auto& own) { return !own[k]->text.empty(); };
     if (!whole.columns[k].slot || std::ranges::any_of(columns, has_text)) spelled.push_back(k);
   }

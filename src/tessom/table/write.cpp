@@ -6,9 +6,9 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
-#include "tessom/table/csv/csv_writer.h"
 #include "tessom/table/formats/npy.h"
 #include "tessom/table/names.h"
+#include "tessom/table/table_writer.h"
 
 namespace tessom {
 namespace {
@@ -46,17 +46,24 @@ void for_each_data_row(const Table& table, const Parts& parts, const Visit& visi
   });
 }
 
-void write_csv(const Table& table, Output& output) {
-  CsvWriter csv(output);
-  for (const Column& column : table.columns) csv.text(column.name);
-  csv.end_row();
-  for_each_row(*table.numbers, 0, table.rows, [&](std::size_t row, std::span<const double> all) {
-    for (const Column& column : table.columns) {
-      const bool is_number = column.slot && column.text.empty();
-      is_number ? csv.number(all[*column.slot]) : csv.text(column.text[row]);
-    }
-    csv.end_row();
+void write_columns(const Table& table, std::string_view format, FileKind kind, Output& output) {
+  TableToWrite shape = {.headings = {}, .rows = table.rows, .kind = kind};
+  std::size_t row_bytes = 0;
+  for (const Column& column : table.columns) {
+    shape.headings.push_back({column.name, cell_type_of(column)});
+    row_bytes += 16 + column.text.bytes() / std::max<std::size_t>(table.rows, 1);
+  }
+  const std::unique_ptr<TableWriter> writer = table_writer(format, shape, output);
+  writer->write(table.rows, row_bytes, 1, [&](std::size_t first, std::size_t last, RowWriter& out) {
+    for_each_row(*table.numbers, first, last, [&](std::size_t row, std::span<const double> all) {
+      for (const Column& column : table.columns) {
+        const bool is_number = column.slot && column.text.empty();
+        is_number ? out.number(all[*column.slot]) : out.text(column.text[row]);
+      }
+      out.end_row();
+    });
   });
+  writer->finish();
 }
 
 void write_array(const Table& table, const Parts& parts, Output& output) {
@@ -104,12 +111,13 @@ std::string names_in_line(std::vector<std::string> names, std::string_view separ
 
 }  // namespace
 
-std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path) {
+std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path,
+                                     FileKind kind) {
   const std::string format = extension_of(path);
   Parts parts = parts_of(table);
-  Output output(path, FileKind::table);
-  if (format == ".csv" || format.empty()) {
-    write_csv(table, output);
+  Output output(path, kind);
+  if (format == ".csv" || format.empty() || is_typed_format(format)) {
+    write_columns(table, format, kind, output);
   } else if (format == ".npy") {
     write_array(table, parts, output);
   } else if (format == ".dat") {
@@ -117,7 +125,8 @@ std::vector<std::string> write_table(const Table& table, const std::filesystem::
   } else if (format == ".lrn") {
     write_lrn(table, parts, output);
   } else {
-    fail("cannot write a table as {}; choose .csv, .npy, .dat or .lrn", quote(format));
+    fail("cannot write a table as {}; choose .csv, .xlsx, .parquet, .npy, .dat or .lrn",
+         quote(format));
   }
   output.commit();
   const auto key = std::ranges::find_if(table.columns, &Column::is_key);

@@ -95,15 +95,15 @@ void CsvWriter::number(double value) {
   text_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
 }
 
-std::string CsvWriter::text_of_fields(const std::function<void(CsvWriter& csv)>& write) {
+std::string CsvWriter::text_of_numbers(std::span<const double> values) {
   CsvWriter csv;
-  write(csv);
+  for (const double value : values) csv.number(value);
   return std::move(csv.text_);
 }
 
-void CsvWriter::fields(std::string_view made) {
+void CsvWriter::numbers(const SharedCells& cells) {
   start_field();
-  text_ += made;
+  text_ += cells.as_csv;
 }
 
 void CsvWriter::end_row() {

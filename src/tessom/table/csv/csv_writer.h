@@ -2,35 +2,34 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "tessom/core/output.h"
+#include "tessom/table/table_writer.h"
 
 namespace tessom {
 
-class CsvWriter {
+class CsvWriter final : public RowWriter {
  public:
   explicit CsvWriter(Output& output) : output_(&output) {}
 
   // Calls `write(first, last, csv)` for runs of the rows on several threads, and keeps their order.
   // A row takes about `row_bytes`.
-  using RunWriter = std::function<void(std::size_t first, std::size_t last, CsvWriter& csv)>;
   static void write_rows(Output& output, std::size_t rows, std::size_t row_bytes,
                          std::size_t threads, const RunWriter& write);
 
   // Text that a spreadsheet would run as a formula gets an apostrophe in front.
-  void text(std::string_view value);
+  void text(std::string_view value) override;
 
   // In the fewest digits that read back exactly. A missing value is an empty field.
-  void number(double value);
+  void number(double value) override;
 
-  // Fields that many rows share are made into text once, and then added to each.
-  static std::string text_of_fields(const std::function<void(CsvWriter& csv)>& write);
-  void fields(std::string_view made);
+  static std::string text_of_numbers(std::span<const double> values);
+  void numbers(const SharedCells& cells) override;
 
-  void end_row();
+  void end_row() override;
 
  private:
   CsvWriter() = default;

@@ -1,0 +1,14 @@
+// The libraries that only some formats need are linked to modules, in modules/. A module is loaded
+// when such a file is met, so other jobs start no slower, and a build may lack it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tessom {
+
+// The object that the module exports as `tessom_module`. It stays loaded. If it cannot be loaded,
+// the error ends in `advice`.
+const void* load_module(const std::string& name, std::string_view advice);
+
+}  // namespace tessom
