@@ -51,20 +51,21 @@ void run_summarize(const Parse& parse) {
   ClusterInput clusters;
   std::vector<std::string> names;
   bool as_json = false;
-  parse({{"Options",
-          {model.argument(), data.arguments(),
-           path_option("output", "A file for the table. Default: CSV on standard output", output),
-           by_option(options.grouping, "A column that groups the rows"),
-           time_option(options.grouping,
-                       "A column that orders the rows, to count the moves from each to the next"),
-           subject_option(options.grouping),
-           path_option("moves", "With ⟦time⟧: a file for the subjects that changed cluster", moves),
-           flag("units", "A row for each unit, and not for each cluster", options.of_units),
-           cluster_names_option(names),
-           clusters_option(clusters.count, "the model's, or auto if it has none"),
-           min_cluster_option(clusters.least_rows), json_option(as_json),
-           threads_option(data.options.threads)}},
-         reading_group(data.options)});
+  parse(
+      {{"Options",
+        {model.argument(), data.arguments(),
+         path_option("output", ".csv, .xlsx or .parquet. Default: CSV on standard output", output),
+         by_option(options.grouping, "A column that groups the rows"),
+         time_option(options.grouping,
+                     "A column that orders the rows, to count the moves from each to the next"),
+         subject_option(options.grouping),
+         path_option("moves", "With ⟦time⟧: a file for the subjects that changed cluster", moves),
+         flag("units", "A row for each unit, and not for each cluster", options.of_units),
+         cluster_names_option(names),
+         clusters_option(clusters.count, "the model's, or auto if it has none"),
+         min_cluster_option(clusters.least_rows), json_option(as_json),
+         threads_option(data.options.threads)}},
+       reading_group(data.options)});
 
   const bool writes_table = output != "-" || !as_json;
   std::vector<std::filesystem::path> inputs = data.paths();
@@ -89,11 +90,11 @@ void run_summarize(const Parse& parse) {
   print_notes(summary.notes);
   if (!moves.empty()) {
     if (!summary.moves) fail("--moves needs clusters, and subjects, which --id gives");
-    write_table(*summary.moves, moves, FileKind::results);
+    print_notes(write_table(*summary.moves, moves, FileKind::results));
     print_written(moves, false);
   }
   if (writes_table) {
-    write_table(summary.table, output, FileKind::results);
+    print_notes(write_table(summary.table, output, FileKind::results));
     print_written(output, false);
   }
   if (!as_json) return;

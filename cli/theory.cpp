@@ -16,11 +16,12 @@ void run_theory(const Parse& parse) {
   const Names all = experiment_names();
   const Option argument = {"EXPERIMENT", Type::choice, joined({all.begin(), all.end()}), "",
                            [&](const Value& value) { experiment = value.text; }};
-  parse({{"Options",
-          {required(argument),
-           path_option("output", "An .svg figure, or - to print only that", output),
-           json_option(as_json)}},
-         experiment_group(options)});
+  parse(
+      {{"Options",
+        {required(argument),
+         path_option("output", "An .svg, .png or .pdf figure, or - to print only its SVG", output),
+         json_option(as_json)}},
+       experiment_group(options)});
 
   if (!output.empty()) check_figure_output(output, {}, as_json);
   const ExperimentResult result = [&] {

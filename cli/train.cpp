@@ -183,6 +183,10 @@ void run_train(const Parse& parse) {
   options.min_cluster = clusters.least_rows;
 
   data.options.spelled = options.columns.spelled(!outputs.report.empty());
+  // A report and the methods for categories show columns that are no features.
+  const bool shows_others =
+      !outputs.report.empty() || !grouping.by.empty() || !grouping.time.empty();
+  if (!shows_others && !options.method) data.options.in_use = options.columns.in_use();
   const Resources resources = {data.memory(), outputs.checkpoint};
   Table own = data.read();
   const auto& group = process_group();

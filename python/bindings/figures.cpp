@@ -51,13 +51,23 @@ nb::tuple report_of(const Map& map, const Table& table, std::optional<std::strin
                         made.labels);
 }
 
+// With the places of its columns of whole numbers.
+nb::tuple typed_table(const Table& table) {
+  std::vector<std::size_t> whole;
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    if (table.columns[i].whole) whole.push_back(i);
+  }
+  return nb::make_tuple(table, whole);
+}
+
 nb::tuple summary_tables(const Map& map, const Table& table, const GroupingNames& grouping,
                          bool of_units, std::size_t threads) {
   const ClusterSummary summary = without_gil([&] {
     return summarize(map, table, {grouping_of(grouping), of_units, threads});
   });
   warn(summary.notes);
-  return nb::make_tuple(summary.table, summary.whole_columns, summary.moves);
+  return nb::make_tuple(typed_table(summary.table),
+                        summary.moves ? nb::object(typed_table(*summary.moves)) : nb::none());
 }
 
 Map with_cluster_names(Map map, const std::vector<std::string>& lists) {

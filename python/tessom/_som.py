@@ -23,7 +23,7 @@ from ._inputs import CLASSES, is_file, layout_of, placed_table, training_table
 from ._messages import Error, Progress, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
 from ._settings import REGIONS, Settings, listed, threads_for
-from ._summary import ClusterNames, Grouping, as_columns_of, with_names
+from ._summary import ClusterNames, Grouping, TypedTable, as_columns_of, with_names
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -301,14 +301,14 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         column's name, or a value for each row. `cluster_names` is a dictionary or a list.
         """
         grouping = Grouping(by=by, time=time, id=id)
-        return as_columns_of(X, *self._summarized(X, grouping, units, cluster_names)[:2])
+        return as_columns_of(X, *self._summarized(X, grouping, units, cluster_names)[0])
 
     def moves(self, X: Any, time: Any, id: Any = None, *, cluster_names: ClusterNames = None) -> Any:
         """The subjects whose last cluster is not their first, as a table like `summary`'s."""
-        moves = self._summarized(X, Grouping(time=time, id=id), False, cluster_names)[2]
+        moves = self._summarized(X, Grouping(time=time, id=id), False, cluster_names)[1]
         if moves is None:
             raise Error("`moves` needs a `time`, and subjects, which `id` gives")
-        return as_columns_of(X, moves, [moves.names().index(name) for name in ("from", "to")])
+        return as_columns_of(X, *moves)
 
     def save(self, path: FilePath) -> None:
         """Writes the command line's model file."""
@@ -364,7 +364,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def _table(self, X: Any, sample_weight: Any = None, labels: bool = False) -> _core.Table:
         self._require_fitted()
-        return placed_table(X, self._map, self._layout, sample_weight, labels, self._threads())
+        return placed_table(X, self._map, self._layout, sample_weight, labels, self._threads(), sheet=self.sheet)
 
     def _labelled_table(
         self, X: Any, label: Any, sample_weight: Any = None, further: dict[str, Any] | None = None
@@ -374,11 +374,12 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if label is not None and not isinstance(label, str):
             further, label = {**(further or {}), CLASSES: label}, CLASSES
         threads = self._threads()
-        return placed_table(X, self._map, self._layout, sample_weight, True, threads, further), label
+        given = (sample_weight, True, threads, further, self.sheet)
+        return placed_table(X, self._map, self._layout, *given), label
 
     def _summarized(
         self, X: Any, grouping: Grouping, units: bool, names: ClusterNames
-    ) -> tuple[_core.Table, list[int], _core.Table | None]:
+    ) -> tuple[TypedTable, TypedTable | None]:
         table = self._labelled_table(X, None, further=grouping.further)[0]
         trained = with_names(self._map if units else self._clustered_map(table), names)
         return _core.summarize(trained, table, grouping.columns, units, self._threads())
@@ -394,7 +395,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     ) -> Iterator[tuple[_core.Job, Progress | None]]:
         """`names` are the table's columns, or None to go on with the map that there is."""
         parameters = self._options()
-        del parameters["verbose"]
+        del parameters["verbose"], parameters["sheet"]
         if names is None:
             parameters = {name: parameters[name] for name in ("clusters", "min_cluster", "n_jobs")}
         if is_weighted:
@@ -409,8 +410,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
         self._checked_output()
-        ignored, spelled = listed(self.ignore), listed(self.categorical)
-        table, names = training_table(X, sample_weight, ignored, spelled, self._threads())
+        table, names = training_table(X, self._options(), sample_weight, self._threads())
         with self._training(names, sample_weight is not None) as (job, progress):
             fit = _core.fit(table, job, progress)
         self._adopt(fit.map(), names)

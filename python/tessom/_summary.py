@@ -11,6 +11,7 @@ from ._files import Table
 from ._frames import Frame, is_frame
 
 ClusterNames = Mapping[int, str] | Sequence[str] | str | None
+TypedTable = tuple[_core.Table, list[int]]  # With the places of its columns of whole numbers.
 
 
 def with_names(trained: _core.Map, names: ClusterNames) -> _core.Map:

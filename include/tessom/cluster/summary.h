@@ -22,8 +22,8 @@ struct ClusterSummary {
   // A row for each group and cluster, or unit. The columns are the group, `cluster` or `unit`,
   // `rows`, `percent` of the group, `cluster_name`, each feature's median or a category's share,
   // and with a time, `to_0`, `to_1` and so on: how many of the rows are followed by one there.
+  // Those of counts and indices are marked as `whole`.
   Table table;
-  std::vector<std::size_t> whole_columns = {};  // Those of counts and indices.
 
   // With a time: the steps from each cluster, or unit, to each.
   Matrix<std::size_t> transitions = {};

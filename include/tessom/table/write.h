@@ -1,4 +1,5 @@
-// Writes a table as clean CSV, as .npy, or as a data file of SOM_PAK (.dat) or ESOM (.lrn).
+// Writes a table as clean CSV, a workbook, Parquet, .npy, or a data file of SOM_PAK (.dat) or ESOM
+// (.lrn).
 #pragma once
 
 #include <filesystem>
@@ -12,7 +13,8 @@
 
 namespace tessom {
 
-// The extension chooses the format. Returns notes on what that format cannot hold.
+// The extension chooses the format. Returns notes on what that format cannot hold. A table of the
+// kind `results` never replaces one of data.
 std::vector<std::string> write_table(const Table& table, const std::filesystem::path& path,
                                      FileKind kind = FileKind::table);
 

@@ -45,10 +45,13 @@ class ColumnsSoFar {
     arrays_.names.push_back(name);
   }
 
-  const std::vector<std::size_t>& whole() const { return whole_; }
-
   Table table() && {
-    if (arrays_.rows > 0) return table_of(std::move(arrays_));
+    if (arrays_.rows > 0) {
+      Table made = table_of(std::move(arrays_));
+      for (Column& column : made.columns) column.whole.reset();
+      for (const std::size_t column : whole_) made.columns[column].whole.emplace();
+      return made;
+    }
     Table empty = {.source = arrays_.source, .numbers = std::make_shared<StoredNumbers>(0)};
     for (const std::string& name : made_unique(arrays_.names)) empty.columns.push_back({name});
     return empty;
@@ -204,7 +207,6 @@ ClusterSummary summarize(const Map& map, const Table& table, const SummaryOption
       summary.moves = moves_table(map, placement, *tracks);
     }
   }
-  summary.whole_columns = columns.whole();
   summary.table = std::move(columns).table();
   return summary;
 }

@@ -2,7 +2,6 @@
 // PDF. Linking Cairo and Pango would load forty libraries at every start.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -11,13 +10,14 @@ namespace tessom {
 struct Rendering {
   std::string_view svg;  // As an Svg writes it.
   bool as_pdf = false;
-  std::string font_folder = {};  // Its fonts join the system's. It need not exist.
 
   std::string bytes = {};
   std::string error = {};
   std::string text_without_font = {};  // The first that has a letter which no font has.
 };
 
-}  // namespace tessom
+struct Renderer {
+  void (*render)(Rendering& rendering);
+};
 
-extern "C" void tessom_render(tessom::Rendering* rendering);
+}  // namespace tessom

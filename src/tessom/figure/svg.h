@@ -1,5 +1,5 @@
 // An SVG picture, built up shape by shape. All text passes through one escape. A new element or
-// attribute must also be taught to renderer/renderer.cpp, which makes PNG and PDF of it.
+// attribute must also be taught to modules/renderer.cpp, which makes PNG and PDF of it.
 #pragma once
 
 #include <array>

@@ -57,7 +57,7 @@ bool fits_in_tile(const Typesetting& setting, double radius) {
 }
 
 std::optional<Typesetting> set_at_size(const TileText& text, double size, double radius,
-                                   Words words = Words::stay_whole) {
+                                       Words words = Words::stay_whole) {
   for (const double share : {1.92, 1.6, 1.25}) {
     Typesetting setting = set_in_width(text, size, share * radius, words);
     if (fits_in_tile(setting, radius)) return setting;

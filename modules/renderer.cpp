@@ -3,18 +3,19 @@
 #include "tessom/figure/renderer.h"
 
 #include <cairo-pdf.h>
+#include <dlfcn.h>
 #include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <numbers>
 #include <utility>
-#include <vector>
 
 namespace tessom {
 namespace {
@@ -250,16 +251,20 @@ class Canvas {
   bool has_title_ = false;
 };
 
-void add_fonts(const std::string& folder) {
-  if (g_file_test(folder.c_str(), G_FILE_TEST_IS_DIR) == 0) return;
-  std::vector<FcChar8> name(folder.begin(), folder.end());
-  name.push_back(0);
-  FcConfigAppFontAddDir(nullptr, name.data());
+// The wheel has a font beside this module, for a system that has none.
+void add_own_fonts() {
+  Dl_info info = {};
+  if (dladdr(&png_scale, &info) == 0) return;
+  const std::filesystem::path folder =
+      std::filesystem::path(info.dli_fname).parent_path() / "fonts";
+  std::error_code missing;
+  if (!std::filesystem::is_directory(folder, missing)) return;
+  FcConfigAppFontAddDir(nullptr, reinterpret_cast<const FcChar8*>(folder.c_str()));
 }
 
 void render(Rendering& rendering) {
   static std::once_flag once;
-  std::call_once(once, add_fonts, rendering.font_folder);
+  std::call_once(once, add_own_fonts);
   const GMarkupParser calls = {
       [](GMarkupParseContext*, const char* element, const char** names, const char** values,
          void* canvas, GError**) { static_cast<Canvas*>(canvas)->open(element, names, values); },
@@ -283,9 +288,9 @@ void render(Rendering& rendering) {
   g_error_free(error);
 }
 
+constexpr Renderer cairo_renderer = {render};
+
 }  // namespace
 }  // namespace tessom
 
-void tessom_render(tessom::Rendering* rendering) {
-  tessom::render(*rendering);
-}
+extern "C" [[gnu::visibility("default")]] const void* const tessom_module = &tessom::cairo_renderer;
