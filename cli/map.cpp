@@ -1,8 +1,9 @@
 #include "command.h"
-#include "inputs.h"
+#include "grouping_input.h"
 #include "json_output.h"
 #include "print.h"
 #include "tessom/api/within_memory.h"
+#include "tessom/cluster/names.h"
 #include "tessom/core/fail.h"
 #include "tessom/model/imputation.h"
 #include "tessom/table/names.h"
@@ -26,6 +27,10 @@ JsonObject json_of(const Map& map, const Table& table, const Placement& placemen
   }
   json["unit"] = std::move(units);
   json["distance"] = placement.distances;
+  for (std::size_t row = 0; !map.cluster_names.empty() && row < table.rows; ++row) {
+    const JsonObject& own = clusters[row];
+    json["cluster_name"].push_back(own.is_null() ? own : JsonObject(map.cluster_names[own]));
+  }
   json["cluster"] = std::move(clusters);
   json["misfit"] =
       placement.misfits.empty() ? std::vector(table.rows, missing_value) : placement.misfits;
@@ -77,15 +82,19 @@ void run_map(const Parse& parse) {
   std::filesystem::path output = "-";
   std::vector<std::string> labels;
   ClusterInput clusters;
+  std::vector<std::string> names;
   bool impute = false;
   bool as_json = false;
   parse({{"Options",
           {model.argument(), data.arguments(),
-           path_option("output", "A CSV file, or ESOM's .bm. Default: standard output", output),
+           path_option("output",
+                       ".csv, .xlsx, .parquet, or ESOM's .bm. Default: CSV on standard output",
+                       output),
            columns_option("label", "Further columns to carry into the output", labels),
            flag("impute",
                 "Add the features, with each missing value filled from the best-matching unit",
                 impute),
+           cluster_names_option(names),
            clusters_option(clusters.count, "the model's. Others are found from these rows"),
            min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads), memory_option(data.memory_given)}},
@@ -97,7 +106,8 @@ void run_map(const Parse& parse) {
   if (!prints_rows) check_output(output, FileKind::results, inputs, as_json);
   Map map = model.read();
   data.options.spelled = labels;
-  const Table table = data.read_for(map);
+  data.options.in_use = columns_to_place(map.preparation);
+  const Table table = read_grouped(data, map);
   for (const std::size_t column : ColumnFinder(table).find_all(labels, "--label")) {
     map.preparation.labels.push_back(table.columns[column].name);
   }
@@ -106,6 +116,7 @@ void run_map(const Parse& parse) {
       clusters.is_given() || !map.usual ? subsample(map, table, data.memory()) : std::nullopt;
   const Table& rows = sample ? *sample : table;
   if (clusters.is_given()) print_notes(clusters.find(map, rows, table.rows, threads));
+  name_clusters(map, names);
   map.preparation.weights.reset();  // They have no bearing on a row's unit.
   if (extension_of(output) != ".bm") print_notes(supply_outlier_baseline(map, rows, threads));
   if (prints_rows) return print_rows(map, table, data, impute);
@@ -118,7 +129,7 @@ void run_map(const Parse& parse) {
 const Command map_command = {
     "map", "Find each row's unit, place and cluster on a map, and how unusual the row is",
     "  tessom map countries.som countries.csv -o units.csv\n"
-    "  tessom map countries.som countries.csv --impute -o filled.csv",
+    "  tessom map countries.som countries.csv --impute -o filled.xlsx",
     run_map};
 
 }  // namespace tessom::cli

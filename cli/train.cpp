@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "command.h"
-#include "inputs.h"
+#include "grouping_input.h"
 #include "json_output.h"
 #include "print.h"
 #include "process_group.h"
@@ -54,7 +54,10 @@ void say_choices(const Fit& fit) {
       fmt::format("{}, scale {}: {}", preparation.features.size(), name_of(preparation.scaling),
                   abridged(preparation.feature_names(), 5)));
   say("layers", describe(preparation.layers));
-  if (fit.map.target) say("target", target_text(*fit.map.target));
+  if (fit.map.target) {
+    say("target", target_text(*fit.map.target));
+    say("heaviest", heaviest_columns(preparation));
+  }
   say("softened", abridged(preparation.softened_columns(), 40));
   if (fit.map.categories) say("method", name_of(fit.map.categories->method));
   say("ids", abridged(preparation.ids));
@@ -155,10 +158,12 @@ void check_job(const FitOptions& options, const Outputs& outputs,
 }
 
 // Of all the rows, or of a sample if they do not fit.
-Report report_on(const Fit& fit, const Table& table, const DataInput& data,
+Report report_on(const Fit& fit, Table& table, const DataInput& data, const Grouping& grouping,
                  const std::filesystem::path& path) {
+  name_files(table, data, grouping);
   std::vector<std::string> notes = fit.notes;
   const std::optional<Table> sample = subsample(fit.map, table, data.memory());
+  if (sample && !grouping.time.empty()) fail("--time needs all the rows, which exceed --memory");
   if (sample) {
     notes.push_back(
         fmt::format("the report is of a sample of {} of the {} rows, to fit in --memory",
@@ -166,7 +171,7 @@ Report report_on(const Fit& fit, const Table& table, const DataInput& data,
     print_notes({notes.back()});
   }
   return write_report(fit.map, sample ? *sample : table, path,
-                      report_options(notes, data.options.threads));
+                      report_options(notes, data.options.threads, grouping));
 }
 
 void run_train(const Parse& parse) {
@@ -174,11 +179,14 @@ void run_train(const Parse& parse) {
   FitArguments arguments;
   Outputs outputs;
   ClusterOptions clusters;
+  Grouping grouping;
   bool as_json = false;
   std::vector<Group> all = {
       {"Options",
        {data.arguments(), path_option("output", "The model", outputs.model),
         path_option("report", "An HTML page that explains the map", outputs.report),
+        by_option(grouping, "For the report: a column that groups the rows, and is no feature"),
+        time_option(grouping, "For the report: a column that orders the rows, and is no feature"),
         clusters_option(clusters.count, "auto"), min_cluster_option(clusters.least_rows),
         json_option(as_json), threads_option(data.options.threads),
         memory_option(data.memory_given), checkpoint_option(outputs.checkpoint)}}};
@@ -197,14 +205,19 @@ void run_train(const Parse& parse) {
   options.min_cluster = clusters.least_rows;
 
   data.options.spelled = options.columns.spelled(!outputs.report.empty());
+  // A report and the methods for categories show columns that are no features.
+  const bool shows_others =
+      !outputs.report.empty() || !grouping.by.empty() || !grouping.time.empty();
+  if (!shows_others && !options.method) data.options.in_use = options.columns.in_use();
   const Resources resources = {data.memory(), outputs.checkpoint};
-  const Table own = data.read();
+  Table own = data.read();
   const auto& group = process_group();
   const auto shares =
       group ? group->shares(own, {group->rank(), resources.memory, data.options.threads}) : nullptr;
   // In a process group, a table with no cells describes the rows of all.
   const Table schema = shares ? schema_of(*shares) : Table();
   const Table& table = shares ? schema : own;
+  set_aside(grouping, table, options.columns);
   print_notes(schema.notes);
   say("read", read_text(table));
   say("as", guesses_text(table));
@@ -221,8 +234,9 @@ void run_train(const Parse& parse) {
       outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());
   JsonObject json = json_of(table, fit);
   if (!outputs.report.empty()) {
-    const Report made = report_on(fit, own, data, outputs.report);
+    const Report made = report_on(fit, own, data, grouping, outputs.report);
     announce(made, outputs.report);
+    if (!grouping.time.empty()) print_notes(made.notes);
     add_stability(made, json);
   }
   as_json ? print_json(json) : print_result(error_lines(fit.errors) + item_lines(fit.map));
@@ -234,6 +248,7 @@ const Command train_command = {
     "train", "Train a map on a table",
     "  tessom train countries.csv --report countries.html\n"
     "  tessom train countries.csv -o countries.som\n"
+    "  tessom train 2000.csv 2019.csv --time file --report moved.html\n"
     "  tessom train survey.csv --method kdisj --report survey.html\n"
     "  tessom train countries.csv --log gdp --lattice cairo --size 12x8 -o cairo.som",
     run_train};

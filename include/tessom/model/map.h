@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "tessom/core/matrix.h"
@@ -40,6 +41,7 @@ struct Map {
   std::optional<OutlierBaseline> usual = {};
   std::optional<Categories> categories = {};
   std::optional<Target> target = {};
+  std::vector<std::string> cluster_names = {};  // Empty until name_clusters(). Not saved.
 
   RowMetric row_metric() const { return preparation.row_metric(training.metric); }
   PointsView points() const { return {prototypes, exact_prototypes}; }

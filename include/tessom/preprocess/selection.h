@@ -9,6 +9,7 @@
 
 #include "tessom/preprocess/preparation.h"
 #include "tessom/preprocess/target_type.h"
+#include "tessom/table/read.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
@@ -50,6 +51,8 @@ struct Selection {
   bool has_transforms() const { return !log.empty() || !asinh.empty(); }
   // The columns whose spelling matters, for ReadOptions::spelled.
   std::vector<std::string> spelled(bool with_labels = false) const;
+  // For ReadOptions::in_use.
+  ColumnsInUse in_use() const;
 };
 
 // A preparation that is yet to be scaled. Adds a note for a column that it leaves out.

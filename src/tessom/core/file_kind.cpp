@@ -21,15 +21,14 @@ struct KindOfFile {
 constexpr std::array<KindOfFile, 9> kinds_of_file = {{
     {"a model", ".som "},
     {"a checkpoint", ".ckpt "},
-    {"a figure", ".svg "},
+    {"a figure", ".svg .png .pdf "},
     {"a report", ".html .htm "},
     {"JSON", ".geojson .json "},
     {"a NumPy array", ".npy "},
     {"a table", ".csv .tsv .txt .tab .data .dat .arff .lrn .cod .wts .umx .bm "},
     {"a table of results", ".csv "},
     {"a file of another kind",
-     ".gz .zip .xlsx .xls .ods .parquet .feather .npz .fcs .nc .shp .shx .dbf .prj .wkt .png "
-     ".pdf "},
+     ".gz .zip .xlsx .xls .ods .parquet .feather .npz .fcs .nc .shp .shx .dbf .prj .wkt "},
 }};
 
 const KindOfFile& about(FileKind kind) {
@@ -49,6 +48,7 @@ std::optional<FileKind> kind_by_content(std::string_view start) {
   if (start.starts_with("\x89TESSOM")) return FileKind::model;
   if (start.starts_with("\x89TSCKPT")) return FileKind::checkpoint;
   if (start.starts_with("\x93NUMPY")) return FileKind::array;
+  if (start.starts_with("\x89PNG") || start.starts_with("%PDF")) return FileKind::figure;
   const std::string text = folded(start);
   if (text.starts_with("<!doctype html") || text.starts_with("<html")) return FileKind::report;
   if (text.starts_with('<') && text.find("<svg") != std::string::npos) return FileKind::figure;
@@ -57,13 +57,32 @@ std::optional<FileKind> kind_by_content(std::string_view start) {
     return text.find("polygon\"") == std::string::npos ? FileKind::json : FileKind::other;
   }
   if (text.find('\0') != std::string::npos) return FileKind::other;
-  if (text.find("unit,grid_x") != std::string::npos) return FileKind::results;
+  for (const char* heading : {"unit,grid_x", "cluster,rows,percent", "unit,rows,percent",
+                              "first_time,last_time,from,to"}) {
+    if (text.find(heading) != std::string::npos) return FileKind::results;
+  }
   if (text.find_first_of("\r\n") == std::string::npos && text.size() < 100) return std::nullopt;
   return text.find_first_of(",;\t|0123456789") == std::string::npos ? FileKind::other
                                                                     : FileKind::table;
 }
 
+// A workbook names its maker at its start, and a Parquet file in its footer. A workbook of the
+// user's own may hold more than a table.
+FileKind kind_of_typed_table(const File& file, std::string_view start) {
+  const bool is_parquet = start.starts_with("PAR1");
+  const std::uint64_t footer = file.size() - std::min<std::uint64_t>(file.size(), 1U << 16U);
+  const std::string text = is_parquet ? file.read_up_to(footer, SIZE_MAX) : std::string(start);
+  for (const FileKind kind : {FileKind::results, FileKind::table}) {
+    if (text.find(creator_of(kind)) != std::string::npos) return kind;
+  }
+  return is_parquet ? FileKind::table : FileKind::other;
+}
+
 }  // namespace
+
+std::string creator_of(FileKind kind) {
+  return fmt::format("tessom ({})", about(kind).noun);
+}
 
 bool is_known_extension(const std::string& extension) {
   return kind_by_name(extension).has_value();
@@ -73,8 +92,9 @@ void require_kind(const std::filesystem::path& path, FileKind kind) {
   const std::string extension = extension_of(path);
   const std::optional<FileKind> named = kind_by_name(extension);
   const bool is_tabular = kind == FileKind::table || kind == FileKind::results;
+  const bool is_typed = extension == ".xlsx" || extension == ".parquet";
   if (is_tabular && named >= FileKind::json) {
-    if (extension != ".csv" && extension != ".txt") kind = *named;
+    if (extension != ".csv" && extension != ".txt" && !is_typed) kind = *named;
   } else if (named && named != kind) {
     const std::string_view extensions = about(kind).extensions;
     fail("{} is the name of {}, and not {}; choose a name that ends in {}", path.string(),
@@ -83,8 +103,11 @@ void require_kind(const std::filesystem::path& path, FileKind kind) {
 
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return;
-  const std::string start = File::open(path).read_up_to(0, std::size_t{1} << 16U);
-  const std::optional<FileKind> found = kind_by_content(start);
+  const File file = File::open(path);
+  const std::string start = file.read_up_to(0, std::size_t{1} << 16U);
+  const bool holds_typed = is_typed && (start.starts_with("PK") || start.starts_with("PAR1"));
+  const std::optional<FileKind> found =
+      holds_typed ? kind_of_typed_table(file, start) : kind_by_content(start);
   const bool is_spare = start.empty() || (!found && (named || extension.empty()));
   const bool is_damaged_model = found == FileKind::other && named == FileKind::model;
   if (is_spare || is_damaged_model || found == kind) return;

@@ -261,6 +261,17 @@ void add_category_features(Feature feature, const std::vector<std::string>& cate
   }
 }
 
+ColumnsInUse Selection::in_use() const {
+  ColumnsInUse use = {.named = features, .ignored = ignore};
+  for (const LayerRequest& layer : layers) use.named.push_back(layer.columns);
+  if (names_features()) use.others = ColumnsInUse::Others::none;
+  for (const auto* list : {&categorical, &labels, &ids, &target}) {
+    use.named.insert(use.named.end(), list->begin(), list->end());
+  }
+  if (weights) use.named.push_back(*weights);
+  return use;
+}
+
 CategoryNames distinct_categories(const Table& table, const Column& column) {
   const Texts cells = categories_of(table, column);
   std::set<std::string_view> distinct;
