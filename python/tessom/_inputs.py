@@ -75,7 +75,9 @@ def training_table(
     ignored = listed(parameters.get("ignore"))
     if is_file(X):
         _refuse_weights_for_file(sample_weight)
-        spelled = _names_among(listed(parameters.get("categorical")) + listed(parameters.get("target")))
+        spelled = _names_among(
+            listed(parameters.get("categorical")) + listed(parameters.get("target"))
+        )
         only = _columns_in_use(parameters)
         table = table_in_file(X, parameters.get("sheet"), spelled, only, _names_among(ignored))
         return table, table.names()

@@ -285,6 +285,18 @@ def ranks(tessom):
     return run
 
 
+def test_ranks_give_the_same_supervised_map_of_layers(tessom, ranks, rng):
+    values = rng.uniform(size=(3, 300))
+    kinds = np.where(values[0] > values[1], "above", "below")
+    data = tessom.table("data.csv", dict(zip("abc", values, strict=True)) | {"kind": kinds})
+    for features in (["--columns=a,b,c"], ["--layer=x=a,b", "--layer=y=c:manhattan"]):
+        options = [*features, "--target=kind", "--size=5x4", "--epochs=6", "--clusters=none"]
+        tessom("train", data, *options, "-o", "expected.som")
+        ranks(2, data, *options, "-o", "ranks.som")
+        found, expected = (tessom.rows("map", name, data) for name in ("ranks.som", "expected.som"))
+        assert [row["predicted"] for row in found] == [row["predicted"] for row in expected]
+
+
 @pytest.mark.parametrize("count", [1, 2, 3])
 def test_ranks_give_the_same_map(tessom, ranks, rng, count):
     columns = survey(rng)
