@@ -14,8 +14,6 @@
 namespace tessom {
 namespace {
 
-constexpr std::size_t most_listed_classes = 30;
-
 // For each patch of linked units of one class, the largest first, the unit nearest to its middle.
 std::vector<Unit> middles_of_patches(const Lattice& lattice, const LatticeView& view,
                                      const std::vector<std::uint32_t>& classes) {
@@ -76,7 +74,7 @@ void draw_predicted_classes(Sheet& sheet, const LatticeView& view, const Map& ma
   for (std::size_t i = 0; i < target.preparation.features.size(); ++i) {
     swatches.push_back({pale_colour(i, 0.25), name(i)});
   }
-  if (swatches.size() <= most_listed_classes) sheet.add_swatches("Predicted", swatches);
+  if (swatches.size() <= group_colour_count) sheet.add_swatches("Predicted", swatches);
 }
 
 void draw_predicted_numbers(Sheet& sheet, const LatticeView& view, const Map& map) {
