@@ -100,6 +100,8 @@ struct Table {
   // Where a row is, if the rows are from other tables.
   std::function<std::string(std::size_t row)> origin = {};
   std::vector<FileRun> files = {};  // In order, if it is from read_tables().
+
+  bool is_sparse() const { return numbers && numbers->sparse() != nullptr; }
 };
 
 // "data.csv, line 7 (row 6), column 'mass'", for messages.

@@ -40,9 +40,9 @@ inline auto fields_of(RowMetric& metric) {
 
 inline auto fields_of(Preparation& preparation) {
   auto& [scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-         named_labels, has_named_features, layers] = preparation;
+         named_labels, has_named_features, layers, sparse_columns, first_index] = preparation;
   return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-                  named_labels, has_named_features, layers);
+                  named_labels, has_named_features, layers, sparse_columns, first_index);
 }
 
 inline auto fields_of(Prepared& rows) {

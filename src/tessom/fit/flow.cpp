@@ -4,7 +4,6 @@
 #include "tessom/core/random.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
-#include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/categories.h"
 #include "tessom/fit/checkpoint.h"
 #include "tessom/fit/finish.h"
@@ -101,7 +100,7 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const std::optional<Target>& ta
 
 std::optional<Target> target_of(const Setup& setup, const FitOptions& options,
                                 std::vector<std::string>& notes) {
-  return setup.target ? std::optional(new_target(*setup.target, options, notes)) : std::nullopt;
+  return setup.target ? std::optional(new_target(setup, options, notes)) : std::nullopt;
 }
 
 void add_target(Dataset& rows, const Selection& columns, Setup& setup,
@@ -127,7 +126,7 @@ void weigh_features(Dataset& rows, const FitOptions& options, double map_bytes, 
                        !options.start;
   if (!is_ours) return;
   if (std::vector<std::string> unused;
-      setup.target && new_target(*setup.target, options, unused).has_shaped) {
+      setup.target && new_target(setup, options, unused).has_shaped) {
     rows.prepare({preparation, map_bytes, scaled_target(rows, preparation, *setup.target)});
     weigh_by_relevance(rows, preparation);
     return rows.prepare({preparation, map_bytes});
@@ -145,6 +144,10 @@ void weigh_features(Dataset& rows, const FitOptions& options, double map_bytes, 
 
 Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes) {
   const GeometryKind& kind = options.geometry();
+  if (rows.schema().is_sparse()) {
+    require_tallies(options, "take sparse rows");
+    if (options.columns.layers.size() > 1) fail("sparse rows take no ⟦layer⟧");
+  }
   if (!options.columns.layers.empty() && !kind.takes_layers) {
     fail("{} takes no ⟦layer⟧", kind.map_noun);
   }
@@ -168,7 +171,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   check(options.training);
   std::vector<std::string> notes;
   std::optional<CategoryMethod> method;
-  if (options.method) method.emplace(options);
+  if (options.method && !rows.schema().is_sparse()) method.emplace(options);
   Setup setup = method ? method->set_up(rows.schema(), notes) : set_up(rows, options, notes);
   if (method) add_target(rows, options.columns, setup, notes);
   const std::optional<Target> target = target_of(setup, options, notes);
@@ -196,8 +199,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
 }
 
 Map train_map(const Table& table, const FitOptions& options) {
-  LocalDataset rows(table, options.training.threads);
-  return train_map(rows, options).map;
+  return train_map(*held_dataset(table, options.training.threads), options).map;
 }
 
 Setup set_up_to_train(Dataset& rows, const FitOptions& options) {

@@ -47,9 +47,8 @@ std::optional<RowMetric> join_target(Dataset& rows, const Map& map, const Target
 
 }  // namespace
 
-Target new_target(Preparation preparation, const FitOptions& options,
-                  std::vector<std::string>& notes) {
-  Target target = {std::move(preparation)};
+Target new_target(const Setup& setup, const FitOptions& options, std::vector<std::string>& notes) {
+  Target target = {setup.target.value()};
   target.smoothing =
       options.target_smoothing.value_or(target.type() == TargetType::classes ? 0.4 : 0.8);
   if (!(target.smoothing >= 0 && target.smoothing <= 1e6)) {
@@ -58,6 +57,7 @@ Target new_target(Preparation preparation, const FitOptions& options,
   std::string other;
   if (target.preparation.features.size() > most_categories) other = "a map of so many classes";
   if (options.training.rule == Rule::growing) other = "a growing map";
+  if (setup.preparation.is_sparse()) other = "a map of sparse rows";
   if (options.method) other = "a map by a ⟦method⟧";
   if (!options.geometry().takes_layers) other = options.geometry().map_noun;
   target.has_shaped = other.empty();

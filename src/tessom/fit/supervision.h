@@ -7,8 +7,7 @@
 namespace tessom {
 
 // A target that is yet to be learnt. Adds a note if it cannot shape this kind of map.
-Target new_target(Preparation preparation, const FitOptions& options,
-                  std::vector<std::string>& notes);
+Target new_target(const Setup& setup, const FitOptions& options, std::vector<std::string>& notes);
 
 // Scaled as a table of only the target would be.
 Preparation scaled_target(Dataset& rows, const Preparation& features, Preparation target);

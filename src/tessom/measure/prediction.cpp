@@ -4,18 +4,16 @@
 #include <cmath>
 
 #include "tessom/preprocess/raw_features.h"
-#include "tessom/table/names.h"
+#include "tessom/preprocess/target_totals.h"
 
 namespace tessom {
 
 void PredictionErrors::add(const Target& target, const Table& table, const Placement& placement) {
-  const ColumnFinder finder(table);
-  if (!std::ranges::all_of(target.columns(),
-                           [&](auto& name) { return finder.find(name).has_value(); }))
-    return;
+  const std::optional<Table> own = targets_in(table, target.preparation);
+  if (!own) return;
   has_target_ = true;
-  target.type() == TargetType::classes ? add_classes(target, table, placement)
-                                       : add_numbers(target, table, placement);
+  target.type() == TargetType::classes ? add_classes(target, *own, placement)
+                                       : add_numbers(target, *own, placement);
 }
 
 // A class that training never met is predicted wrongly, and is not missing.

@@ -3,8 +3,8 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrow/arrow_table.h"
 #include "tessom/table/csv/text_stream.h"
-#include "tessom/table/csv/text_table.h"
 #include "tessom/table/formats/npy.h"
+#include "tessom/table/formats/sparse_text.h"
 #include "tessom/table/workbook/workbook.h"
 
 namespace tessom {
@@ -64,7 +64,7 @@ bool has_ends_of_parquet(const File& file) {
          file.read_up_to(file.size() - 5, 5) == '\0' + start;
 }
 
-void refuse_other_formats(std::string_view start, const std::string& name) {
+void refuse_other_formats(std::string_view start) {
   if (start.empty()) fail("it is empty");
   for (const Signature& signature : signatures) {
     if (start.starts_with(signature.start)) fail("it is {}", signature.what);
@@ -73,27 +73,24 @@ void refuse_other_formats(std::string_view start, const std::string& name) {
     if (start.starts_with(format.start))
       fail("it is gzipped, as only text may be; unpack it with gunzip");
   }
-  const std::string extension = unpacked_extension_of(name);
-  if (extension == ".svm" || extension == ".libsvm") {
-    fail("it is a sparse file of index:value pairs; save the dense rows as CSV or .npy");
-  }
 }
 
 // iconv judges the encoding. A statistical detector would not do: a table has so few letters that
 // it takes "Zoë" in UTF-8 for Baltic text.
 Table read_text(const File& file, std::string_view start, const ReadOptions& options) {
-  if (options.encoding) return read_text_table(file, *options.encoding, options);
+  const TextReader read = text_reader_for(file.name(), start, options);
+  if (options.encoding) return read(file, *options.encoding, options);
   if (start.starts_with("\xFF\xFE") || (start.size() > 1 && start[0] != 0 && start[1] == 0)) {
-    return read_text_table(file, "UTF-16LE", options);
+    return read(file, "UTF-16LE", options);
   }
   if (start.starts_with("\xFE\xFF") || (start.size() > 1 && start[0] == 0 && start[1] != 0)) {
-    return read_text_table(file, "UTF-16BE", options);
+    return read(file, "UTF-16BE", options);
   }
   try {
-    return read_text_table(file, "UTF-8", options);
+    return read(file, "UTF-8", options);
   } catch (const WrongEncoding&) {
     if (start.starts_with("\uFEFF")) throw;
-    return read_text_table(file, "Windows-1252", options);
+    return read(file, "Windows-1252", options);
   }
 }
 
@@ -107,8 +104,8 @@ Table read_table(File file, const ReadOptions& options) {
       if (packed_start.starts_with(format.start)) return format.read(std::move(file), options);
     }
     if (has_ends_of_parquet(file)) return read_parquet(std::move(file), options);
-    const std::string start = first_bytes(file, 16);
-    refuse_other_formats(start, name);
+    const std::string start = first_bytes(file, 24);
+    refuse_other_formats(start);
     return read_text(file, start, options);
   } catch (const Error& error) {
     fail("{}: {}", name, error.what());
