@@ -12,6 +12,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/options/fit_arguments.h"
 
 namespace tessom::cli {
@@ -22,7 +23,8 @@ void say(std::string_view subject, std::string_view text) {
 }
 
 // As the options that would repeat it.
-std::string training_text(const Training& training) {
+std::string training_text(const Map& map) {
+  const Training& training = map.training;
   std::string text = fmt::format("--rule {} --{} {} --sigma {}", name_of(training.rule.value()),
                                  training.steps ? "steps" : "epochs",
                                  training.steps ? *training.steps : training.epochs.value(),
@@ -37,14 +39,21 @@ std::string training_text(const Training& training) {
   }
   return text + fmt::format(" --decay {} --kernel {} --init {} --metric {} --seed {}",
                             name_of(training.decay.value()), name_of(training.kernel),
-                            name_of(training.init), name_of(training.metric), training.seed);
+                            name_of(training.init),
+                            map.preparation.is_relational() ? map.geometry->name()
+                                                            : name_of(training.metric),
+                            training.seed);
 }
 
 void say_choices(const Fit& fit) {
   const Preparation& preparation = fit.map.preparation;
-  say("features",
-      fmt::format("{}, scale {}: {}", preparation.features.size(), name_of(preparation.scaling),
-                  abridged(preparation.feature_names(), 5)));
+  const std::string names = abridged(preparation.feature_names(), 5);
+  if (preparation.is_relational()) {
+    say("matrix", fmt::format("the dissimilarities among {}", names));
+  } else {
+    say("features", fmt::format("{}, scale {}: {}", preparation.features.size(),
+                                name_of(preparation.scaling), names));
+  }
   say("softened", abridged(preparation.softened_columns(), 40));
   if (fit.map.categories) say("method", name_of(fit.map.categories->method));
   say("ids", abridged(preparation.ids));
@@ -52,7 +61,8 @@ void say_choices(const Fit& fit) {
   say("weights", printable(preparation.weights.value_or("")));
   say("regions", fit.map.geometry->summary());
   say("map", describe(fit.map.lattice.shape()));
-  say("training", training_text(fit.map.training));
+  say("typical", abridged(typical_row_names(fit.map), 12));
+  say("training", training_text(fit.map));
   if (!fit.map.clusters.empty()) say("clusters", std::to_string(cluster_count(fit.map.clusters)));
   say("time", fmt::format("{:.3f} s", fit.train_seconds));
 }
@@ -90,6 +100,7 @@ JsonObject json_of(const Table& table, const Fit& fit) {
   json["train_seconds"] = fit.train_seconds;
   json["clusters"] = cluster_count(fit.map.clusters);
   if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
+  if (fit.map.preparation.is_relational()) json["typical_rows"] = typical_row_names(fit.map);
   for (const auto& [kind, name, unit] : fit.items) {
     json["items"].push_back({{"kind", name_of(kind)},
                              {"name", name},

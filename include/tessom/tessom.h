@@ -23,6 +23,7 @@
 #include "tessom/lattice/grid.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/model_file.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/search/searcher.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/read.h"

@@ -11,6 +11,7 @@
 #include "tessom/model/imputation.h"
 #include "tessom/model/model_file.h"
 #include "tessom/model/placement.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/train/smoothing.h"
 
 namespace tessom::python {
@@ -204,6 +205,7 @@ void bind_maps(nb::module_& module) {
       .def("softened", [](const Map& map) { return map.preparation.softened_columns(); })
       .def("spelled", [](const Map& map) { return map.preparation.spelled(); })
       .def("prototypes", [](const Map& map) { return to_array(in_data_units(map)); })
+      .def("typical_rows", [](const Map& map) { return typical_rows(map); })
       .def("positions", positions_of)
       .def("links", links_of)
       .def("clusters", [](const Map& map) { return to_indices(map.clusters); })

@@ -65,6 +65,8 @@ def parameters_of(trained: _core.Map) -> dict[str, Any]:
     if "categories" in description:
         parameters["method"] = description["categories"]["method"]
         parameters.pop("categorical", None)
+    if parameters["metric"] == "precomputed":
+        del parameters["columns"]
     if "geography" in description:
         parameters |= _of_geography(description["geography"])
     return parameters

@@ -80,7 +80,9 @@ class Options(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        is_precomputed = self.metric == "precomputed"
+        tags.input_tags.allow_nan = not is_precomputed
+        tags.input_tags.pairwise = tags.input_tags.positive_only = is_precomputed
         return tags
 
     def __sklearn_clone__(self) -> Any:

@@ -58,7 +58,9 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     Attributes
     ----------
-    prototypes_ : units x features, in the data's own units.
+    prototypes_ : units x features, in the data's own units. With metric="precomputed" the features
+        are the training rows, and a prototype is their coefficients.
+    typical_rows_ : with that metric, the place of each unit's most typical training row.
     features_ : the names of its columns. A category is "column=value".
     softened_ : those whose wild values or heavy tails were softened.
     labels_ : each training row's unit, or -1.
@@ -276,6 +278,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return self._map.umatrix()
 
     @property
+    def typical_rows_(self) -> Indices:
+        self._require_fitted()
+        if not (rows := self._map.typical_rows()):
+            raise AttributeError('typical_rows_ needs metric="precomputed"')
+        return np.array(rows, dtype=np.int64)
+
+    @property
     def chosen_(self) -> dict[str, Any]:
         self._require_fitted()
         return parameters_of(self._map)
@@ -379,6 +388,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         for name in (*REGIONS, "method"):
             if getattr(self, name) is not None:
                 raise Error(f"a map with `{name}` is trained on all its rows at once, by fit")
+        if self.metric == "precomputed":
+            raise Error("a map of dissimilarities is trained on all its rows at once, by fit")
         is_weighted = sample_weight is not None
         if not self.__sklearn_is_fitted__():
             table = self._fit(X, sample_weight)

@@ -40,6 +40,8 @@ struct FitOptions {
   Progress progress = {};
   std::optional<Method> method = {};            // For a table of counts, or for a survey.
   std::optional<std::size_t> min_cluster = {};  // The fewest rows in a cluster.
+  // Whether the table is a square matrix of dissimilarities. `training.metric` then plays no part.
+  bool is_precomputed = false;
 
   ClusterOptions clustering() const { return {clusters, min_cluster, training.threads}; }
 

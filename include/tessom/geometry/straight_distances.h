@@ -23,6 +23,8 @@ class StraightDistances {
 
   virtual double to_unit(std::size_t row, Unit unit) const = 0;
   virtual double between(Unit a, Unit b) const = 0;
+  // Otherwise the next two cannot be asked, as for new rows of dissimilarities.
+  virtual bool knows_pairs() const { return true; }
   // From each of these rows to their weighted mean.
   virtual std::vector<double> to_mean(std::span<const std::size_t> rows) const = 0;
   virtual DistancesFrom among_rows(std::span<const std::size_t> rows) const = 0;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -66,6 +67,9 @@ struct Feature {
   bool operator==(const Feature&) const = default;
 };
 
+struct Ordination;
+struct DissimilarityRows;
+
 struct Preparation {
   Scaling scaling = Scaling::automatic;
   std::vector<Feature> features = {};
@@ -82,6 +86,10 @@ struct Preparation {
   // What a report may show: the ids and labels that an option named, and whether those are all.
   std::vector<std::string> named_labels = {};
   bool has_named_features = false;
+
+  // Set if a row is its dissimilarities to the training rows. Each of those is then a feature.
+  std::shared_ptr<const Ordination> ordination = {};
+  bool is_relational() const { return ordination != nullptr; }
 
   // Whether each row is scaled to length 1, and the columns are left as they are.
   bool is_of_directions() const { return for_cosine && scaling == Scaling::automatic; }
@@ -117,6 +125,9 @@ struct Prepared {
 
   // Whether prepare() found no missing value, so that samples() need not look at the values.
   bool is_known_whole = false;
+
+  // Set by a relational preparation, whose `values` are only the rows' principal coordinates.
+  std::shared_ptr<const DissimilarityRows> dissimilarities = {};
 
   Samples samples() const&;
   Samples samples() && = delete;

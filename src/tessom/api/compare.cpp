@@ -9,6 +9,7 @@
 #include "tessom/core/parallel.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/flow.h"
+#include "tessom/preprocess/square_matrix.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -125,15 +126,31 @@ Candidate ready_to_train(const CrossValidation& validation, Candidate candidate,
   return candidate;
 }
 
+// A fold of dissimilarities leaves out its columns too, and finds them by the rows' names.
+std::optional<Table> named_square(const Table& table, const std::vector<Candidate>& candidates) {
+  const auto is_precomputed = [](const Candidate& each) { return each.options.is_precomputed; };
+  if (std::ranges::none_of(candidates, is_precomputed)) return std::nullopt;
+  if (!std::ranges::all_of(candidates, is_precomputed)) {
+    fail(
+        "⟦metric=precomputed⟧ reads the table in its own way, so no other can be compared with it");
+  }
+  if (!candidates[0].options.columns.features.empty()) {
+    fail("a comparison of dissimilarities takes no ⟦columns⟧; name the others by ⟦ignore⟧");
+  }
+  return with_row_names(table, candidates[0].options.columns);
+}
+
 }  // namespace
 
-Comparison compare(const Table& table, std::vector<Candidate> candidates,
+Comparison compare(const Table& given, std::vector<Candidate> candidates,
                    const CompareOptions& options) {
   if (candidates.empty() || candidates.size() > most_candidates) {
     fail("a comparison takes from 1 to {} candidates, not {}", most_candidates, candidates.size());
   }
   check(options.scoring);
   for (const Candidate& candidate : candidates) check(candidate.options.training);
+  const std::optional<Table> square = named_square(given, candidates);
+  const Table& table = square ? *square : given;
   CrossValidation validation = {table, options.scoring};
   validation.scoring.measures.insert({Measure::trustworthiness, Measure::continuity});
 
@@ -171,6 +188,7 @@ Comparison compare(const Table& table, std::vector<Candidate> candidates,
       }
     }
     bytes_per_trial = samples.rows() * (sizeof(float) * samples.columns() + 32);
+    if (square) bytes_per_trial += sizeof(float) * table.rows * table.rows;
   }
 
   result.results = results_for(validation, candidates);

@@ -6,6 +6,7 @@
 #include "tessom/model/ground_mesh.h"
 #include "tessom/model/other_tools.h"
 #include "tessom/model/prototype_table.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/table/formats/npy.h"
 
 namespace tessom {
@@ -13,6 +14,7 @@ namespace tessom {
 std::vector<std::string> export_map(const Map& map, const std::filesystem::path& path) {
   const std::string format = extension_of(path);
   std::vector<std::string> notes;
+  if (format == ".cod" || format == ".wts") require_features(map, "a " + format + " file");
   Output output(path, FileKind::results);
   if (format == ".csv" || format.empty()) {
     write_prototypes_csv(map, output);

@@ -34,6 +34,9 @@ std::string figure_svg(const Map& map, const Table* table, const FigureOptions& 
       return hits_svg(map, *table, threads);
     case Figure::labels:
       if (!table && map.categories && options.label.empty()) return items_svg(map);
+      if (!table && map.preparation.is_relational() && options.label.empty()) {
+        return typical_rows_svg(map);
+      }
       if (!table) fail("labels needs ⟦data⟧");
       return labels_svg(map, *table, options.label, threads);
     case Figure::clusters:

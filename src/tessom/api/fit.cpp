@@ -5,6 +5,8 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
+#include "tessom/fit/lattice_choice.h"
+#include "tessom/train/relational.h"
 
 namespace tessom {
 namespace {
@@ -51,6 +53,14 @@ Message finish_on_samples(const Message& request, const std::vector<Message>& sa
 Fit fit_within(const Table& table, const FitOptions& options, const Resources& resources) {
   const std::size_t memory = resources.memory_or_default();
   LocalDataset rows(table, ShardOptions{.memory = memory, .threads = options.training.threads});
+  if (options.is_precomputed && resources.checkpoint.empty()) {
+    // The matrix stays where it is, so only the map takes memory.
+    const std::size_t asked = options.units_asked_for();
+    const std::size_t units =
+        asked > 0 ? asked : default_units(table.rows, options.geometry().most_default_units);
+    require_room(relational_bytes(units, std::min(table.rows, table.columns.size())), memory);
+    return fit_and_score(table, options);
+  }
   if (resources.checkpoint.empty()) {
     const double bytes = bytes_to_hold(rows, options, memory);
     if (fits(bytes, memory)) return fit_and_score(table, options);

@@ -25,6 +25,9 @@ constexpr std::size_t fewest_rows_per_unit_to_draw = 100;
 constexpr std::size_t fewest_units_to_go_on = 5;
 
 void require_plain_map(const Map& map) {
+  if (map.preparation.is_relational()) {
+    fail("a map of dissimilarities is trained on all its rows at once");
+  }
   if (!map.geometry->has_means()) {
     fail("a map by {} is trained on all its rows at once", map.geometry->name());
   }

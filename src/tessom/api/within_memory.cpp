@@ -23,6 +23,8 @@ double searching_bytes(const Map& map) {
 }
 
 double placed_row_bytes(const Map& map, const Table& table) {
+  // Dissimilarities stay in their table, but a score holds each row's distance to every unit.
+  if (map.preparation.is_relational()) return bytes_per_row(table, 2 * map.lattice.units());
   return bytes_per_row(table, map.prototypes.columns());
 }
 

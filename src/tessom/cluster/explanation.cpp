@@ -88,7 +88,11 @@ class ClusterSample {
  public:
   ClusterSample(const Map& map, const Table& table, const PlacedRows& placed,
                 std::span<const std::size_t> rows)
-      : map_(&map), placed_(&placed), rows_(rows), values_(rows_in_data_units(map, table, rows)) {}
+      : map_(&map),
+        placed_(&placed),
+        rows_(rows),
+        values_(map.preparation.is_relational() ? Matrix<double>()
+                                                : rows_in_data_units(map, table, rows)) {}
 
   void add_traits(std::vector<ClusterProfile>& profiles, std::size_t threads) const {
     const std::size_t count = profiles.size();
@@ -193,6 +197,7 @@ class ClusterSample {
 
 UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows& placed,
                             std::size_t row) {
+  if (map.preparation.is_relational()) return {row, placed.placement.misfits[row]};
   const std::span<const float> values = placed.rows.values.row(row);
   const Matrix<double> measures = RawFeatures(table, map.preparation).block(row, 1);
   const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {

@@ -58,12 +58,15 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
   const std::vector<std::size_t> sample =
       sampled_rows(placed.placement, 4 * enough_rows(placed.rows.values.columns()));
   findings.sampled_rows = sample.size();
+  const bool has_features = !map.preparation.is_relational();
   count_misfits(placed.placement, findings);
   if (!map.clusters.empty()) {
     findings.deserted_clusters = deserted_clusters(map, placed.placement);
     if (findings.deserted_clusters == 0 && !findings.is_off_map()) {
       findings.stability = stability_of(map, placed, threads);
-      if (findings.stability.is_continuum()) findings.trend = trend_of(map, table, placed);
+      if (findings.stability.is_continuum() && has_features) {
+        findings.trend = trend_of(map, table, placed);
+      }
     }
     const std::size_t described = std::min(cluster_count(map.clusters), most_described_clusters);
     findings.clusters = cluster_profiles(map, table, placed, sample, described, threads);
@@ -71,7 +74,7 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
       findings.matches.push_back(match_of(classes, map, placed.placement));
     }
   }
-  findings.ranking = shaping_columns(map, placed, sample);
+  if (has_features) findings.ranking = shaping_columns(map, placed, sample);
   findings.unusual = unusual_rows(map, table, placed, most_unusual_rows);
   findings.placement = std::move(placed.placement);
   return findings;

@@ -145,7 +145,7 @@ std::vector<Contact> joined_contacts(const std::vector<std::vector<Contact>>& li
 
 // Rows on the two sides of an obstacle are near, but are not neighbours.
 void drop_detours(const Map& map, UnitGraph& graph) {
-  if (map.geometry->has_means()) return;  // Then every straight line is a path.
+  if (map.geometry->coast() == nullptr) return;  // Then every straight line is a path.
   std::vector<Link> pairs;
   pairs.reserve(graph.contacts.size());
   for (const Contact& each : graph.contacts) {

@@ -6,6 +6,7 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/fit/flow.h"
 #include "tessom/model/prototype_table.h"
+#include "tessom/preprocess/square_matrix.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -23,6 +24,11 @@ std::vector<std::size_t> rows_other_than(const std::vector<std::size_t>& some, s
     }
   }
   return others;
+}
+
+Table training_part(const Table& table, const std::vector<std::size_t>& rows,
+                    const FitOptions& options) {
+  return options.is_precomputed ? square_subset(table, rows) : subset(table, rows);
 }
 
 // Makes it a plain map of the `common` features. Returns how many prototypes `common` forbids.
@@ -95,7 +101,7 @@ Training tuned(Dataset& rows, const std::optional<Setup>& setup, FitOptions opti
 
 std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size_t>& held_out,
                                  const FitOptions& options) {
-  return setup_for(subset(table, rows_other_than(held_out, table.rows)), options);
+  return setup_for(training_part(table, rows_other_than(held_out, table.rows), options), options);
 }
 
 Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning) {
@@ -108,7 +114,7 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   const std::vector<std::size_t> kept = rows_other_than(held_out, validation.table.rows);
   FitOptions options = candidate.options;
   Map map = [&] {
-    const Table training_rows = subset(validation.table, kept);
+    const Table training_rows = training_part(validation.table, kept, options);
     LocalDataset rows(training_rows, options.training.threads);
     if (candidate.tuning) options.training = tuned(rows, setup, options, *candidate.tuning);
     return trained(rows, setup, options);

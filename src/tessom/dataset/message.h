@@ -31,7 +31,7 @@ inline auto fields_of(Feature& feature) {
 
 inline auto fields_of(Preparation& preparation) {
   auto& [scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-         named_labels, has_named_features] = preparation;
+         named_labels, has_named_features, never_sent] = preparation;
   return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
                   named_labels, has_named_features);
 }

@@ -16,6 +16,7 @@
 #include "tessom/figure/label_column.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/measure/umatrix.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -198,6 +199,7 @@ std::string umatrix_picture(const Map& map, const HitDots* dots) {
 }  // namespace
 
 std::string components_svg(const Map& map, const std::vector<std::string>& features) {
+  require_features(map, "the figure of components");
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   std::string advice = "Each feature's value at each unit. Features that look alike go together.";
   if (features.empty() && chosen.size() > most_planes) {
@@ -259,6 +261,10 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
   const RowLabels labels(map, table);
   const Placement placement = winners_of(map, table, threads);
   if (label.empty()) {
+    if (!labels.has_names() && labels.classes().empty() && map.preparation.is_relational() &&
+        map.preparation.has_names) {
+      return typical_rows_svg(map);
+    }
     if (!labels.has_names() && !labels.classes().empty()) {
       return classes_picture(map, labels.classes()[0], placement);
     }
@@ -270,6 +276,26 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
   if (classes != labels.classes().end()) return classes_picture(map, *classes, placement);
   return names_picture(map, placement,
                        [&](std::size_t row) { return printable(labels.cell(row, column)); });
+}
+
+std::string typical_rows_svg(const Map& map) {
+  const std::vector<std::string> names = typical_row_names(map);
+  Sheet sheet(titled("Labels", map), "Each unit has the name of its most typical training row.");
+  const LatticeView view(map.lattice, Sheet::corner, {2400, 2400}, 72);
+  view.draw_ground(sheet.svg());
+  for (std::size_t unit = 0; unit < names.size(); ++unit) {
+    view.draw_tile(sheet.svg(), unit,
+                   {.fill = map.clusters.empty() ? shade(0.12) : pale_colour(map.clusters[unit]),
+                    .tip = fmt::format("unit {}: {}", unit, printable(names[unit]))});
+  }
+  const auto letters = static_cast<std::size_t>(view.radius() / 2.9);
+  for (std::size_t unit = 0; letters > 2 && unit < names.size(); ++unit) {
+    sheet.svg().text({view.centre(unit)[0], view.centre(unit)[1] + 3.5},
+                     shortened(printable(names[unit]), letters), {10, "middle"});
+  }
+  sheet.picture_takes(view.size());
+  sheet.add_pale_clusters(cluster_count(map.clusters));
+  return sheet.document();
 }
 
 std::string clusters_svg(const Map& map, const Table* table, std::size_t threads) {

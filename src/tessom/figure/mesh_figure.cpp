@@ -16,6 +16,7 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/figure/voronoi.h"
 #include "tessom/geo/regions.h"
+#include "tessom/geometry/geometry.h"
 
 namespace tessom {
 namespace {
@@ -33,19 +34,23 @@ constexpr const char* mesh_unit_colour = "#d55e00";
 class DataPlane {
  public:
   // Borrows the map.
-  explicit DataPlane(const Map& map) : map_(&map) {
-    if (map.prototypes.columns() > 2) principal_ = principal_axes(Samples(map.prototypes), 2);
+  explicit DataPlane(const Map& map) : map_(&map), prototypes_(coordinates_of(map)) {
+    if (is_projected()) principal_ = principal_axes(Samples(prototypes_), 2);
+  }
+
+  bool is_projected() const {
+    return prototypes_.columns() > 2 || map_->preparation.is_relational();
   }
 
   // Whether nothing is lost, so that the nearest prototype in the plane is the winner.
-  bool is_whole() const { return map_->prototypes.columns() == 2; }
+  bool is_whole() const { return prototypes_.columns() == 2 && !is_projected(); }
 
   // A missing value takes the value of the unit's prototype.
   Place place(std::span<const float> values, Unit unit) const {
     const auto known = [&](std::size_t k) -> double {
-      return std::isnan(values[k]) ? map_->prototypes(unit, k) : values[k];
+      return std::isnan(values[k]) ? prototypes_(unit, k) : values[k];
     };
-    if (values.size() == 1) return {known(0), map_->lattice.position(unit)[0]};
+    if (values.size() == 1 && !is_projected()) return {known(0), map_->lattice.position(unit)[0]};
     if (is_whole()) return {known(0), known(1)};
     std::array<double, 2> along = {};
     for (std::size_t i = 0; i < principal_.deviations.size(); ++i) {
@@ -56,7 +61,8 @@ class DataPlane {
     return {along[0], along[1]};
   }
 
-  std::vector<Place> places(const Prototypes& prototypes) const {
+  std::vector<Place> places(const Map& map) const {
+    const Matrix<float> prototypes = coordinates_of(map);
     std::vector<Place> all(prototypes.rows());
     for (Unit unit = 0; unit < all.size(); ++unit) all[unit] = place(prototypes.row(unit), unit);
     return all;
@@ -77,10 +83,13 @@ class DataPlane {
   }
 
  private:
+  static Matrix<float> coordinates_of(const Map& map) {
+    return map.geometry->cloud(map.points(), {}, {}, 1).prototypes;
+  }
+
   Axis axis(std::size_t index) const {
-    const std::size_t dimensions = map_->prototypes.columns();
-    if (dimensions > 2) return {index == 0 ? "first principal axis" : "second principal axis"};
-    if (index == dimensions) return {"grid_x"};
+    if (is_projected()) return {index == 0 ? "first principal axis" : "second principal axis"};
+    if (index == prototypes_.columns()) return {"grid_x"};
     std::vector<Feature> varying = map_->preparation.features;
     std::erase_if(varying, [](const Feature& each) { return each.is_constant; });
     const Feature feature = varying[index];
@@ -98,6 +107,7 @@ class DataPlane {
   }
 
   const Map* map_;
+  Matrix<float> prototypes_;
   PrincipalAxes principal_;
 };
 
@@ -156,13 +166,13 @@ std::string mesh_svg(const Map& map, const Table* table, std::size_t threads) {
   if (has_coast(map)) return geo_svg(map, table);
   const DataPlane plane(map);
   const MeshRows rows = table ? mesh_rows(map, plane, *table, threads) : MeshRows();
-  const std::vector<Place> units = plane.places(map.prototypes);
+  const std::vector<Place> units = plane.places(map);
   std::vector<Place> shown = rows.places;
   shown.insert(shown.end(), units.begin(), units.end());
   const std::array<Axis, 2> sides = plane.axes_around(shown);
 
   Sheet sheet("The " + describe(map.lattice.shape()) + " in the space of its data",
-              map.prototypes.columns() > 2
+              plane.is_projected()
                   ? "Seen along the directions in which it spreads most, so it may seem to fold."
                   : "Each prototype is linked to its neighbours on the lattice.");
   Svg& svg = sheet.svg();
@@ -205,7 +215,7 @@ std::string animation_svg(const Map& map, const Table& table, std::size_t thread
   std::vector<Place> shown = rows.places;
   std::vector<std::vector<Place>> frames;
   const auto keep = [&](double /*time*/, const Map& so_far) {
-    frames.push_back(plane.places(so_far.prototypes));
+    frames.push_back(plane.places(so_far));
     shown.insert(shown.end(), frames.back().begin(), frames.back().end());
   };
   replay(map, table, most_frames, keep, threads);

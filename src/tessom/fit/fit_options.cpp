@@ -18,7 +18,7 @@ Start read_start(const std::filesystem::path& path) {
 }
 
 const GeometryKind& FitOptions::geometry() const {
-  return choose_geometry(regions);
+  return choose_geometry(regions, is_precomputed);
 }
 
 std::size_t FitOptions::units_asked_for() const {
@@ -39,6 +39,9 @@ std::size_t Resources::memory_or_default() const {
 void require_tallies(const FitOptions& options, std::string_view cannot) {
   const Training& training = options.training;
   check(training);
+  if (options.is_precomputed) {
+    fail("a map of dissimilarities needs its whole matrix at once, so it cannot {}", cannot);
+  }
   std::string_view rule;
   if (training.rule == Rule::online || training.steps) rule = "the online rule";
   if (training.rule == Rule::growing) rule = "the growing rule";

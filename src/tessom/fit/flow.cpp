@@ -111,9 +111,10 @@ void bring_out_groups(Dataset& rows, const FitOptions& options, double map_bytes
 }  // namespace
 
 Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>& notes) {
-  return options.geometry().set_up(
-      rows, {options.columns, options.training.metric, options.regions, options.start.has_value()},
-      notes);
+  return options.geometry().set_up(rows,
+                                   {options.columns, options.training.metric, options.regions,
+                                    options.start.has_value(), options.training.threads},
+                                   notes);
 }
 
 double map_bytes(const Table& schema, const FitOptions& options, std::size_t dimensions) {

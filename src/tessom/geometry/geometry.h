@@ -42,6 +42,7 @@ struct GeometryOptions {
   Metric metric;
   const std::variant<RegionFiles, Regions>& regions;
   bool has_start;  // Then constant columns stay.
+  std::size_t threads = 0;
 };
 
 // What a geometry says of itself before there are rows to set it up on.
@@ -59,7 +60,7 @@ struct GeometryKind {
   Setup (*set_up)(Dataset& rows, const GeometryOptions& options, std::vector<std::string>& notes);
   std::string_view noun;  // This and the next are for messages.
   std::string_view map_noun;
-  bool has_means;          // Whether a prototype may be a mean of rows, as in the batch rule.
+  bool has_means;  // Whether a prototype is a mean of prepared rows, so that tallies add up.
   bool takes_any_scaling;  // Otherwise it fixes the features' units.
   std::size_t most_default_units;
   std::optional<PlainTwin> plain_twin = {};
@@ -142,7 +143,8 @@ std::unique_ptr<StraightDistances> dense_distances(const PointDistance& distance
                                                    const Prepared& rows);
 
 // The one place where the options choose a geometry.
-const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions);
+const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions,
+                                    bool is_precomputed);
 extern const GeometryKind vector_kind;
 
 // Sets `prototypes.exact` if the description has it.

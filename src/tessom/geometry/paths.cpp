@@ -8,6 +8,7 @@
 #include "tessom/geo/nearest_by_path.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/geometry/places.h"
+#include "tessom/geometry/relational.h"
 
 namespace tessom {
 namespace {
@@ -283,18 +284,22 @@ Setup set_up_paths(Dataset& rows, const GeometryOptions& options, std::vector<st
 
 }  // namespace
 
-const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions) {
+const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions,
+                                    bool is_precomputed) {
   const auto* const files = std::get_if<RegionFiles>(&regions);
-  if (files == nullptr || !files->empty()) return path_kind;
+  const bool has_regions = files == nullptr || !files->empty();
+  if (has_regions && is_precomputed) fail("regions need places, and not ⟦metric=precomputed⟧");
+  if (has_regions) return path_kind;
   if (files->coordinates == Coordinates::lonlat) {
     fail("⟦coordinates=lonlat⟧ needs regions, from ⟦forbid⟧ or ⟦within⟧");
   }
-  return vector_kind;
+  return is_precomputed ? relational_kind : vector_kind;
 }
 
 std::shared_ptr<const Geometry> load_geometry(const Json& description,
                                               const Preparation& preparation, Metric metric,
                                               Points& prototypes) {
+  if (preparation.is_relational()) return relational_geometry(preparation);
   if (!description.contains("geography")) return vector_geometry(metric);
   const Json& json = description.at("geography");
   Regions regions = {

@@ -31,6 +31,20 @@ std::string_view why_undefined(Measure measure) {
   }
 }
 
+void leave_out_pairs(std::set<Measure>& measures, std::vector<std::string>& notes) {
+  std::vector<std::string> left_out;
+  for (const Measure measure :
+       {Measure::explained_variance, Measure::silhouette, Measure::trustworthiness,
+        Measure::continuity, Measure::c_measure}) {
+    if (measures.erase(measure) > 0) left_out.emplace_back(name_of(measure));
+  }
+  if (left_out.empty()) return;
+  notes.push_back(fmt::format(
+      "no {}, since the dissimilarities among the new rows are not known; give each row a name and "
+      "a column of that name",
+      joined(left_out)));
+}
+
 void add_pair_scores(const Mapped& mapped, const ScoreOptions& options, const RowSample& bystanders,
                      Scores& scores) {
   const auto wanted = [&](Measure measure) { return options.measures.contains(measure); };
@@ -101,13 +115,15 @@ void check(const ScoreOptions& options) {
   if (options.sample < 3) fail("⟦sample⟧ cannot be {}; it must be 3 or more", options.sample);
 }
 
-Scores scores_of(const Mapped& mapped, const ScoreOptions& options, const Texts& labels,
+Scores scores_of(const Mapped& mapped, const ScoreOptions& asked, const Texts& labels,
                  const RowSample& bystanders) {
-  check(options);
+  check(asked);
+  ScoreOptions options = asked;
   const Errors errors = errors_of(mapped.map.lattice, mapped.placement);
   Scores scores = {{{Measure::mse, errors.mse},
                     {Measure::quantization_error, errors.quantization_error},
                     {Measure::topographic_error, errors.topographic_error}}};
+  if (!mapped.distances.knows_pairs()) leave_out_pairs(options.measures, scores.notes);
   const auto take = [&](Measure measure, const auto& value_of) {
     if (options.measures.contains(measure)) scores.values[measure] = value_of(mapped);
   };

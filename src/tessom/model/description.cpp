@@ -10,6 +10,7 @@
 #include "tessom/geometry/geometry.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
+#include "tessom/preprocess/ordination.h"
 
 namespace tessom {
 namespace {
@@ -178,6 +179,14 @@ Preparation read_preparation(const Json& json) {
     preparation.features.push_back(std::move(feature));
   }
   if (json.contains("burt")) preparation.burt = read_burt_table(json.at("burt"), preparation);
+  if (json.contains("ordination")) {
+    preparation.ordination = std::make_shared<Ordination>(
+        read_ordination(json.at("ordination"), preparation.dimensions()));
+    const auto is_row = [](const Feature& each) { return each == Feature{each.column}; };
+    if (!std::ranges::all_of(preparation.features, is_row) || preparation.burt.rows() > 0) {
+      fail("its training rows make no sense");
+    }
+  }
   return preparation;
 }
 
@@ -231,17 +240,20 @@ Categories read_categories(const Json& json, const Map& map) {
 Map read_map(const Json& json, std::span<const float> values) {
   Shape shape;
   shape_fields(Reader{json.at("lattice")}, shape);
-  Training training;
-  training_fields(Reader{json.at("training")}, training);
-  check(training);
   Preparation preparation = read_preparation(json.at("preparation"));
+  Training training;
+  Json settings = json.at("training");
+  if (preparation.is_relational()) settings["metric"] = name_of(training.metric);
+  training_fields(Reader{settings}, training);
+  check(training);
 
   const std::size_t units = checked_units(shape.sides);
-  if (values.empty() || values.size() != units * preparation.dimensions()) {
+  const std::size_t columns = (preparation.is_relational() ? 2 : 1) * preparation.dimensions();
+  if (values.empty() || values.size() != units * columns) {
     fail("it has {} numbers for {} units of {} features", values.size(), units,
          preparation.dimensions());
   }
-  Prototypes prototypes(units, preparation.dimensions());
+  Prototypes prototypes(units, columns);
   std::ranges::copy(values, prototypes.values().begin());
   if (Samples(prototypes).has_missing()) fail("a prototype has a missing value");
   Points points = {std::move(prototypes)};

@@ -6,6 +6,7 @@
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/geometry/places.h"
+#include "tessom/model/typical_rows.h"
 
 namespace tessom {
 namespace {
@@ -41,6 +42,7 @@ void write_collection(const std::vector<std::string>& features, Output& output) 
 }  // namespace
 
 GroundMesh ground_mesh(const Map& map, std::string_view job) {
+  require_features(map, job);
   const std::vector<Feature>& features = map.preparation.features;
   if (features.size() != 2 || features[0].category || features[1].category) {
     fail("{} needs a map of two numeric features, and this one has {}", job,

@@ -3,10 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/model/typical_rows.h"
 #include "tessom/search/column_math.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
+namespace {
+
+std::vector<FeatureColumn> columns_to_fill(const Map& map) {
+  require_features(map, "filling in missing values");
+  return feature_columns_of(map.preparation);
+}
+
+}  // namespace
 
 Preparation without_scaling(Preparation preparation) {
   preparation.scaling = Scaling::none;
@@ -29,7 +38,7 @@ double length_ratio(std::span<const double> row, std::span<const double> directi
 
 Imputation::Imputation(const Map& map, const Table& table)
     : map_(&map),
-      columns_(feature_columns_of(map.preparation)),
+      columns_(columns_to_fill(map)),
       unscaled_(without_scaling(map.preparation)),
       measures_(table, unscaled_),
       prototypes_(in_data_units(map)) {

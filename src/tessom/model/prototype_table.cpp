@@ -1,6 +1,7 @@
 #include "tessom/model/prototype_table.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"
 
@@ -31,14 +32,17 @@ void write_unit(const Lattice& lattice, Unit unit, CsvWriter& csv) {
 
 void write_prototypes_csv(const Map& map, Output& output) {
   CsvWriter csv(output);
-  for (const auto& name :
-       after_others(unit_columns(map.lattice), map.preparation.feature_names())) {
+  const std::vector<std::string> typical = typical_row_names(map);
+  std::vector<std::string> first = unit_columns(map.lattice);
+  if (!typical.empty()) first.emplace_back("typical_row");
+  for (const auto& name : after_others(std::move(first), map.preparation.feature_names())) {
     csv.text(name);
   }
   csv.end_row();
   const Matrix<double> values = in_data_units(map);
   for (Unit unit = 0; unit < values.rows(); ++unit) {
     write_unit(map.lattice, unit, csv);
+    if (!typical.empty()) csv.text(typical[unit]);
     for (const double value : values.row(unit)) csv.number(value);
     csv.end_row();
   }

@@ -4,6 +4,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/fit/lattice_choice.h"
+#include "tessom/geometry/relational.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/options/groups.h"
 
@@ -45,6 +46,22 @@ Option switch_option(const std::string& id, const std::string& help, std::option
   return {id, Type::choice, help + ": on, off", by_default, [id, &field](const Value& value) {
             field = choice_named<Switch>(value.text, option_name(id)) == Switch::on;
           }};
+}
+
+// "precomputed" is no formula, but a geometry of its own.
+Option metric_option(FitOptions& options) {
+  std::vector<std::string_view> all(metric_names.begin(), metric_names.end());
+  all.push_back(precomputed_name);
+  const auto take = [all, &options](const Value& value) {
+    const std::size_t index = index_of_choice(all, value.text, "⟦metric⟧");
+    options.is_precomputed = all[index] == precomputed_name;
+    options.training.metric =
+        options.is_precomputed ? Training().metric : static_cast<Metric>(index);
+  };
+  return {"metric", Type::choice,
+          "The distance between rows: " + joined({all.begin(), all.end()}) +
+              " (the data is a square table of dissimilarities)",
+          std::string(name_of(Training().metric)), take};
 }
 
 }  // namespace
@@ -134,8 +151,7 @@ Group FitArguments::training_group() {
                              named(usual.kernel)),
        choice_or_file<Init>("init", "a model or a CSV with a row for each unit", training.init,
                             start_, named(usual.init)),
-       choice_option<Metric>("metric", "The distance between rows", training.metric,
-                             named(usual.metric)),
+       metric_option(options_),
        number_option("spread", "How readily a growing map adds units, between 0 and 1",
                      training.spread, "0.2"),
        seed_option(training.seed)}};

@@ -9,6 +9,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/dissimilarity_rows.h"
 
 namespace tessom {
 double Feature::softened(double value) const {
@@ -89,6 +90,9 @@ Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
   Prepared part = {rows_at(rows.values, indices), {}, {}, {}, rows_at(rows.exact, indices)};
   for (std::size_t i = 0; i < indices.size() && !rows.weights.empty(); ++i) {
     part.weights.push_back(rows.weights[indices[i]]);
+  }
+  if (rows.dissimilarities) {
+    part.dissimilarities = std::make_shared<DissimilarityRows>(rows.dissimilarities->at(indices));
   }
   return part;
 }

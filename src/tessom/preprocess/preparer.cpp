@@ -9,6 +9,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
+#include "tessom/preprocess/dissimilarity_rows.h"
 
 namespace tessom {
 
@@ -106,6 +107,7 @@ void Preparer::hold_to_limits(const Matrix<double>& block, std::size_t first,
 }
 
 Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads) {
+  if (preparation.is_relational()) return prepare_dissimilarities(table, preparation, threads);
   return Preparer(table, preparation).all(threads);
 }
 

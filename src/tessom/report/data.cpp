@@ -14,6 +14,7 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/imputation.h"
+#include "tessom/model/typical_rows.h"
 
 namespace tessom {
 namespace {
@@ -115,6 +116,8 @@ void add_labels(const RowLabels& labels, const std::vector<std::size_t>& rows, J
 
 void add_values(const Map& map, const Table& table, const Findings& findings,
                 const std::vector<std::size_t>& rows, Json& json, std::vector<std::string>& caps) {
+  json["values"] = Json::array();
+  if (map.preparation.is_relational()) return;
   Imputation cells(map, table);
   const std::vector<std::size_t> listed =
       listed_columns(map, findings, std::min<std::size_t>(most_listed_values / rows.size(), 200));
@@ -159,6 +162,7 @@ Json rows_json(const Map& map, const Table& table, const Findings& findings,
 }
 
 Json planes_json(const Map& map, const Findings& findings, std::vector<std::string>& caps) {
+  if (map.preparation.is_relational()) return Json::array();
   const std::size_t most =
       std::clamp<std::size_t>(most_plane_values / map.lattice.units(), 1, 1000);
   const std::vector<FeatureColumn> columns = feature_columns_of(map.preparation);
@@ -211,7 +215,10 @@ Json units_json(const Map& map, const Placement& placement) {
     if (unit != no_unit) ++hits[unit];
   }
   const std::vector<double> heights = umatrix(map);
+  std::vector<std::string> typical = typical_row_names(map);
+  for (std::string& name : typical) name = printable(name);
   return {{"hits", hits},
+          {"typical", typical},
           {"cluster", map.clusters},
           {"height", brief_list(heights, 3)},
           {"darkest", darkest_height(heights)}};

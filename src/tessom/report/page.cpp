@@ -89,7 +89,9 @@ std::string reading_facts(const Map& map, const Table& table, const RowLabels& l
     });
     return abridged(names, most);
   };
-  return html + fact("numeric features", abridged(numbers, most)) +
+  return html +
+         fact(preparation.is_relational() ? "dissimilarities to" : "numeric features",
+              abridged(numbers, most)) +
          fact("categorical features", abridged(categories, most)) +
          fact("on a log scale", abridged(logs, most)) +
          fact("on an asinh scale", abridged(asinh, most)) +

@@ -10,6 +10,7 @@
 #include "tessom/figure/colours.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/model/imputation.h"
+#include "tessom/model/typical_rows.h"
 
 namespace tessom {
 namespace {
@@ -66,6 +67,7 @@ std::string end_of_trend(const Map& map, const Trend& trend, bool is_far_end) {
 
 std::string continuum_headline(const Map& map, const Findings& findings, const std::string& rows) {
   const std::string start = "There are no stable groups among the " + rows;
+  if (map.preparation.is_relational()) return start;
   if (findings.trend.parts.empty()) return start + ", and no trend runs through them";
   return fmt::format("{}: they run from {} to {}", start, end_of_trend(map, findings.trend, false),
                      end_of_trend(map, findings.trend, true));
@@ -177,7 +179,9 @@ std::string cluster_card(const Map& map, const Findings& findings, std::size_t c
       verdict_badge(findings.stability, cluster));
   if (profile.rows == 0) return html + "</article>\n";
   if (profile.traits.empty()) {
-    html += R"(<p class="quiet">No single feature sets it apart.</p>)";
+    if (!map.preparation.is_relational()) {
+      html += R"(<p class="quiet">No single feature sets it apart.</p>)";
+    }
   } else {
     html +=
         R"(<table><thead><tr><th>Set apart by</th><th>Here</th><th>Others</th><td></td></tr></thead><tbody>)";
@@ -194,6 +198,18 @@ std::string cluster_card(const Map& map, const Findings& findings, std::size_t c
 std::string share_cell(double share, std::string_view kind) {
   return fmt::format(R"(<td><span class="bar {}"><i style="width:{:.0f}%"></i></span>{:.0f}%</td>)",
                      kind, 100 * share, 100 * share);
+}
+
+std::string unusual_dissimilarities_html(const Map& map, const Findings& findings) {
+  const std::vector<std::string> typical = typical_row_names(map);
+  std::string html =
+      R"(<table class="unusual"><thead><tr><th>Row</th><th>Misfit</th><th>Typical of its unit</th></tr></thead><tbody>)";
+  for (const UnusualRow& each : findings.unusual) {
+    html += fmt::format(R"(<tr><th scope="row">{}</th><td>{:.1f}</td><td>{}</td></tr>)",
+                        row_button(findings, each.row), each.misfit,
+                        users_text(typical[findings.placement.winners[each.row]]));
+  }
+  return html + "</tbody></table>";
 }
 
 }  // namespace
@@ -255,9 +271,12 @@ std::string clusters_html(const Map& map, const Findings& findings) {
   if (findings.clusters.empty()) return "";
   std::string html = R"(<div class="cards">)";
   for (std::size_t i = 0; i < findings.clusters.size(); ++i) html += cluster_card(map, findings, i);
-  html += R"(</div><p class="quiet">Values are medians in the data's own units, or shares. A bar )"
-          "spans the middle half of the values: the upper one in the cluster, and the lower one in "
-          "all other rows.";
+  html += R"(</div><p class="quiet">)";
+  html +=
+      map.preparation.is_relational()
+          ? "Dissimilarities have no features, so a cluster is known by its typical rows."
+          : "Values are medians in the data's own units, or shares. A bar spans the middle half "
+            "of the values: the upper one in the cluster, and the lower one in all other rows.";
   if (findings.clusters.size() < cluster_count(map.clusters)) {
     html += fmt::format(" Only the {} largest clusters are described.", findings.clusters.size());
   }
@@ -272,6 +291,7 @@ std::string clusters_html(const Map& map, const Findings& findings) {
 }
 
 std::string ranking_html(const Map& map, const Findings& findings) {
+  if (map.preparation.is_relational()) return "<p>A map of dissimilarities has no features.</p>";
   if (findings.ranking.empty()) return "<p>No feature varies among these rows.</p>";
   const std::vector<FeatureColumn> columns = feature_columns_of(map.preparation);
   const bool has_clusters = cluster_count(map.clusters) > 1;
@@ -297,6 +317,7 @@ std::string ranking_html(const Map& map, const Findings& findings) {
 
 std::string unusual_html(const Map& map, const Findings& findings) {
   if (findings.unusual.empty()) return "<p>Every row lies on its prototype.</p>";
+  if (map.preparation.is_relational()) return unusual_dissimilarities_html(map, findings);
   std::string html =
       R"(<table class="unusual"><thead><tr><th>Row</th><th>Misfit</th><th>Farthest in</th></tr></thead><tbody>)";
   for (const UnusualRow& each : findings.unusual) {

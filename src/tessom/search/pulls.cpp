@@ -58,22 +58,34 @@ Neighbours neighbours_of(const Lattice& lattice) {
 std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototypes,
                                const Neighbours& neighbours, std::span<const Unit> winners,
                                std::span<const Unit> runners_up, const Search& search) {
-  const MetricFacts metric = facts_of(search.metric);
+  const auto measure = [&](std::size_t first, auto fields, std::span<RivalRace> races) {
+    measure_races(search.metric, samples.run(first, first + races.size()), prototypes, fields,
+                  races);
+  };
+  return pulls_of(
+      neighbours, winners, runners_up,
+      {measure, facts_of(search.metric).is_angle, grain_for(8 * (samples.columns() + 64))},
+      search.threads);
+}
+
+std::vector<RowPulls> pulls_of(const Neighbours& neighbours, std::span<const Unit> winners,
+                               std::span<const Unit> runners_up, const RaceJudge& judge,
+                               std::size_t threads) {
+  const MetricFacts metric = {.is_angle = judge.gives_squares};
   // With fewer links than hexagons have, errors are harder to avoid, and would cost too much MSE.
   const std::size_t links = std::ranges::max_element(neighbours, {}, [](const auto& each) {
                               return each.size();
                             })->size();
   const double cost = error_cost * std::min(static_cast<double>(links) / 6, 1.0);
-  std::vector<RowPulls> pulls(samples.rows());
-  const std::size_t grain = grain_for(8 * (samples.columns() + 64));
-  parallel_for(pulls.size(), grain, search.threads, [&](std::size_t first, std::size_t last) {
+  std::vector<RowPulls> pulls(winners.size());
+  parallel_for(pulls.size(), judge.grain, threads, [&](std::size_t first, std::size_t last) {
     std::vector<Unit> fields;
     std::vector<RivalRace> races(last - first);
     for (std::size_t row = first; row < last; ++row) {
       if (runners_up[row] != no_unit) add_field(neighbours, winners[row], runners_up[row], fields);
       races[row - first] = {runners_up[row], fields.size()};
     }
-    measure_races(search.metric, samples.run(first, last), prototypes, fields, races);
+    judge.measure(first, fields, races);
     for (std::size_t row = first; row < last; ++row) {
       const RivalRace& race = races[row - first];
       pulls[row][0] = {winners[row], 1};

@@ -69,6 +69,11 @@ Table subset(const Table& table, std::vector<std::size_t> rows) {
   return part;
 }
 
+std::shared_ptr<const Numbers> numbers_at(std::shared_ptr<const Numbers> all,
+                                          std::vector<std::size_t> rows) {
+  return std::make_shared<ChosenRows>(std::move(all), std::move(rows));
+}
+
 std::shared_ptr<const Numbers> numbers_from(std::shared_ptr<const Numbers> all,
                                             std::size_t first_row) {
   return std::make_shared<LaterRows>(std::move(all), first_row);

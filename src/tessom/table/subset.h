@@ -21,5 +21,7 @@ Table slice(const Table& table, std::size_t first_row, std::size_t rows,
 
 std::shared_ptr<const Numbers> numbers_from(std::shared_ptr<const Numbers> all,
                                             std::size_t first_row);
+std::shared_ptr<const Numbers> numbers_at(std::shared_ptr<const Numbers> all,
+                                          std::vector<std::size_t> rows);
 
 }  // namespace tessom

@@ -11,7 +11,8 @@
  *   values: number[]}} Plane A feature's value at each unit.
  * @typedef {{name: string, classes: string[], commonest: (number | null)[]}} Classes
  * @typedef {{rows: Rows, planes: Plane[], classes: Classes[],
- *   units: {hits: number[], cluster: number[], height: number[], darkest: number},
+ *   units: {hits: number[], cluster: number[], height: number[], darkest: number,
+ *     typical: string[]},
  *   colours: {empty: string, heat: string[], shade: string[], groups: string[]}}} Data
  * @typedef {{name: string, colour: (unit: number) => string, text: (unit: number) => string,
  *   legend: () => HTMLElement[]}} Layer
@@ -192,10 +193,13 @@ function light(isLit) {
 
 // The panel
 
+/** @param {number} unit A unit of dissimilarities is named by its most typical row. */
+const typicalOf = (unit) => (units.typical.length > 0 ? ` (${units.typical[unit]})` : "");
+
 /** @param {number} unit */
 function unitText(unit) {
   const cluster = units.cluster.length > 0 ? `, in cluster ${units.cluster[unit]}` : "";
-  return `Unit ${unit}${cluster}`;
+  return `Unit ${unit}${typicalOf(unit)}${cluster}`;
 }
 
 /**
@@ -272,7 +276,7 @@ function showUnit(unit) {
   const found = everyRow.filter((row) => rows.unit[row] === unit);
   listRows(unitText(unit), typicalFirst(found), units.hits[unit]);
   const body = planes.map(({ name, values, digits }) => [name, shown(values[unit], digits)]);
-  byId("details").append(table(["Feature", "Prototype"], body));
+  if (body.length > 0) byId("details").append(table(["Feature", "Prototype"], body));
 }
 
 /** @param {number} cluster */
@@ -378,7 +382,7 @@ function onPoint(event) {
   const unit = /** @type {HTMLElement} */ (event.target).dataset?.unit;
   const layer = currentLayer();
   /** @type {HTMLElement} */ (event.currentTarget).title = unit
-    ? `Unit ${unit}: ${rowCount(units.hits[Number(unit)])}\n${layer.name}: ${layer.text(Number(unit))}`
+    ? `Unit ${unit}${typicalOf(Number(unit))}: ${rowCount(units.hits[Number(unit)])}\n${layer.name}: ${layer.text(Number(unit))}`
     : "";
 }
 

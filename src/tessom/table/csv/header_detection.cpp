@@ -51,6 +51,28 @@ bool is_failed_reading(std::string_view word) {
   return word[0] == '<' || word[0] == '>' || lower == "nd" || lower == "n.d." || lower == "bdl";
 }
 
+// Whether these rows, from one of their first two fields on, start a matrix of dissimilarities: it
+// is symmetric, with zeros on its diagonal and not everywhere.
+bool start_dissimilarities(std::span<const Record* const> rows) {
+  const auto starts_at = [&](std::size_t offset) {
+    if (rows.size() < 3 || rows[0]->fields.size() < offset + rows.size()) return false;
+    const std::size_t side = std::min<std::size_t>(rows.size(), 8);
+    const auto cell = [&](std::size_t i, std::size_t j) {
+      return read_cell(rows[i]->fields[offset + j]).with_decimal_point;
+    };
+    double sum = 0;
+    for (std::size_t i = 0; i < side; ++i) {
+      if (cell(i, i) != 0) return false;
+      for (std::size_t j = 0; j < i; ++j) {
+        if (!(std::abs(cell(i, j) - cell(j, i)) <= 1e-3 * cell(i, j))) return false;
+        sum += cell(i, j);
+      }
+    }
+    return sum > 0;
+  };
+  return starts_at(0) || starts_at(1);
+}
+
 }  // namespace
 
 HeaderDetector::HeaderDetector(std::span<const Record> records) {
@@ -202,7 +224,13 @@ bool HeaderDetector::is_header(const Record& record) const {
   if (names_months(record, cells)) return true;
   if (cells.words.empty()) {
     const bool is_shifted = cells.numbers.empty() && starts_with_row_names(record);
-    return is_shifted || are_column_numbers(record, cells);
+    // The names of a matrix's rows may be any numbers, and its first row may well be 0, 1, 2.
+    const auto below = rows_below(record);
+    if (start_dissimilarities({std::ranges::lower_bound(rows_, &record), rows_.end()}) &&
+        record.fields.size() == usual_fields_) {
+      return false;
+    }
+    return is_shifted || start_dissimilarities(below) || are_column_numbers(record, cells);
   }
   if (cells.words.size() > cells.numbers.size()) return true;
   if (std::ranges::any_of(cells.words, is_failed_reading)) return false;
