@@ -1,16 +1,13 @@
 #!/usr/bin/env bash
 # Measures KORRESP beside R's SOMbrero, and the memory of KDISJ. Prints the figures of
-# docs/categories.md. SOMbrero is not in Debian, so it comes from conda-forge, by micromamba.
+# docs/categories.md.
 #   scripts/benchmark-categories.sh COUNTS.csv SURVEY.csv
 set -euo pipefail
 counts=$(realpath "${1:?give a table of counts, and a survey}")
 survey=$(realpath "${2:?give a survey too}")
 cd "$(dirname "$0")/.."
 
-if [[ ! -x build/sombrero/bin/Rscript ]]; then
-  command -v micromamba >/dev/null || { echo "SOMbrero needs micromamba on the path" >&2 && exit 1; }
-  micromamba create --yes --quiet --prefix "$PWD/build/sombrero" --channel conda-forge r-sombrero
-fi
+scripts/sombrero.sh
 scripts/setup.sh test-libraries benchmark
 scripts/python.sh tests/requirements.txt
 scripts/build.sh release tessom_cli

@@ -17,6 +17,13 @@ namespace {
 
 constexpr std::size_t relational_block = 48;
 
+// Far from a metric, a prototype that leaves the rows' convex hull can come ever nearer to all of
+// them, and one unit takes the whole map. Twicing and refinement would let it leave.
+bool is_far_from_metric(const Ordination& ordination) {
+  constexpr double most_broken_triangles = 0.1;
+  return ordination.broken_triangles > most_broken_triangles;
+}
+
 // A negative square counts as 0.
 double length_of_square(double square, double unit) {
   return unit * std::sqrt(std::max(square, 0.0));
@@ -162,7 +169,9 @@ class Relational final : public Geometry {
     if (training.rule.value_or(Rule::batch) != Rule::batch || training.steps) {
       fail("⟦metric=precomputed⟧ trains only by ⟦rule=batch⟧, which takes ⟦epochs⟧");
     }
-    return tessom::with_defaults(training, lattice, rows, rows);
+    Training own = training;
+    if (!own.refine && own.quick != true && is_far_from_metric(*ordination_)) own.refine = false;
+    return tessom::with_defaults(own, lattice, rows, rows);
   }
 
   // Training supplies Dα.
@@ -278,8 +287,16 @@ class Relational final : public Geometry {
 };
 
 Setup set_up_relational(Dataset& rows, const GeometryOptions& options,
-                        std::vector<std::string>& /*notes*/) {
+                        std::vector<std::string>& notes) {
   Preparation preparation = square_preparation(rows.schema(), options.selection, options.threads);
+  if (is_far_from_metric(*preparation.ordination)) {
+    notes.push_back(fmt::format(
+        "about {:.0f}% of the triples of rows break the triangle inequality, so the errors come "
+        "out "
+        "too low, and ⟦refine⟧ is off by default. Squared distances do so, as do 1 - cosine and "
+        "1 - correlation; their square roots make a better map",
+        100 * preparation.ordination->broken_triangles));
+  }
   auto geometry = relational_geometry(preparation);
   return {std::move(preparation), std::move(geometry)};
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/parallel.h"
@@ -21,6 +22,17 @@ constexpr double rounded_negative = 1e-6;
 constexpr double farthest_new_row = 1e7;
 
 using ColumnsByName = std::unordered_map<std::string_view, const Column*>;
+
+// A header of numbers may have been read as a row.
+bool starts_with_names(const Table& table, std::span<const Column* const> columns,
+                       const Preparation& preparation) {
+  if (table.has_names || !table.has_guessed_roles || table.rows < 2) return false;
+  const Matrix<double> first = numbers_in(table, columns).block(0, 1);
+  std::unordered_set<std::string> cells;
+  for (const double value : first.values()) cells.insert(format_number(value));
+  return std::ranges::all_of(preparation.features,
+                             [&](const Feature& each) { return cells.contains(each.column); });
+}
 
 std::vector<const Column*> unnamed_dissimilarities(const Table& table,
                                                    const Preparation& preparation) {
@@ -40,6 +52,9 @@ std::vector<const Column*> unnamed_dissimilarities(const Table& table,
         "each row of {} must have its dissimilarities to the map's {}, in their order, but it has "
         "{}",
         table.source, counted(wanted, "training row"), counted(columns.size(), "number"));
+  }
+  if (starts_with_names(table, columns, preparation)) {
+    fail("the first row of {} has the training rows' names; ⟦header⟧ reads it so", table.source);
   }
   return columns;
 }

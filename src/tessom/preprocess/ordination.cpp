@@ -6,6 +6,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/principal_axes.h"
+#include "tessom/core/random.h"
 #include "tessom/core/text.h"
 #include "tessom/search/vector_math.h"
 
@@ -29,6 +30,21 @@ std::vector<double> centre_twice(Matrix<double>& squares) {
     }
   }
   return means;
+}
+
+// By more than rounding could explain.
+double share_of_broken_triangles(const Matrix<double>& squares) {
+  constexpr int draws = 10'000;
+  Random random(0);
+  double broken = 0;
+  for (int draw = 0; draw < draws; ++draw) {
+    const std::size_t a = random.below(squares.rows());
+    const std::size_t b = random.below(squares.rows());
+    const std::size_t via = random.below(squares.rows());
+    const double detour = std::sqrt(squares(a, via)) + std::sqrt(squares(via, b));
+    if (std::sqrt(squares(a, b)) > 1.01 * detour) broken += 3;  // Any side may be the one.
+  }
+  return std::min(broken / draws, 1.0);
 }
 
 // With no more digits than a float has.
@@ -71,6 +87,7 @@ void Ordination::find_coefficients(std::span<const float> coordinates,
 
 Ordination ordination_of(double unit, std::vector<std::size_t> landmarks, Matrix<double> squares) {
   const std::size_t count = landmarks.size();
+  const double broken = share_of_broken_triangles(squares);
   const std::vector<double> means = centre_twice(squares);
   std::vector<Indexed<const double>> terms(count);
   for (std::size_t i = 0; i < count; ++i) terms[i] = {i, squares.row(i).data()};
@@ -90,7 +107,7 @@ Ordination ordination_of(double unit, std::vector<std::size_t> landmarks, Matrix
       axes(axis, i) = static_cast<float>(found.directions(axis, i) / found.deviations[axis]);
     }
   }
-  return {unit, std::move(landmarks), {means.begin(), means.end()}, std::move(axes)};
+  return {unit, std::move(landmarks), {means.begin(), means.end()}, std::move(axes), broken};
 }
 
 Json json_of(const Ordination& ordination) {

@@ -78,14 +78,15 @@ std::vector<std::string> distinct_names(const Table& table, const Column& column
 }
 
 // Where the rows and the columns have the same names, those pair them.
-void pair_by_name(SquareLayout& layout) {
+std::optional<std::vector<const Column*>> columns_named(const std::vector<std::string>& names,
+                                                        const std::vector<const Column*>& columns) {
   std::unordered_map<std::string_view, const Column*> named;
-  for (const Column* column : layout.columns) named.emplace(column->name, column);
+  for (const Column* column : columns) named.emplace(column->name, column);
   std::vector<const Column*> paired;
-  for (const std::string& name : layout.names) {
+  for (const std::string& name : names) {
     if (named.contains(name)) paired.push_back(named[name]);
   }
-  if (paired.size() == layout.columns.size()) layout.columns = std::move(paired);
+  return paired.size() == columns.size() ? std::optional(std::move(paired)) : std::nullopt;
 }
 
 // A first column of numbers is no names if it could be the matrix's own, which starts with 0 and
@@ -109,7 +110,13 @@ SquareLayout square_layout(const Table& table, const Selection& selection) {
     if (is_numbers && layout.naming != nullptr) layout.columns.erase(layout.columns.begin());
   }
   if (layout.columns.size() != table.rows) refuse_shape(table, layout.columns.size());
-  if (table.has_names) pair_by_name(layout);
+  for (const Column& column : table.columns) {
+    if (!table.has_names || (&column != layout.naming && column.kind != ColumnKind::text)) continue;
+    if (auto paired = columns_named(distinct_names(table, column), layout.columns)) {
+      layout = {std::move(*paired), &column};
+      break;
+    }
+  }
   if (table.has_names || layout.naming == nullptr) {
     layout.names.clear();
     for (const Column* column : layout.columns) layout.names.push_back(column->name);
@@ -232,7 +239,7 @@ Table with_row_names(const Table& table, const Selection& selection) {
                    .kind = ColumnKind::text,
                    .role = Role::id};
   for (const Column* column : layout.columns) naming.text.push_back(column->name);
-  if (layout.naming != nullptr) named.columns.erase(named.columns.begin());
+  std::erase_if(named.columns, [&](const Column& each) { return each.name == naming.name; });
   named.columns.insert(named.columns.begin(), std::move(naming));
   return named;
 }

@@ -203,6 +203,22 @@ bool HeaderDetector::are_column_numbers(const Record& record, const Cells& cells
   return is_spelled_apart || (is_unlikely && is_rare) || is_far_from_rows(record);
 }
 
+// Distinct whole numbers after an empty corner, which are quoted or name the rows below too.
+bool HeaderDetector::are_codes_of_matrix(const Record& record, const Cells& cells) const {
+  const auto below = rows_below(record);
+  const std::set<double> codes(cells.numbers.begin(), cells.numbers.end());
+  if (!record.fields[0].empty() || below.size() < 2 || cells.marked > 0 ||
+      codes.size() + 1 != usual_fields_) {
+    return false;
+  }
+  const auto is_named = [&](const Record* row) {
+    const double name = read_cell(row->fields[0]).with_decimal_point;
+    return !std::isnan(name) && codes.contains(name);
+  };
+  return record.lines.text.starts_with(R"("",")") ||
+         (below.size() <= codes.size() && std::ranges::all_of(below, is_named));
+}
+
 // In a table of categories, a first row's values come again, and names do not.
 bool HeaderDetector::recurs(const Record& record) const {
   std::size_t columns = 0;
@@ -230,7 +246,8 @@ bool HeaderDetector::is_header(const Record& record) const {
         record.fields.size() == usual_fields_) {
       return false;
     }
-    return is_shifted || start_dissimilarities(below) || are_column_numbers(record, cells);
+    return is_shifted || start_dissimilarities(below) || are_codes_of_matrix(record, cells) ||
+           are_column_numbers(record, cells);
   }
   if (cells.words.size() > cells.numbers.size()) return true;
   if (std::ranges::any_of(cells.words, is_failed_reading)) return false;

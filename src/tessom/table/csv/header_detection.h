@@ -45,6 +45,7 @@ class HeaderDetector {
   bool has_label(const Record& record) const;
   bool names_months(const Record& record, const Cells& cells) const;
   bool are_column_numbers(const Record& record, const Cells& cells) const;
+  bool are_codes_of_matrix(const Record& record, const Cells& cells) const;
   bool is_far_from_rows(const Record& record) const;
   bool recurs(const Record& record) const;
 
