@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -80,6 +81,8 @@ struct Layer {
 
   bool operator==(const Layer&) const = default;
 };
+struct Ordination;
+struct DissimilarityRows;
 
 struct Preparation {
   Scaling scaling = Scaling::automatic;
@@ -108,6 +111,10 @@ struct Preparation {
   std::optional<std::size_t> first_index = {};
 
   bool is_sparse() const { return sparse_columns > 0; }
+
+  // Set if a row is its dissimilarities to the training rows. Each of those is then a feature.
+  std::shared_ptr<const Ordination> ordination = {};
+  bool is_relational() const { return ordination != nullptr; }
 
   // Whether each row is scaled to length 1, and the columns are left as they are.
   bool is_of_directions() const { return for_cosine && scaling == Scaling::automatic; }
@@ -154,6 +161,9 @@ struct Prepared {
   std::size_t numbers_per_row() const;
 
   // Throws if the rows are sparse.
+  // Set by a relational preparation, whose `values` are only the rows' principal coordinates.
+  std::shared_ptr<const DissimilarityRows> dissimilarities = {};
+
   Samples samples() const&;
   Samples samples() && = delete;
 };

@@ -25,6 +25,8 @@ double searching_bytes(const Map& map) {
 }
 
 double placed_row_bytes(const Map& map, const Table& table) {
+  // Dissimilarities stay in their table, but a score holds each row's distance to every unit.
+  if (map.preparation.is_relational()) return bytes_per_row(table, 2 * map.lattice.units());
   // Sparse rows are in memory already, and prepared rows share their nonzeros.
   return bytes_per_row(table, stays_sparse(table, map.preparation) ? 0 : map.prototypes.columns());
 }

@@ -95,7 +95,7 @@ Training tuned(Dataset& rows, const std::optional<Setup>& setup, FitOptions opti
 
 std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size_t>& held_out,
                                  const FitOptions& options) {
-  return setup_for(subset(table, rows_other_than(held_out, table.rows)), options);
+  return setup_for(training_part(table, rows_other_than(held_out, table.rows), options), options);
 }
 
 Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning) {
@@ -108,7 +108,7 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   const std::vector<std::size_t> kept = rows_other_than(held_out, validation.table.rows);
   FitOptions options = candidate.options;
   Map map = [&] {
-    const Table training_rows = subset(validation.table, kept);
+    const Table training_rows = training_part(validation.table, kept, options);
     const std::unique_ptr<Dataset> rows = held_dataset(training_rows, options.training.threads);
     if (candidate.tuning) options.training = tuned(*rows, setup, options, *candidate.tuning);
     return trained(*rows, setup, options);

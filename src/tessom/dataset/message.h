@@ -40,7 +40,8 @@ inline auto fields_of(RowMetric& metric) {
 
 inline auto fields_of(Preparation& preparation) {
   auto& [scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-         named_labels, has_named_features, layers, sparse_columns, first_index] = preparation;
+         named_labels, has_named_features, layers, sparse_columns, first_index, never_sent] =
+      preparation;
   return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
                   named_labels, has_named_features, layers, sparse_columns, first_index);
 }

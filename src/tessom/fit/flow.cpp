@@ -14,6 +14,8 @@
 #include "tessom/model/description.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/preprocess/shares.h"
+#include "tessom/preprocess/square_matrix.h"
+#include "tessom/table/subset.h"
 #include "tessom/train/growing.h"
 
 namespace tessom {
@@ -153,7 +155,7 @@ Setup set_up(Dataset& rows, const FitOptions& options, std::vector<std::string>&
   }
   Setup setup = kind.set_up(rows,
                             {options.columns, options.whole_training().metric, options.regions,
-                             options.start.has_value()},
+                             options.start.has_value(), options.training.threads},
                             notes);
   add_target(rows, options.columns, setup, notes);
   return setup;
@@ -219,6 +221,11 @@ Map train_map(Dataset& rows, const Setup& setup, const FitOptions& options) {
   map.target = target;
   learn_predictions(rows, map, options.training.threads);
   return map;
+}
+
+Table training_part(const Table& table, const std::vector<std::size_t>& rows,
+                    const FitOptions& options) {
+  return options.is_precomputed ? square_subset(table, rows) : subset(table, rows);
 }
 
 Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resources) {

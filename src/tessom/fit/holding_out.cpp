@@ -5,6 +5,7 @@
 #include "tessom/core/random.h"
 #include "tessom/fit/flow.h"
 #include "tessom/measure/prediction.h"
+#include "tessom/preprocess/square_matrix.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -16,7 +17,10 @@ constexpr std::size_t enough_held_out = 2000;
 
 }  // namespace
 
-void hold_out(const Table& table, FitOptions options, Fit& fit) {
+void hold_out(const Table& given, FitOptions options, Fit& fit) {
+  const auto square =
+      options.is_precomputed ? std::optional(with_row_names(given, options.columns)) : std::nullopt;
+  const Table& table = square ? *square : given;
   Target& target = fit.map.target.value();
   options.columns.target_type = target.type();
   options.columns.classes.clear();
@@ -36,7 +40,7 @@ void hold_out(const Table& table, FitOptions options, Fit& fit) {
     }
     if (held.empty()) continue;
     try {
-      const Map map = train_map(subset(table, std::move(kept)), options);
+      const Map map = train_map(training_part(table, kept, options), options);
       const Table unseen = subset(table, std::move(held));
       errors.add(map.target.value(), unseen,
                  place(map, unseen, {.runners_up = false, .threads = options.training.threads}));

@@ -6,6 +6,6 @@
 namespace tessom {
 
 // Sets `fit.map.target->held_out`, or adds a note that says why it cannot.
-void hold_out(const Table& table, FitOptions options, Fit& fit);
+void hold_out(const Table& given, FitOptions options, Fit& fit);
 
 }  // namespace tessom

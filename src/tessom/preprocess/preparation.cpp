@@ -9,6 +9,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/dissimilarity_rows.h"
 
 namespace tessom {
 double Feature::softened(double value) const {
@@ -105,6 +106,9 @@ Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
   if (rows.sparse) {
     part.values = Matrix<float>(indices.size(), 0);
     part.sparse = rows_at(*rows.sparse, indices);
+  }
+  if (rows.dissimilarities) {
+    part.dissimilarities = std::make_shared<DissimilarityRows>(rows.dissimilarities->at(indices));
   }
   return part;
 }

@@ -23,12 +23,16 @@ std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototy
                                const Neighbours& neighbours, std::span<const Unit> winners,
                                std::span<const Unit> runners_up, const Search& search);
 
-// The same for rows of any kind. `measure` does as measure_races(), for a run of at most `run_rows`
-// from `first` on.
-using MeasureRaces =
-    std::function<void(std::size_t first, std::span<const Unit> fields, std::span<RivalRace>)>;
+// The same for rows that are not dense vectors under a metric.
+struct RaceJudge {
+  // Does what measure_races() does, for the rows from `first` on.
+  std::function<void(std::size_t first, std::span<const Unit> fields, std::span<RivalRace> races)>
+      measure;
+  bool gives_squares = false;  // Otherwise it gives lengths.
+  std::size_t grain = 1;       // The rows to a call.
+};
 std::vector<RowPulls> pulls_of(const Neighbours& neighbours, std::span<const Unit> winners,
-                               std::span<const Unit> runners_up, const Search& search,
-                               std::size_t run_rows, const MeasureRaces& measure);
+                               std::span<const Unit> runners_up, const RaceJudge& judge,
+                               std::size_t threads);
 
 }  // namespace tessom
