@@ -10,6 +10,7 @@
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
+#include "tessom/figure/figure_file.h"
 #include "tessom/model/model_file.h"
 #include "tessom/table/several.h"
 
@@ -32,10 +33,11 @@ void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
 }  // namespace
 
 Option DataInput::argument() {
-  return required(path_option("DATA",
-                              "A table: delimited text (gzipped or not), .npy, .arff, .dat, .lrn, "
-                              "or sparse .mtx or .svm. - is standard input",
-                              path));
+  return required(path_option(
+      "DATA",
+      "A table: delimited text (gzipped or not), .xlsx, .ods, .parquet, .feather, .npy, .arff, "
+      ".dat, .lrn, or sparse .mtx or .svm. - is standard input",
+      path));
 }
 
 Option DataInput::arguments() {
@@ -116,9 +118,7 @@ void check_output(const std::filesystem::path& output, FileKind kind,
 
 void check_figure_output(const std::filesystem::path& output,
                          const std::vector<std::filesystem::path>& inputs, bool json) {
-  if (const std::string format = extension_of(output); format != ".svg" && !format.empty()) {
-    fail("a figure is written as .svg, and not as {}", quote(format));
-  }
+  check_figure_path(output);
   check_output(output, FileKind::figure, inputs, json);
 }
 

@@ -4,6 +4,7 @@
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
 #include "tessom/table/sparse.h"
+#include "tessom/table/with_columns.h"
 #include "tessom/table/write.h"
 
 namespace tessom::python {
@@ -86,8 +87,11 @@ Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::strin
 }
 
 Table table_in_file(const std::filesystem::path& path, const Settings& settings,
-                    std::vector<std::string> spelled) {
+                    std::vector<std::string> spelled, std::vector<std::string> only,
+                    std::vector<std::string> ignored) {
   ReadOptions reading = {.spelled = std::move(spelled)};
+  const auto others = only.empty() ? ColumnsInUse::Others::all : ColumnsInUse::Others::none;
+  reading.in_use = {others, std::move(only), std::move(ignored)};
   take(settings, {options::reading_group(reading)});
   return without_gil([&] { return read_table(path, reading); });
 }
@@ -95,8 +99,9 @@ Table table_in_file(const std::filesystem::path& path, const Settings& settings,
 nb::object cells_of(const Table& table, std::size_t index) {
   const Column& column = table.columns.at(index);
   if (column.is_numeric()) return to_array(numbers_of(table, column));
+  const Texts text = text_of(table, column);
   nb::list cells;
-  for (std::size_t row = 0; row < table.rows; ++row) cells.append(column.text[row]);
+  for (std::size_t row = 0; row < table.rows; ++row) cells.append(text[row]);
   return cells;
 }
 
@@ -126,6 +131,7 @@ void bind_tables(nb::module_& module) {
       .def("summary", summary_of)
       .def("guesses", guesses_of)
       .def("cells", cells_of)
+      .def("with_columns", with_columns)
       .def("write", [](const Table& table, const std::filesystem::path& path) {
         warn(without_gil([&] { return write_table(table, path); }));
       });

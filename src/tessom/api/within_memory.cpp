@@ -9,8 +9,9 @@
 #include "tessom/dataset/chunks.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/model/other_tools.h"
-#include "tessom/model/placement.h"
+#include "tessom/model/placement_csv.h"
 #include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/errors.h"
 #include "tessom/table/subset.h"
@@ -24,6 +25,8 @@ double searching_bytes(const Map& map) {
 }
 
 double placed_row_bytes(const Map& map, const Table& table) {
+  // Dissimilarities stay in their table, but a score holds each row's distance to every unit.
+  if (map.preparation.is_relational()) return bytes_per_row(table, 2 * map.lattice.units());
   // Sparse rows are in memory already, and prepared rows share their nonzeros.
   return bytes_per_row(table, stays_sparse(table, map.preparation) ? 0 : map.prototypes.columns());
 }
@@ -57,11 +60,12 @@ std::vector<std::string> place_slices(
   return notes;
 }
 
-// Whether the rows' places go there as .bm and not as CSV. Throws if they can go as neither.
+// Whether the rows' places go there as .bm and not as a table. Throws if they can go as neither.
 bool is_bm_path(const std::filesystem::path& path, bool impute) {
   const std::string format = extension_of(path);
-  if (is_known_extension(format) && format != ".csv" && format != ".txt" && format != ".bm") {
-    fail("cannot write the rows' units as {}; choose .csv or .bm", quote(format));
+  if (is_known_extension(format) && !is_typed_format(format) && format != ".csv" &&
+      format != ".txt" && format != ".bm") {
+    fail("cannot write the rows' units as {}; choose .csv, .xlsx, .parquet or .bm", quote(format));
   }
   if (format == ".bm" && impute) {
     fail("a .bm file holds only winners, so ⟦impute⟧ needs a CSV file");
@@ -88,6 +92,7 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options) {
   const bool is_bm = is_bm_path(path, options.impute);
+  require_writable(extension_of(path), table.rows);
   const PlaceOptions placing = {
       .runners_up = false, .threads = options.threads, .misfits = true, .places = !is_bm};
   std::optional<Placement> whole;
@@ -110,11 +115,18 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
     });
     write_bm_header(map.lattice, placed, output);
   }
-  std::vector<std::string> notes = for_each_part([&](auto& some, auto& placement,
-                                                     std::size_t first) {
-    is_bm ? write_bm_rows(map.lattice, some, placement.winners, first, output)
-          : write_placement_csv(map, some, placement, output, options.impute, first == 0, writers);
-  });
+  std::unique_ptr<TableWriter> writer;  // Nothing is written unless the first rows can be placed.
+  std::vector<std::string> notes =
+      for_each_part([&](auto& some, auto& placement, std::size_t first) {
+        if (is_bm) return write_bm_rows(map.lattice, some, placement.winners, first, output);
+        if (!writer) {
+          writer =
+              table_writer(extension_of(path),
+                           {placement_headings(map, table, options.impute), table.rows}, output);
+        }
+        write_placement(map, some, placement, options.impute, writers, *writer);
+      });
+  if (writer) writer->finish();
   output.commit();
   return notes;
 }
@@ -124,10 +136,14 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
   const std::optional<Table> sample = subsample(map, table, memory);
   if (!sample) return score(map, table, options);
   ErrorSums sums(map.lattice.units());
+  PredictionErrors predictions;
   const std::vector<Link> links = map.lattice.links();
-  const std::vector<std::string> notes = place_slices(
-      map, table, {.threads = options.threads}, memory,
-      [&](auto& /*some*/, auto& placement, auto /*first*/) { sums.add(links, placement); });
+  const std::vector<std::string> notes =
+      place_slices(map, table, {.threads = options.threads}, memory,
+                   [&](auto& some, auto& placement, auto /*first*/) {
+                     sums.add(links, placement);
+                     if (map.target) predictions.add(*map.target, some, placement);
+                   });
   const Errors errors = sums.errors();
   Scores scores;
   const auto is_further = [](Measure measure) { return measure > Measure::topographic_error; };
@@ -142,6 +158,7 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
         "the rows do not fit in ⟦memory⟧, so all but the three errors come from a sample of {}",
         sample->rows));
   }
+  for (const auto& [measure, value] : predictions.scores()) scores.values[measure] = value;
   scores.values[Measure::mse] = errors.mse;
   scores.values[Measure::quantization_error] = errors.quantization_error;
   scores.values[Measure::topographic_error] = errors.topographic_error;

@@ -5,6 +5,7 @@
 #include "tessom/compare/steps.h"
 #include "tessom/dataset/dataset.h"
 #include "tessom/fit/flow.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/table/subset.h"
 
@@ -94,7 +95,7 @@ Training tuned(Dataset& rows, const std::optional<Setup>& setup, FitOptions opti
 
 std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size_t>& held_out,
                                  const FitOptions& options) {
-  return setup_for(subset(table, rows_other_than(held_out, table.rows)), options);
+  return setup_for(training_part(table, rows_other_than(held_out, table.rows), options), options);
 }
 
 Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning) {
@@ -107,7 +108,7 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   const std::vector<std::size_t> kept = rows_other_than(held_out, validation.table.rows);
   FitOptions options = candidate.options;
   Map map = [&] {
-    const Table training_rows = subset(validation.table, kept);
+    const Table training_rows = training_part(validation.table, kept, options);
     const std::unique_ptr<Dataset> rows = held_dataset(training_rows, options.training.threads);
     if (candidate.tuning) options.training = tuned(*rows, setup, options, *candidate.tuning);
     return trained(*rows, setup, options);
@@ -126,7 +127,8 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
     scored.insert(scored.end(), others.begin(), others.end());
   }
   const std::size_t threads = options.training.threads;
-  const Prepared rows = prepare(map, subset(validation.table, scored), threads);
+  const Table unseen = subset(validation.table, scored);
+  const Prepared rows = prepare(map, unseen, threads);
   const auto distances = judge->straight(map.points(), rows, threads);
   Placement placement = judge->is_on_globe() ? place_on_globe(map, rows, *distances)
                                              : place(map, rows, {.threads = threads});
@@ -136,6 +138,7 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
     for (const std::size_t row : held_out) labels.push_back(validation.labels[row]);
   }
   trial.scores = scores_of({map, placement, *distances, threads}, scoring, labels, bystanders);
+  add_prediction_scores(map, unseen, placement, trial.scores);
   return trial;
 }
 

@@ -36,6 +36,7 @@ class Dataset {
   virtual const Table& schema() const = 0;
 
   Preparation select_columns(const Selection& selection, std::vector<std::string>& notes);
+  Preparation select_target(const Selection& selection, std::vector<std::string>& notes);
   // Adds a note on values that are far from all others.
   virtual void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
                              std::vector<std::string>& notes);
@@ -73,9 +74,12 @@ class Dataset {
   }
   // Frees what tally() keeps from one epoch to the next.
   virtual void end_epochs() {}
-  ErrorSums error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice);
+  ErrorSums error_sums(const Prototypes& prototypes, const RowMetric& metric,
+                       const Lattice& lattice);
+  // The mean squared distance from the rows to their mean, rounded so that shards do not show.
+  double spread(const RowMetric& metric);
   // Gives `job` about `wanted` rows from all over the data.
-  Message on_sample(std::size_t wanted, Message message, const SampleJob& job);
+  Message on_sample(std::size_t wanted, SampleTask task, Message message, const SampleJob& job);
 
   // Where every process runs the training, one of them keeps the checkpoint and tells the others.
   virtual bool leads() const { return true; }
@@ -102,6 +106,7 @@ class Dataset {
   }
 
  private:
+  CellFacts cell_facts();
   std::vector<Moments> feature_moments(const Preparation& preparation);
 
   std::vector<std::vector<Bin>> flat_columns_;
@@ -118,7 +123,7 @@ std::unique_ptr<Dataset> held_dataset(const Prepared& rows, std::size_t threads)
 std::unique_ptr<Dataset> sharded_dataset(Shares& shares);
 // The other end of Shares::finish().
 Message run_on_samples(const Message& request, const std::vector<Message>& samples,
-                       const SampleJob& job);
+                       SampleJob (*job_for)(SampleTask));
 
 // Those in the parts that a shard touches. A part's mark does not depend on who asks.
 std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard);

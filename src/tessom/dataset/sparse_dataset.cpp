@@ -163,11 +163,12 @@ std::optional<SparseTally> SparseDataset::sparse_tally(const Prototypes& prototy
     return SparseTally(rows, weights, found.winners, prototypes.rows(), threads_);
   }
   constexpr std::size_t races_at_once = std::size_t{1} << 18U;
+  const auto measure = [&](std::size_t first, auto fields, auto races) {
+    searcher.measure_races(rows, first, fields, races);
+  };
   const std::vector<RowPulls> pulls =
-      pulls_of(*counting.neighbours, found.winners, found.runners_up, {counting.metric, 1},
-               races_at_once, [&](std::size_t first, auto fields, auto races) {
-                 searcher.measure_races(rows, first, fields, races);
-               });
+      pulls_of(*counting.neighbours, found.winners, found.runners_up,
+               {measure, facts_of(counting.metric.metric).is_angle, races_at_once}, 1);
   return SparseTally(rows, weights, pulls, prototypes, threads_);
 }
 

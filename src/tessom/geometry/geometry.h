@@ -35,6 +35,7 @@ struct Cloud {
 struct Setup {
   Preparation preparation;
   std::shared_ptr<const Geometry> geometry;
+  std::optional<Preparation> target = {};
 };
 
 struct GeometryOptions {
@@ -42,6 +43,7 @@ struct GeometryOptions {
   Metric metric;
   const std::variant<RegionFiles, Regions>& regions;
   bool has_start;  // Then constant columns stay.
+  std::size_t threads = 0;
 };
 
 // What a geometry says of itself before there are rows to set it up on.
@@ -59,10 +61,11 @@ struct GeometryKind {
   Setup (*set_up)(Dataset& rows, const GeometryOptions& options, std::vector<std::string>& notes);
   std::string_view noun;  // This and the next are for messages.
   std::string_view map_noun;
-  bool has_means;          // Whether a prototype may be a mean of rows, as in the batch rule.
+  bool has_means;  // Whether a prototype is a mean of prepared rows, so that tallies add up.
   bool takes_any_scaling;  // Otherwise it fixes the features' units.
   std::size_t most_default_units;
   std::optional<PlainTwin> plain_twin = {};
+  bool takes_layers = false;  // And so a target, as one more.
 };
 
 // It never changes, so maps and threads may share one.
@@ -148,7 +151,8 @@ std::unique_ptr<StraightDistances> sparse_distances(const Search& search,
 std::shared_ptr<const Geometry> vector_geometry(Metric metric, const Preparation& preparation);
 
 // The one place where the options choose a geometry.
-const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions);
+const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions,
+                                    bool is_precomputed);
 extern const GeometryKind vector_kind;
 
 // Sets `prototypes.exact` if the description has it.

@@ -12,7 +12,7 @@ namespace {
 class SparseDistances final : public StraightDistances {
  public:
   SparseDistances(const Search& search, const Prototypes& prototypes, const Prepared& rows)
-      : metric_(search.metric),
+      : metric_(search.metric.metric),
         prototypes_(&prototypes),
         rows_(&rows),
         search_(prototypes, search) {}

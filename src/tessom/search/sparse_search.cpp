@@ -43,10 +43,10 @@ void require_sparse_metric(Metric metric) {
 SparseSearch::SparseSearch(const Prototypes& prototypes, const Search& search)
     : prototypes_(&prototypes),
       threads_(search.threads),
-      is_angle_(facts_of(search.metric).is_angle),
+      is_angle_(facts_of(search.metric.metric).is_angle),
       offsets_(prototypes.rows()),
       factors_(prototypes.rows(), -2) {
-  require_sparse_metric(search.metric);
+  require_sparse_metric(search.metric.metric);
   parallel_for(offsets_.size(), grain_for(prototypes.columns()), threads_,
                [&](auto first, auto last) {
                  for (std::size_t unit = first; unit < last; ++unit) {

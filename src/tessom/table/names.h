@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "tessom/table/table.h"
@@ -20,11 +21,14 @@ class ColumnFinder {
   std::optional<std::size_t> find(std::string_view name) const;
 
   // Each entry may list several names with commas between them, and a name may hold commas.
-  // Throws an error that names `option` for one that is not there.
+  // "alpha*" is all that start with "alpha". Throws an error that names `option` for one that is
+  // not there.
   std::vector<std::size_t> find_all(const std::vector<std::string>& lists,
                                     std::string_view option) const;
 
  private:
+  bool add_matches(std::string_view pattern, std::vector<std::size_t>& found) const;
+
   const Table* table_;
   std::unordered_map<std::string_view, std::size_t> exact_;
   std::unordered_map<std::string, std::optional<std::size_t>> loose_;
@@ -32,6 +36,18 @@ class ColumnFinder {
 
 // Whether `name` could be among the names in `lists`.
 bool is_listed(std::string_view name, const std::vector<std::string>& lists);
+
+// The same test, for many names.
+class ListedNames {
+ public:
+  explicit ListedNames(const std::vector<std::string>& lists);
+
+  bool has(std::string_view name) const;
+
+ private:
+  const std::vector<std::string>* lists_;
+  std::unordered_set<std::string> parts_;
+};
 
 // A repeated name gets a suffix: mass, mass_2, mass_3.
 std::vector<std::string> made_unique(std::vector<std::string> names);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "tessom/core/fail.h"
@@ -134,12 +135,18 @@ class JoinedNumbers final : public Numbers {
 
 using ColumnsByPart = std::vector<std::vector<const Column*>>;
 
+// As a column that no file read.
+bool has_no_cells(const ColumnsByPart& columns, std::size_t k) {
+  return std::ranges::none_of(
+      columns, [&](const auto& own) { return own[k]->slot || !own[k]->text.empty(); });
+}
+
 // A numeric column has a slot unless some part has a problem with it, or words in it.
 void assign_slots(const std::vector<Table>& parts, const ColumnsByPart& columns, Table& whole) {
   std::size_t slots = 0;
   for (std::size_t k = 0; k < whole.columns.size(); ++k) {
     Column& column = whole.columns[k];
-    bool has_numbers = column.problem.empty();
+    bool has_numbers = column.problem.empty() && !has_no_cells(columns, k);
     for (std::size_t i = 0; i < parts.size() && has_numbers; ++i) {
       const Column& own = *columns[i][k];
       has_numbers = own.problem.empty() && (own.slot || own.kind == ColumnKind::empty);
@@ -157,6 +164,7 @@ void join_text(const std::vector<Table>& parts, const ColumnsByPart& columns, st
                Table& whole) {
   std::vector<std::size_t> spelled;
   for (std::size_t k = 0; k < whole.columns.size(); ++k) {
+    if (has_no_cells(columns, k)) continue;
     const auto has_text = [&](const auto& own) { return !own[k]->text.empty(); };
     if (!whole.columns[k].slot || std::ranges::any_of(columns, has_text)) spelled.push_back(k);
   }
@@ -349,7 +357,35 @@ Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const
   allow_open_files(2 * portions.size() + 256);
   std::vector<Table> parts = read_portions(paths, portions, options, readers);
   if (parts.empty() && readers.count == 1) fail("none of the files has rows of data");
-  return end_to_end(std::move(parts), memory);
+  std::vector<FileRun> files(parts.size());
+  std::ranges::transform(parts, files.begin(), [](const Table& part) {
+    return FileRun{part.source, part.rows};
+  });
+  Table whole = end_to_end(std::move(parts), memory);
+  whole.files = std::move(files);
+  return whole;
+}
+
+void add_file_column(Table& table, std::size_t memory) {
+  std::set<fs::path> paths;
+  std::set<fs::path> names;
+  for (const FileRun& file : table.files) names.insert(paths.emplace(file.path).first->filename());
+  std::vector<Texts> cells(1);
+  TextAllowance allowance(memory);
+  for (const auto& [path, rows] : table.files) {
+    const std::string name =
+        names.size() < paths.size() ? path : fs::path(path).filename().string();
+    for (std::size_t row = 0; row < rows; ++row) {
+      cells[0].push_back(name);
+      if (row % 4096 == 0) allowance.keep(cells);
+    }
+  }
+  std::vector<std::string> columns = column_names(table);
+  columns.emplace_back(file_column);
+  table.columns.push_back({.name = made_unique(std::move(columns)).back(),
+                           .kind = ColumnKind::text,
+                           .role = Role::label,
+                           .text = std::move(cells[0])});
 }
 
 }  // namespace tessom

@@ -58,7 +58,7 @@ Epochs::Epochs(Dataset& rows, const Lattice& lattice, const Training& training,
       smoothing_(lattice, rows.counts().is_sparse ? 1 : training.threads),
       tally_(rows.counts().is_sparse ? 0 : lattice.units(), prototypes.columns(),
              rows.counts().has_missing),
-      counting_{training.metric} {}
+      counting_{training.row_metric()} {}
 
 // Returns the square of each unit's move.
 std::vector<double> Epochs::step_by_slice(std::size_t epoch, const Neighbourhood& neighbourhood,
@@ -141,13 +141,21 @@ double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
   return std::sqrt(std::reduce(moves.begin(), moves.end()) / static_cast<double>(moves.size()));
 }
 
+void Epochs::part_classes(std::size_t epoch, double rate) {
+  counting_.by_class = true;
+  if (!box_) box_ = rows_.bounding_box();
+  step_by_slice(epoch, {training_.kernel, training_.sigma.value().end, batch_kernel_depth},
+                [&](const Slice& slice) { move_by_means(slice, rate); });
+}
+
 MeanRow Epochs::row_of(const Slice& slice, std::size_t unit) const {
   const auto values_of = [&](std::size_t each) {
     return prototypes_.row(each).subspan(slice.first_column, slice.columns);
   };
   // The units' slices lie too far apart for the processor to foresee them.
-  if (slice.columns < prototypes_.columns() && unit + 8 < prototypes_.rows())
+  if (slice.columns < prototypes_.columns() && unit + 8 < prototypes_.rows()) {
     prefetch(values_of(unit + 8));
+  }
   const std::span<const double> totals = slice.tally.totals().row(unit);
   return {values_of(unit), totals.data(), totals.subspan(slice.columns)};
 }

@@ -28,6 +28,9 @@ class Epochs {
   // Returns the root mean square of the moves, each as a share of the way to a linked unit.
   double follow_pulls(std::size_t epoch, double sigma, double rate);
 
+  // A step of learning vector quantization, for rows whose last layer is their class.
+  void part_classes(std::size_t epoch, double rate);
+
  private:
   // The tally of some columns, and what moving those columns of the prototypes needs. Once the
   // winners are known, no column bears on another.
