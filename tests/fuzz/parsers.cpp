@@ -89,6 +89,8 @@ bool run_parser(std::string_view name, std::string_view bytes) {
       {"npy", [&] { parse_table(bytes, "table.npy"); }},
       {"dat", [&] { parse_table(bytes, "table.dat"); }},
       {"lrn", [&] { parse_table(bytes, "table.lrn"); }},
+      {"mtx", [&] { parse_table(bytes, "rows.mtx"); }},
+      {"svm", [&] { parse_table(bytes, "rows.svm"); }},
       {"codebook", [&] { parse_map(bytes, "map.cod"); }},
       {"model", [&] { parse_map(bytes, "map.som"); }},
       {"description", [&] { parse_description(bytes); }},

@@ -50,9 +50,10 @@ struct Contrasts {
   bool is_of_sample = false;  // Though the sizes count all.
 };
 
-// Of the first `count` clusters. Without a table, the prototypes stand for the rows.
+// Of the first `count` clusters. Without a table, the prototypes stand for the rows. Of
+// sparse rows it compares only the `terms`, by whether a row has each.
 Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t count,
-                            std::size_t threads = 0);
+                            std::span<const std::size_t> terms, std::size_t threads = 0);
 
 struct UnusualRow {
   std::size_t row = 0;

@@ -26,6 +26,12 @@ void add_terms(const Map& map, const PlacedRows& placed, std::vector<ClusterProf
 std::vector<std::string> top_terms(const Preparation& preparation, const SparseRow& row,
                                    std::size_t most);
 
+// For each unit, the term in which its prototype most exceeds the mean prototype.
+std::vector<std::string> terms_of_units(const Map& map);
+
+// The values of only these features, in the data's own units. The table must stay sparse.
+SparseRows term_values(const Map& map, const Table& table, std::span<const std::size_t> features);
+
 // A map and some of its rows, dense, on only the columns that vary most among those rows.
 struct Narrowed {
   Map map;

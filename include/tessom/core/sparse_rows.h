@@ -61,7 +61,7 @@ class SparseRows {
 
 SparseRows rows_at(const SparseRows& all, std::span<const std::size_t> indices);
 
-// Only these rising columns.
+// Only these columns, which must differ.
 SparseRows columns_at(const SparseRows& rows, std::span<const std::size_t> columns);
 
 // For a few rows, or a few columns.

@@ -28,8 +28,9 @@ std::string hits_svg(const Map& map, const Table& table, std::size_t threads = 0
 std::string labels_svg(const Map& map, const Table& table, const std::string& label = {},
                        std::size_t threads = 0);
 
-// For a map of dissimilarities: the name of each unit's most typical training row.
-std::string typical_rows_svg(const Map& map);
+// Names each unit by its most typical training row on a map of dissimilarities, and by its top term
+// on a map of sparse rows.
+std::string unit_names_svg(const Map& map);
 
 // The map must have clusters. `table` may be null.
 std::string clusters_svg(const Map& map, const Table* table = nullptr, std::size_t threads = 0);

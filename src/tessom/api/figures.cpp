@@ -56,8 +56,9 @@ std::string figure_of_kind(const Map& map, const Table* table, const FigureOptio
       return hits_svg(map, *table, threads);
     case Figure::labels:
       if (!table && map.categories && options.label.empty()) return items_svg(map);
-      if (!table && map.preparation.is_relational() && options.label.empty()) {
-        return typical_rows_svg(map);
+      if (!table && (map.preparation.is_relational() || map.preparation.is_sparse()) &&
+          options.label.empty()) {
+        return unit_names_svg(map);
       }
       if (!table) fail("labels needs ⟦data⟧");
       return labels_svg(map, *table, options.label, threads);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "tessom/cluster/medians.h"
 #include "tessom/cluster/row_sample.h"
@@ -10,7 +11,9 @@
 #include "tessom/core/parallel.h"
 #include "tessom/core/sorting.h"
 #include "tessom/model/imputation.h"
+#include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/metric.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {
@@ -297,6 +300,14 @@ bool add_contrast(const Map& map, const std::vector<ClusterValue>& values, std::
   return by_mean || map.preparation.is_of_counts();
 }
 
+Matrix<double> presences(const SparseRows& rows) {
+  Matrix<double> has(rows.rows(), rows.columns());
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    for (const Nonzero& each : rows.row(row).nonzeros()) has(row, each.column) = 1;
+  }
+  return has;
+}
+
 UnusualRow explained_sparse_misfit(const Map& map, const PlacedRows& placed, std::size_t row) {
   const std::vector<float> values = placed.rows.dense_row(row);
   const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {
@@ -344,7 +355,7 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
 }
 
 Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t count,
-                            std::size_t threads) {
+                            std::span<const std::size_t> terms, std::size_t threads) {
   const std::size_t features = map.preparation.features.size();
   Placement placement;
   if (table) {
@@ -352,18 +363,25 @@ Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t coun
   } else {
     for (Unit unit = 0; unit < map.lattice.units(); ++unit) placement.winners.push_back(unit);
   }
+  const bool has_terms = table && stays_sparse(*table, map.preparation);
+  std::vector<std::size_t> compared(terms.begin(), terms.end());
+  if (!has_terms) {
+    compared.resize(features);
+    std::iota(compared.begin(), compared.end(), 0);
+  }
   const std::vector<std::size_t> rows =
-      sampled_rows(placement, table ? 4 * enough_rows(features) : SIZE_MAX);
-  const Matrix<double> all = table ? rows_in_data_units(map, *table, rows) : in_data_units(map);
-  Contrasts contrasts = {Matrix<double>(features, count),
-                         Matrix<double>(features, count),
-                         {},
-                         std::vector<std::size_t>(count),
+      sampled_rows(placement, table ? 4 * enough_rows(compared.size()) : SIZE_MAX);
+  const Matrix<double> all = [&] {
+    if (has_terms) return presences(term_values(map, subset(*table, rows), compared));
+    return table ? rows_in_data_units(map, *table, rows) : in_data_units(map);
+  }();
+  Contrasts contrasts = {Matrix<double>(features, count), Matrix<double>(features, count),
+                         std::vector<bool>(features), std::vector<std::size_t>(count),
                          rows.size() < placement.counted_rows()};
   for (const Unit unit : placement.winners) {
     if (unit != no_unit && map.clusters[unit] < count) ++contrasts.sizes[map.clusters[unit]];
   }
-  for (std::size_t k = 0; k < features; ++k) {
+  for (std::size_t k = 0; k < compared.size(); ++k) {
     std::vector<ClusterValue> values;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (std::isnan(all(i, k))) continue;
@@ -371,7 +389,7 @@ Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t coun
           {all(i, k), placement.weight(rows[i]), map.clusters[placement.winners[rows[i]]]});
     }
     sort_by_value(values);
-    contrasts.is_share.push_back(add_contrast(map, values, k, contrasts));
+    contrasts.is_share[compared[k]] = add_contrast(map, values, compared[k], contrasts);
   }
   return contrasts;
 }

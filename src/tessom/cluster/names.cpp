@@ -74,6 +74,7 @@ class PrototypeSpread {
     std::vector<Lead> all;
     for (std::size_t k = 0; k < features_.size() && size > 0 && size < count_; ++k) {
       const double lead = sums_(cluster, k) * (1 / size + 1 / (count_ - size));
+      if (lead < 0 && map_->preparation.is_sparse()) continue;  // Most rows lack most terms.
       if (std::abs(lead) > deviations_[k] / 2) all.push_back({features_[k], lead});
     }
     // What a cluster has says more than what it lacks, among categories and counts.
@@ -117,8 +118,9 @@ std::string name_from(const Map& map, const std::vector<Lead>& leads, std::size_
     if (std::abs(leads[i].size) < std::abs(leads[0].size) / 2) continue;
     const Feature& feature = map.preparation.features[leads[i].feature];
     const bool is_high = leads[i].size > 0;
-    const char* const way =
-        feature.category ? (is_high ? "" : "not ") : (is_high ? "high " : "low ");
+    const char* const way = feature.category || map.preparation.is_sparse()
+                                ? (is_high ? "" : "not ")
+                                : (is_high ? "high " : "low ");
     words.push_back(way + printable(feature.name()));
   }
   return words.empty() ? "average" : joined(words);

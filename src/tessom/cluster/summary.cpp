@@ -6,8 +6,10 @@
 
 #include "tessom/cluster/medians.h"
 #include "tessom/cluster/names.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
 
@@ -81,8 +83,36 @@ Levels groups_of_all_rows(const Table& table, const std::string& by) {
   return groups;
 }
 
+constexpr std::size_t most_summarized_terms = 100;
+
+// Nearly every median of sparse rows is 0, so these are means, of the most telling terms.
+void add_term_means(const Map& map, const Table& table, const Placement& placement,
+                    const SummaryCells& cells, ColumnsSoFar& columns) {
+  const std::vector<std::size_t> terms = telling_features(map, most_summarized_terms);
+  const SparseRows rows = term_values(map, table, terms);
+  Matrix<double> means(cells.count(), terms.size());
+  std::vector<double> weights(cells.count());
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    if (cells.of_row[row] == Levels::none) continue;
+    weights[cells.of_row[row]] += placement.weight(row);
+    for (const auto [column, value] : rows.row(row).nonzeros()) {
+      means(cells.of_row[row], column) += placement.weight(row) * value;
+    }
+  }
+  for (std::size_t cell = 0; cell < weights.size(); ++cell) {
+    for (double& mean : means.row(cell))
+      mean = weights[cell] > 0 ? mean / weights[cell] : missing_value;
+  }
+  std::vector<std::string> names(terms.size());
+  std::ranges::transform(terms, names.begin(),
+                         [&](auto k) { return map.preparation.features[k].name(); });
+  columns.add(std::move(means), names);
+}
+
 void check_summary_size(const Map& map, const SummaryCells& cells, bool has_time) {
-  const std::size_t columns = 5 + map.preparation.features.size() + (has_time ? cells.parts : 0);
+  const std::size_t columns =
+      5 + (map.preparation.is_sparse() ? most_summarized_terms : map.preparation.features.size()) +
+      (has_time ? cells.parts : 0);
   if (cells.count() <= most_summary_cells / columns) return;
   fail("the summary would have {} rows of {} columns, and the limit is {} cells", cells.count(),
        columns, most_summary_cells);
@@ -196,10 +226,16 @@ ClusterSummary summarize(const Map& map, const Table& table, const SummaryOption
                     [&](std::size_t cell) { return cell % cells.parts; });
   add_sizes(cells, placement, columns);
   add_clusters(map, cells, of_units, columns);
-  columns.add(medians_of_sets(map, table, placement, cells.of_row, cells.count(), threads),
-              map.preparation.feature_names());
   ClusterSummary summary;
   summary.notes = placement.notes;
+  if (stays_sparse(table, map.preparation)) {
+    add_term_means(map, table, placement, cells, columns);
+    summary.notes.push_back(fmt::format("for sparse rows it gives means, of up to {} telling terms",
+                                        most_summarized_terms));
+  } else {
+    columns.add(medians_of_sets(map, table, placement, cells.of_row, cells.count(), threads),
+                map.preparation.feature_names());
+  }
   if (tracks) {
     summary.transitions = add_steps(cells, placement, *tracks, columns);
     summary.notes.insert(summary.notes.end(), tracks->notes.begin(), tracks->notes.end());

@@ -5,6 +5,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/sparse_statistics.h"
+#include "tessom/model/imputation.h"
 #include "tessom/preprocess/sparse_preparation.h"
 
 namespace tessom {
@@ -115,6 +116,23 @@ std::vector<std::string> top_terms(const Preparation& preparation, const SparseR
     names.push_back(preparation.features[k].name());
   }
   return names;
+}
+
+std::vector<std::string> terms_of_units(const Map& map) {
+  const Samples prototypes(map.prototypes);
+  const std::vector<double> mean = mean_of(prototypes, spread_rows(prototypes, prototypes.rows()));
+  std::vector<std::string> terms;
+  std::vector<double> leads(mean.size());
+  for (std::size_t unit = 0; unit < prototypes.rows(); ++unit) {
+    std::ranges::transform(prototypes.row(unit), mean, leads.begin(), std::minus());
+    const auto top = static_cast<std::size_t>(std::ranges::max_element(leads) - leads.begin());
+    terms.push_back(map.preparation.features[top].name());
+  }
+  return terms;
+}
+
+SparseRows term_values(const Map& map, const Table& table, std::span<const std::size_t> features) {
+  return columns_at(prepare(table, without_scaling(map.preparation)).sparse.value(), features);
 }
 
 Narrowed narrowed(const Map& map, const PlacedRows& placed, std::span<const std::size_t> rows) {

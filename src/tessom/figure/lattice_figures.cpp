@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/cluster/names.h"
 #include "tessom/cluster/row_labels.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/figure/chosen_features.h"
@@ -184,7 +186,11 @@ std::string components_svg(const Map& map, const std::vector<std::string>& featu
   require_features(map, "the figure of components");
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   std::string advice = "Features whose maps look alike go together.";
-  if (features.empty() && chosen.size() > most_planes) {
+  if (features.empty() && chosen.size() > most_planes && map.preparation.is_sparse()) {
+    advice = fmt::format("The {} most telling of {} terms. The option 'features' chooses others.",
+                         most_planes, chosen.size());
+    chosen = telling_features(map, most_planes);
+  } else if (features.empty() && chosen.size() > most_planes) {
     advice = fmt::format("The first {} of {} features. The option 'features' chooses others.",
                          most_planes, chosen.size());
     chosen.resize(most_planes);
@@ -256,7 +262,7 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
   if (label.empty()) {
     if (!labels.has_names() && labels.classes().empty() && map.preparation.is_relational() &&
         map.preparation.has_names) {
-      return typical_rows_svg(map);
+      return unit_names_svg(map);
     }
     if (!labels.has_names() && !labels.classes().empty()) {
       return classes_picture(map, labels.classes()[0], placement);
@@ -272,15 +278,17 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
                        [&](std::size_t row) { return printable(labels.cell(row, column)); });
 }
 
-std::string typical_rows_svg(const Map& map) {
-  const std::vector<std::string> names = typical_row_names(map);
+std::string unit_names_svg(const Map& map) {
+  const bool are_terms = map.preparation.is_sparse();
+  const std::vector<std::string> names = are_terms ? terms_of_units(map) : typical_row_names(map);
   std::vector<TileText> texts(names.size());
   std::vector<std::string> tips(names.size());
   for (std::size_t unit = 0; unit < names.size(); ++unit) {
     texts[unit].plain = {printable(names[unit], most_letters_in_name)};
     tips[unit] = fmt::format("unit {}: {}", unit, texts[unit].plain[0]);
   }
-  Sheet sheet("The most typical row of each part of the map",
+  Sheet sheet(are_terms ? "The top term of each part of the map"
+                        : "The most typical row of each part of the map",
               "Each tile is a unit, and similar rows lie on nearby units.");
   draw_named_tiles(sheet, map, texts, tips);
   return sheet.document();

@@ -100,7 +100,8 @@ std::string profiles_svg(const Map& map, const Table* table,
                                                      : chosen_features(map.preparation, features);
   const std::size_t all = chosen.size();
   const std::size_t count = std::min(cluster_count(map.clusters), most_listed_clusters);
-  const Contrasts contrasts = cluster_contrasts(map, table, count, threads);
+  if (features.empty() && map.preparation.is_sparse()) chosen = telling_features(map, 2 * count);
+  const Contrasts contrasts = cluster_contrasts(map, table, count, chosen, threads);
   if (features.empty()) order_by_cluster(contrasts, chosen);
 
   Sheet sheet(count < cluster_count(map.clusters)
