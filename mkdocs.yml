@@ -39,6 +39,8 @@ nav:
       - new-rows.md
       - measures.md
       - comparing.md
+      - supervised.md
+      - layers.md
       - categories.md
       - forbidden-regions.md
       - large-data.md

@@ -11,6 +11,22 @@
 namespace tessom::cli {
 namespace {
 
+void add_predictions(const Target& target, const Placement& placement, JsonObject& json) {
+  const std::vector<std::string> names = target.predicted_names();
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    JsonObject& cells = json[names[k]] = JsonObject::array();
+    for (const Unit unit : placement.winners) {
+      if (unit == no_unit) {
+        cells.push_back(nullptr);
+      } else if (target.type() == TargetType::classes) {
+        cells.push_back(target.class_name(target.class_of(unit)));
+      } else {
+        cells.push_back(target.predicted(unit)[k]);
+      }
+    }
+  }
+}
+
 JsonObject json_of(const Map& map, const Table& table, const Placement& placement) {
   JsonObject json = {{"rows", table.rows}, {"labels", JsonObject::object()}};
   for (const Column* column : carried_columns(map.preparation, table)) {
@@ -41,6 +57,7 @@ JsonObject json_of(const Map& map, const Table& table, const Placement& placemen
       values.push_back(placement.places[row * axes.size() + axis]);
     }
   }
+  if (map.target) add_predictions(*map.target, placement, json);
   return json;
 }
 

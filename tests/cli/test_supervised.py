@@ -42,7 +42,7 @@ def test_numbers_are_predicted_and_a_row_may_lack_its_target(tessom, rng):
     given = np.where(np.arange(400) % 4, price, np.nan)
     tessom("train", tessom.table("a.csv", columns | {"price": given}), "--target=price", "-om")
     data = tessom.table("b.csv", columns | {"price": price})
-    errors = np.array([float(row["predicted"]) for row in tessom.rows("map", "m", data)]) - price
+    errors = np.array(tessom.json("map", "m", data)["predicted"]) - price
     assert np.std(errors[::4]) < 0.4 * np.std(price)
     scores = tessom.json("score", "m", data)
     assert scores["rmse"] == pytest.approx(np.sqrt(np.mean(errors**2)))

@@ -32,6 +32,11 @@ struct Target {
 
   TargetType type() const;
   std::vector<std::string> columns() const;
+  // Of the columns of an output: "predicted", or "predicted_mass" and so on for several.
+  std::vector<std::string> predicted_names() const;
+  const std::string& class_name(std::size_t feature) const {
+    return preparation.features.at(feature).category.value();
+  }
   // The feature of the likeliest class. `unit` may be `no_unit`.
   std::size_t class_of(Unit unit) const;
   std::span<const double> predicted(Unit unit) const;

@@ -50,7 +50,7 @@ std::vector<Unit> middles_of_patches(const Lattice& lattice, const LatticeView& 
 void draw_predicted_classes(Sheet& sheet, const LatticeView& view, const Map& map) {
   const Target& target = map.target.value();
   const auto name = [&](std::size_t index) {
-    return printable(target.preparation.features[index].category.value(), most_letters_in_name);
+    return printable(target.class_name(index), most_letters_in_name);
   };
   std::vector<std::uint32_t> classes(map.lattice.units());
   for (Unit unit = 0; unit < classes.size(); ++unit) {

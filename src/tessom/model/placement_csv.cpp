@@ -42,17 +42,18 @@ void write_continuous_place(const Placement& placement, std::size_t axes, std::s
 
 std::vector<Heading> prediction_headings(const Map& map) {
   if (!map.target) return {};
-  if (map.target->type() == TargetType::classes) return {{"predicted", CellType::text}};
+  const bool has_classes = map.target->type() == TargetType::classes;
   std::vector<Heading> headings;
-  for (const std::string& name : map.target->columns()) headings.push_back({"predicted_" + name});
-  if (headings.size() == 1) headings[0].name = "predicted";
+  for (const std::string& name : map.target->predicted_names()) {
+    headings.push_back({name, has_classes ? CellType::text : CellType::real});
+  }
   return headings;
 }
 
 void write_prediction(const Target& target, Unit unit, RowWriter& csv) {
   if (target.type() == TargetType::classes) {
-    const Feature& likeliest = target.preparation.features[target.class_of(unit)];
-    return csv.text(unit == no_unit ? std::string_view() : likeliest.category.value());
+    return csv.text(unit == no_unit ? std::string_view()
+                                    : target.class_name(target.class_of(unit)));
   }
   for (const double value : target.predicted(unit))
     csv.number(unit == no_unit ? missing_value : value);

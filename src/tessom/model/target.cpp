@@ -19,6 +19,13 @@ std::vector<std::string> Target::columns() const {
   return names;
 }
 
+std::vector<std::string> Target::predicted_names() const {
+  std::vector<std::string> names = columns();
+  if (names.size() == 1) return {"predicted"};
+  for (std::string& name : names) name.insert(0, "predicted_");
+  return names;
+}
+
 std::span<const double> Target::predicted(Unit unit) const {
   return predictions.row(unit == no_unit ? predictions.rows() - 1 : unit);
 }
