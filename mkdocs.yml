@@ -41,6 +41,7 @@ nav:
       - comparing.md
       - supervised.md
       - layers.md
+      - sparse.md
       - categories.md
       - forbidden-regions.md
       - large-data.md

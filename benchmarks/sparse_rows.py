@@ -133,7 +133,9 @@ def write_million(path: Path, rows: int, columns: int, words: int = 40) -> int:
             X = sparse.csr_array((np.ones(ranks.size), ranks.ravel() % columns, starts))
             X.sum_duplicates()
             nonzeros += X.nnz
-            file.writelines(" ".join(row) + "\n" for row in np.split(pairs[X.indices], X.indptr[1:-1]))
+            file.writelines(
+                " ".join(row) + "\n" for row in np.split(pairs[X.indices], X.indptr[1:-1])
+            )
     return nonzeros
 
 
@@ -150,7 +152,9 @@ def million(program: str, rows: int = 1_000_000, columns: int = 50_000) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--texts", nargs="+", choices=TEXTS, default=list(TEXTS))
-    parser.add_argument("--tools", nargs="+", default=["sparse-som", "somoclu", "tessom", "default"])
+    parser.add_argument(
+        "--tools", nargs="+", default=["sparse-som", "somoclu", "tessom", "default"]
+    )
     parser.add_argument("--somoclu", type=Path, default="build/somoclu/sparse.so")
     parser.add_argument("--million", metavar="PROGRAM")
     arguments = parser.parse_args()

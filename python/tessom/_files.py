@@ -64,9 +64,13 @@ class Table:
         lines = [f"{self._table.source}: {len(self)} rows"]
         lines += [f"{subject}: {value}" for subject, value in self.guesses.items()]
         width = max(map(len, self._table.names()))
-        for name, kind, missing, mean, problem in self.columns:
+        columns = self.columns
+        shown = 20 if "nonzeros" in self.guesses else len(columns)
+        for name, kind, missing, mean, problem in columns[:shown]:
             remark = problem or ("" if np.isnan(mean) else f"mean {mean:.6g}")
             lines.append(f"  {name:{width}}  {kind:6} {missing:8} missing  {remark}".rstrip())
+        if len(columns) > shown:
+            lines.append(f"  and {len(columns) - shown} more")
         return "\n".join(map(_core.printable, lines))
 
 

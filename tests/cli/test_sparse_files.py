@@ -92,6 +92,11 @@ def test_a_new_svmlight_file_may_have_other_columns(tessom, topics):
 
     tessom("train", tessom.write("a.mtx", market(sparse.coo_array(topics))), *QUICK, "-o", "b.som")
     assert "--first-index" in tessom.error("map", "b.som", "fewer.svm")
+    from_one = tessom.write("one.svm", svmlight(topics, zero_based=False))
+    tessom("train", from_one, *QUICK, "-o", "c.som")
+    assert "--first-index" in tessom.error("map", "c.som", "rows.svm")
+    stated = tessom.json("map", "c.som", "rows.svm", "--first-index", 0)
+    assert stated["unit"] == tessom.units("c.som", from_one) == tessom.units("b.som", from_one)
     narrow = tessom.write("b.mtx", market(sparse.coo_array(topics[:, :9])))
     assert "9 columns" in tessom.error("map", "b.som", narrow)
 
@@ -104,23 +109,26 @@ def test_every_job_names_the_terms(tessom, topics):
     }
     page = (tessom.folder / "a.html").read_text()
     assert "Top terms" in page
-    assert "t&lt;5&gt;" in page
+    assert "<bdi>t&#60;5&#62;" in page
     assert "t<5>" not in page
-    for figure, data in [("labels", ()), ("components", ()), ("profiles", ("--data", "rows.svm"))]:
+    for figure, data in [("labels", ()), ("components", ()), ("profiles", ("rows.svm",))]:
         tessom("plot", figure, "a.som", *data, "-o", "a.svg")
-        assert "t&lt;" in (tessom.folder / "a.svg").read_text()
+        assert "t&#60;" in (tessom.folder / "a.svg").read_text()
 
     clusters = np.array(tessom.json("map", "a.som", "rows.svm")["cluster"])
     for row in tessom.rows("summarize", "a.som", "rows.svm"):
-        assert float(row["t<5>"]) == pytest.approx(topics[clusters == int(row["cluster"]), 5].mean())
+        assert float(row["t<5>"]) == pytest.approx(
+            topics[clusters == int(row["cluster"]), 5].mean()
+        )
     assert "nothing to --impute" in tessom.error("map", "a.som", "rows.svm", "--impute")
 
 
 def test_compare_scores_as_on_dense_rows(tessom, topics):
     options = ("--size", "3x2", "--epochs", 3, "--sigma", "2:1", "--folds", 2, "--scale", "none")
+    common = topics[:, :12]  # A dense fold would drop a column that it has only zeros in.
     found, expected = (
-        tessom.json("compare", data, *options, "--lattice", "square")["results"][0]
-        for data in ("rows.svm", tessom.array("rows.npy", topics))
+        tessom.json("compare", data, *options, "--lattice", "square")["candidates"][0]["folds"]
+        for data in (tessom.write("a.svm", svmlight(common)), tessom.array("a.npy", common))
     )
     assert found["mse"] == pytest.approx(expected["mse"], rel=1e-3)
 

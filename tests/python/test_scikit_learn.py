@@ -24,9 +24,10 @@ ESTIMATORS = [
     SOMRegressor(),
 ]
 EXPECTED_FAILURES = {
-    "check_sample_weight_equivalence_on_dense_data": (
+    f"check_sample_weight_equivalence_on_{kind}_data": (
         "the default size follows the number of rows, and not their weight"
     )
+    for kind in ("dense", "sparse")
 }
 
 

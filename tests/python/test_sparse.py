@@ -51,10 +51,10 @@ def test_sparse_rows_give_the_dense_rows_map(seed):
 
 def test_rows_are_drawn_as_dense_ones_are(rng):
     dense = rng.random((9000, 6)) * (rng.random((9000, 6)) < 0.5)
-    options = {"size": (3, 3), "scale": "none", "init": "samples", "clusters": "none"}
+    options = {"size": (3, 3), "scale": "none", "init": "samples", "epochs": 9, "quick": True}
     expected = tessom.SOM(**options).fit(dense).prototypes_
     found = tessom.SOM(**options).fit(sparse.csr_array(dense)).prototypes_
-    np.testing.assert_allclose(found, expected, atol=5e-3)
+    np.testing.assert_allclose(found, expected, atol=2e-3)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,9 @@ def test_every_format_and_any_threads_give_one_map(rng):
     X = sparse.csr_matrix(dense)
     order = np.concatenate([rng.permutation(np.arange(*X.indptr[i : i + 2])) for i in range(90)])
     # Each value in two halves, out of order, with 64-bit indices.
-    untidy = sparse.csr_array((X.data[order].repeat(2) / 2, X.indices[order].repeat(2), 2 * X.indptr))
+    untidy = sparse.csr_array(
+        (X.data[order].repeat(2) / 2, X.indices[order].repeat(2), 2 * X.indptr)
+    )
     untidy.indices, untidy.indptr = untidy.indices.astype(np.int64), untidy.indptr.astype(np.int64)
     untidy.resize(dense.shape)
     before = untidy.indices.copy()
@@ -83,7 +85,9 @@ def test_every_format_and_any_threads_give_one_map(rng):
     options = {"size": (4, 3), "epochs": 8, "clusters": "none"}
     expected = tessom.SOM(**options, n_jobs=1).fit(X).prototypes_
     for form in forms:
-        np.testing.assert_array_equal(tessom.SOM(**options, n_jobs=3).fit(form).prototypes_, expected)
+        np.testing.assert_array_equal(
+            tessom.SOM(**options, n_jobs=3).fit(form).prototypes_, expected
+        )
     np.testing.assert_array_equal(untidy.indices, before)
 
 

@@ -17,7 +17,7 @@ namespace tessom {
 // An svmlight file does not say how many columns it has, nor whether it counts them from 0 or 1.
 struct SvmlightIndices {
   std::size_t first = 1;
-  bool is_guessed = false;  // As 1, since no index is 0.
+  bool is_given = false;  // Otherwise it is 0 if some index is.
 };
 
 struct SparseNumbers final : Numbers {

@@ -39,18 +39,16 @@ FeaturePlaces places_by_name(const Table& table, const Preparation& preparation)
 // A new svmlight file counts as the map's own did, whether or not it happens to have the index 0.
 std::size_t first_index_for(const Table& table, const Preparation& preparation) {
   const SparseNumbers& numbers = *table.numbers->sparse();
-  const auto [first, is_guessed] = numbers.indices.value();
-  if (!is_guessed && first == 1) return 1;
-  if (preparation.first_index) {
-    if (!is_guessed && *preparation.first_index == 1) {
-      fail(
-          "{} counts its indices from 0, and the map's training file was read from 1; if that "
-          "too counts from 0, train again with ⟦first-index=0⟧",
-          table.source);
-    }
-    return *preparation.first_index;
+  const auto [first, is_given] = numbers.indices.value();
+  if (is_given) return first;
+  if (preparation.first_index > first) {
+    fail(
+        "{} has the index 0, and the map's training file was read from 1. Give ⟦first-index=0⟧: "
+        "here if the two files count differently, and otherwise in training",
+        table.source);
   }
-  if (is_guessed && numbers.rows.columns() != preparation.sparse_columns) {
+  if (preparation.first_index) return *preparation.first_index;
+  if (first == 1 && numbers.rows.columns() != preparation.sparse_columns) {
     fail("{} could count its indices from 0 or from 1; give ⟦first-index⟧", table.source);
   }
   return first;

@@ -101,9 +101,14 @@ Table read_table(File file, const ReadOptions& options) {
   try {
     const std::string packed_start = file.read_up_to(0, 16);
     for (const BinaryFormat& format : binary_formats) {
-      if (packed_start.starts_with(format.start)) return format.read(std::move(file), options);
+      if (!packed_start.starts_with(format.start)) continue;
+      refuse_sparse_options(options);
+      return format.read(std::move(file), options);
     }
-    if (has_ends_of_parquet(file)) return read_parquet(std::move(file), options);
+    if (has_ends_of_parquet(file)) {
+      refuse_sparse_options(options);
+      return read_parquet(std::move(file), options);
+    }
     const std::string start = first_bytes(file, 24);
     refuse_other_formats(start);
     return read_text(file, start, options);

@@ -30,6 +30,15 @@ void require_count(const std::filesystem::path& path, std::size_t names, std::si
 
 }  // namespace
 
+void refuse_sparse_options(const ReadOptions& options) {
+  if (options.transpose || options.first_index || !options.column_names.empty() ||
+      !options.row_names.empty()) {
+    fail(
+        "⟦column-names⟧, ⟦row-names⟧, ⟦transpose⟧ and ⟦first-index⟧ are for Matrix Market and "
+        "svmlight files");
+  }
+}
+
 TextReader text_reader_for(const std::string& name, std::string_view start,
                            const ReadOptions& options) {
   const std::string extension = unpacked_extension_of(name);
@@ -37,12 +46,12 @@ TextReader text_reader_for(const std::string& name, std::string_view start,
   const bool is_matrix = extension == ".mtx" || folded(start).starts_with("%%matrixmarket");
   const bool is_svmlight =
       !is_matrix && (extension == ".svm" || extension == ".libsvm" || extension == ".svmlight");
+  if (!is_matrix && !is_svmlight) {
+    refuse_sparse_options(options);
+    return read_text_table;
+  }
   if (options.transpose && !is_matrix) fail("⟦transpose⟧ is for Matrix Market files");
   if (options.first_index && !is_svmlight) fail("⟦first-index⟧ is for svmlight files");
-  if (!is_matrix && !is_svmlight) {
-    if (options.column_names.empty() && options.row_names.empty()) return read_text_table;
-    fail("⟦column-names⟧ and ⟦row-names⟧ are for Matrix Market and svmlight files");
-  }
   if (options.bytes) fail("sparse rows cannot be split among processes; one uses all its cores");
   if (options.delimiter || options.decimal || options.skip || options.header ||
       !options.missing.empty()) {

@@ -23,6 +23,9 @@ using TextReader = Table (*)(const File&, const std::string& encoding, const Rea
 TextReader text_reader_for(const std::string& name, std::string_view start,
                            const ReadOptions& options);
 
+// For a file of any other format.
+void refuse_sparse_options(const ReadOptions& options);
+
 // The rest is what the two readers share.
 
 // Gives the rows the names in the files that the options name.

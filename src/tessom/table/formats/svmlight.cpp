@@ -93,7 +93,7 @@ Table read_svmlight(const File& file, const std::string& encoding, const ReadOpt
       });
 
   const SvmlightIndices indices = {options.first_index.value_or(has_zero ? 0 : 1),
-                                   !options.first_index && !has_zero};
+                                   options.first_index.has_value()};
   SparseRows rows;
   for (SvmlightPiece& piece : pieces) {
     for (Nonzero& each : piece.nonzeros) {
