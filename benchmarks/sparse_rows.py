@@ -16,6 +16,7 @@ import subprocess
 import tempfile
 import time
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -96,7 +97,7 @@ def errors(X: Any, prototypes: Any) -> tuple[float, float]:
 
 def race(texts: list[str], chosen: list[str], somoclu: Path) -> None:
     sigma = tuple(SIGMA_PER_RADIUS * radius for radius in RADII)
-    tools = {
+    tools: dict[str, Callable[[Any], Any]] = {
         "sparse-som": by_sparse_som,
         "somoclu": lambda X: by_somoclu(X, somoclu),
         "tessom": lambda X: by_tessom(X, epochs=EPOCHS, sigma=sigma),

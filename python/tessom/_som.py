@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn import get_config
 from sklearn.base import TransformerMixin
 from sklearn.exceptions import NotFittedError
@@ -49,7 +50,7 @@ def rows_at(values: NDArray[Any], units: Indices, missing: float | None) -> NDAr
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
-    X is an array, a data frame of any library, a sparse matrix, a path, or a `Table`. NaN is missing.
+    X is an array, a sparse matrix, any data frame, a path, or a `Table`. NaN is missing.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -207,7 +208,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return rows_at(self.clusters_, self.predict(X), -1)
 
     def top_terms(self, X: Any, count: int = 8) -> list[list[str]]:
-        """For each cluster, the columns of sparse X that set its rows apart, the strongest first."""
+        """For each cluster, the columns of sparse X that set it apart, the strongest first."""
         if count < 1:
             raise Error(f"`count` cannot be {count}; it must be 1 or more")
         table = self._table(X)
@@ -228,6 +229,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         """A copy of X, with each missing feature filled from the row's best-matching unit."""
         if is_file(X):
             raise TypeError("impute takes an array or a frame, such as DataFrame(table.to_dict())")
+        if sparse.issparse(X):
+            raise Error("sparse rows have no missing values, so there is nothing to impute")
         X = opened(X)
         table = self._table(X, labels=True)
         imputed = self._map.impute(table, self._threads())

@@ -102,6 +102,7 @@ def test_new_rows_may_be_sparse_or_dense(rng, metric):
     assert (som.predict(sparse.csr_array((1, 130)))[0] == -1) == (metric == "cosine")
     of_dense = tessom.SOM(size=(3, 3), epochs=3, metric=metric).fit(dense)
     np.testing.assert_array_equal(of_dense.predict(X), of_dense.labels_)
+    assert "Top terms" not in of_dense.report(X).html
 
 
 def test_clusters_are_named_by_their_terms(rng):

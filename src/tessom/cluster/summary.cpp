@@ -100,8 +100,9 @@ void add_term_means(const Map& map, const Table& table, const Placement& placeme
     }
   }
   for (std::size_t cell = 0; cell < weights.size(); ++cell) {
-    for (double& mean : means.row(cell))
+    for (double& mean : means.row(cell)) {
       mean = weights[cell] > 0 ? mean / weights[cell] : missing_value;
+    }
   }
   std::vector<std::string> names(terms.size());
   std::ranges::transform(terms, names.begin(),

@@ -26,8 +26,9 @@ class SparseAccumulator {
 
   Nonzeros take() {
     std::size_t count = 0;
-    for (const std::uint64_t word : touched_)
+    for (const std::uint64_t word : touched_) {
       count += static_cast<std::size_t>(std::popcount(word));
+    }
     Nonzeros taken(count);
     Nonzero* next = taken.data();
     for (std::uint32_t word = 0; word < touched_.size(); ++word) {

@@ -127,8 +127,9 @@ void SparseDataset::learn_scaling(const ScalingNeeds& needs, Preparation& prepar
 
 void SparseDataset::use(const Recipe& recipe) {
   if (preparation_ == recipe.preparation) return;
-  if (!recipe.preparation.is_sparse())
+  if (!recipe.preparation.is_sparse()) {
     fail("this map needs dense rows, and those of {} are sparse", table_->source);
+  }
   hold(prepare_sparse(*table_, recipe.preparation, threads_));
   preparation_ = recipe.preparation;
 }

@@ -5,6 +5,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/model/typical_rows.h"
+#include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/column_math.h"
 #include "tessom/table/names.h"
 
@@ -43,8 +44,9 @@ Imputation::Imputation(const Map& map, const Table& table)
       unscaled_(without_scaling(map.preparation)),
       measures_(table, unscaled_),
       prototypes_(in_data_units(map)) {
-  if (table.is_sparse())
+  if (stays_sparse(table, map.preparation)) {
     fail("sparse rows have no missing values, so there is nothing to ⟦impute⟧");
+  }
   const ColumnFinder finder(table);
   for (const FeatureColumn& column : columns_) {
     const auto index = column.is_categorical ? finder.find(column.name) : std::nullopt;

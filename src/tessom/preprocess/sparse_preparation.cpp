@@ -161,8 +161,9 @@ void require_zeros_kept(const Preparation& preparation) {
   }
   for (const Feature& feature : preparation.features) {
     if (feature.log_shift) fail("⟦log⟧ would fill in the zeros of sparse rows; ⟦asinh⟧ keeps them");
-    if (feature.category)
+    if (feature.category) {
       fail("sparse rows cannot have the categories of {}", quote(feature.column));
+    }
     if (feature.centre != 0 || feature.is_constant || feature.is_softened() ||
         feature.column.empty()) {
       fail("the feature {} does not suit sparse rows", quote(feature.column));
@@ -179,8 +180,9 @@ void keep_sparse(const Table& table, MetricFacts metric, Preparation& preparatio
   }
   preparation.for_cosine = metric.is_angle;
   preparation.sparse_columns = places.size();
-  if (const auto& indices = table.numbers->sparse()->indices)
+  if (const auto& indices = table.numbers->sparse()->indices) {
     preparation.first_index = indices->first;
+  }
 }
 
 bool stays_sparse(const Table& table, const Preparation& preparation) {

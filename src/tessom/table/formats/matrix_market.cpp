@@ -1,6 +1,7 @@
 // Matrix Market (Boisvert, Pozo and Remington 1996). Memory is taken for the entries as they are
 // read, and never on the header's word.
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 

@@ -71,8 +71,9 @@ Table named_sparse_table(SparseRows rows, Table others, const std::string& encod
   }
   if (!options.row_names.empty()) {
     Column column = {.name = "name", .kind = ColumnKind::text, .role = Role::id};
-    for (const std::string& name : names_in(options.row_names, encoding))
+    for (const std::string& name : names_in(options.row_names, encoding)) {
       column.text.push_back(name);
+    }
     require_count(options.row_names, column.text.size(), rows.rows(), "row");
     others.columns.push_back(std::move(column));
   }

@@ -1,5 +1,7 @@
 // svmlight, which LIBSVM and Somoclu use too. A line is: [label] [qid:N] index:value... [# comment]
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "tessom/core/text.h"
 #include "tessom/table/formats/sparse_text.h"
@@ -35,12 +37,14 @@ void parse_svmlight_line(std::string_view line, std::size_t first_index, Svmligh
   if (word.find(':') == std::string_view::npos) cells[0] = std::exchange(word, take_word(line));
   if (word.starts_with("qid:")) cells[1] = std::exchange(word, take_word(line)).substr(4);
   const std::size_t start = piece.nonzeros.size();
-  for (; !word.empty(); word = take_word(line))
+  for (; !word.empty(); word = take_word(line)) {
     add_svmlight_pair(word, first_index, piece.nonzeros);
+  }
 
   const std::span<Nonzero> own = std::span(piece.nonzeros).subspan(start);
-  if (!std::ranges::is_sorted(own, {}, &Nonzero::column))
+  if (!std::ranges::is_sorted(own, {}, &Nonzero::column)) {
     std::ranges::sort(own, {}, &Nonzero::column);
+  }
   const auto repeated = std::ranges::adjacent_find(own, {}, &Nonzero::column);
   if (repeated != own.end()) fail("the index {} comes twice", repeated->column);
   piece.ends.push_back(piece.nonzeros.size());
