@@ -11,7 +11,7 @@ pip=(build/peers/bin/pip --quiet --disable-pip-version-check)
 "${pip[@]}" download --no-deps --no-binary somoclu --no-build-isolation --dest build/somoclu somoclu==1.7.6
 tar -xf build/somoclu/somoclu-1.7.6.tar.gz -C build/somoclu --strip-components 2
 c++ -O3 -march=native -fopenmp -fPIC -shared -w -I build/somoclu/src -o build/somoclu/sparse.so \
-  benchmarks/somoclu_sparse.cpp build/somoclu/src/*.cpp
+  benchmarks/peers/somoclu_sparse.cpp build/somoclu/src/*.cpp
 scripts/setup.sh test-libraries
 scripts/python.sh tests/requirements.txt
 scripts/build.sh release tessom_cli tessom_python
