@@ -23,8 +23,8 @@ std::string components_svg(const Map& map, const std::vector<std::string>& featu
 std::string hits_svg(const Map& map, const Table& table, std::size_t threads = 0);
 
 // The rows' names on their units, or each unit's commonest class. `label` is a column that the
-// map carries. Default: the one that names the rows, or else the first with a few classes; and
-// for a map of categorical data, items_svg().
+// map carries. Default: the one that names the rows or, if there is none or they are many, the
+// first with a few classes; and for a map of categorical data, items_svg().
 std::string labels_svg(const Map& map, const Table& table, const std::string& label = {},
                        std::size_t threads = 0);
 

@@ -1,5 +1,7 @@
 #include "tessom/cluster/medians.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,12 +9,20 @@
 
 #include "tessom/core/parallel.h"
 #include "tessom/core/sorting.h"
+#include "tessom/core/text.h"
 #include "tessom/model/imputation.h"
 
 namespace tessom {
 namespace {
 
 constexpr std::size_t most_held_values = std::size_t{1} << 25U;
+
+// Halfway between 1.917 and 1.919 is 1.918, and not 1.9180000000000001.
+double halfway(double a, double b) {
+  const double middle = std::midpoint(a, b);
+  const double rounded = parse_number(fmt::format("{:.15g}", middle)).value_or(middle);
+  return std::abs(rounded - middle) < 1e-6 * (b - a) ? rounded : middle;
+}
 
 // It reorders the values.
 double plain_median(std::span<double> values) {
@@ -23,7 +33,7 @@ double plain_median(std::span<double> values) {
   const std::size_t half = values.size() / 2;
   select_rank(values, half);
   if (values.size() % 2 == 1) return values[half];
-  return std::midpoint(std::ranges::max(values.first(half)), values[half]);
+  return halfway(std::ranges::max(values.first(half)), values[half]);
 }
 
 // `weights` is empty where the values weigh alike.
@@ -51,7 +61,7 @@ double middle_value(std::vector<Weighed> values) {
   std::erase_if(values, [](const Weighed& each) { return each.weight == 0; });
   const std::vector<double> ends =
       weighted_quantiles(std::move(values), {0.5 - rounding, 0.5 + rounding});
-  return std::midpoint(ends[0], ends[1]);
+  return halfway(ends[0], ends[1]);
 }
 
 Matrix<double> medians_of_sets(const Map& map, const Table& table, const Placement& placement,

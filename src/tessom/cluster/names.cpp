@@ -81,7 +81,7 @@ class PrototypeSpread {
     const bool are_counts = map_->preparation.is_of_counts();
     std::ranges::stable_sort(all, std::greater<>(), [&](const Lead& each) {
       const bool is_lack = each.size < 0 && (are_counts || features[each.feature].category);
-      return std::abs(each.size) * (is_lack ? 0.25 : 1);
+      return std::abs(each.size) * (is_lack ? 0.5 : 1);
     });
     std::vector<Lead> kept;
     for (std::size_t i = 0; i < all.size() && kept.size() < most_leads; ++i) {
@@ -174,7 +174,8 @@ std::vector<std::string> names_by_place(const Map& map) {
       }
       return fmt::format("{:.1f}°{}", std::abs(value), (is_latitude ? "NS" : "EW")[value < 0]);
     };
-    names.push_back(fmt::format("near {}, {}", coordinate(0), coordinate(1)));
+    const std::size_t first = folded(map.preparation.features[1].column).starts_with("lat") ? 1 : 0;
+    names.push_back(fmt::format("near {} {}", coordinate(first), coordinate(1 - first)));
   }
   return names;
 }

@@ -9,11 +9,9 @@
 
 namespace tessom {
 
-// `lists` have names of features or of columns, with commas between them. Default: all that vary.
+// `lists` have names of features or of columns, with commas between them. Default: all that vary,
+// but for the first of a column's two categories, which only mirrors the second.
 std::vector<std::size_t> chosen_features(const Preparation& preparation,
                                          const std::vector<std::string>& lists);
-
-// All that vary, but for the first of a column's two categories, which only mirrors the second.
-std::vector<std::size_t> distinct_features(const Preparation& preparation);
 
 }  // namespace tessom

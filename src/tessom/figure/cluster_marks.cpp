@@ -67,7 +67,7 @@ std::vector<std::string> cluster_colours(const Map& map, double paleness) {
   return colours;
 }
 
-void draw_cluster_tiles(Svg& svg, const LatticeView& view, const Map& map, double paleness,
+void fill_cluster_tiles(Svg& svg, const LatticeView& view, const Map& map, double paleness,
                         const std::vector<std::string>& tips) {
   const std::vector<std::string> colours = cluster_colours(map, paleness);
   view.draw_ground(svg);
@@ -76,7 +76,12 @@ void draw_cluster_tiles(Svg& svg, const LatticeView& view, const Map& map, doubl
                    {.fill = colours.empty() ? shade(0.12) : colours[map.clusters[unit]],
                     .tip = tips.empty() ? "" : tips[unit]});
   }
-  if (!colours.empty()) view.draw_borders(svg, map.clusters);
+}
+
+void draw_cluster_tiles(Svg& svg, const LatticeView& view, const Map& map, double paleness,
+                        const std::vector<std::string>& tips) {
+  fill_cluster_tiles(svg, view, map, paleness, tips);
+  if (!map.clusters.empty()) view.draw_borders(svg, map.clusters);
 }
 
 std::vector<Unit> cluster_homes(const Map& map) {
@@ -118,7 +123,8 @@ void draw_cluster_names(Svg& svg, const LatticeView& view, const Map& map, Pixel
   for (const Unit home : homes) taken.take(view.centre(home), {14, 14});
   const std::vector<std::string> names = names_of_clusters(map);
   for (std::size_t cluster = 0; cluster < homes.size(); ++cluster) {
-    const std::vector<std::string> lines = wrapped_names(names[cluster], 215, lettering);
+    const double width = std::clamp(text_width(names[cluster], lettering) - 1, 130.0, 215.0);
+    const std::vector<std::string> lines = wrapped_names(names[cluster], width, lettering);
     Pixel half = {0, 3 + line_spacing * lettering.size * static_cast<double>(lines.size()) / 2};
     for (const std::string& line : lines) {
       half[0] = std::max(half[0], 4 + text_width(line, lettering) / 2);

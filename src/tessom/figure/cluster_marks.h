@@ -14,7 +14,10 @@ namespace tessom {
 // the share of white, for tiles that are written on.
 std::vector<std::string> cluster_colours(const Map& map, double paleness = 0);
 
-// The units in their clusters' colours, or in grey, with the borders between them.
+// The units in their clusters' colours, or in grey.
+void fill_cluster_tiles(Svg& svg, const LatticeView& view, const Map& map, double paleness,
+                        const std::vector<std::string>& tips = {});
+// The same, with the borders between them.
 void draw_cluster_tiles(Svg& svg, const LatticeView& view, const Map& map, double paleness,
                         const std::vector<std::string>& tips = {});
 

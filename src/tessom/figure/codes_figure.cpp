@@ -116,9 +116,8 @@ std::vector<Swatch> bar_swatches(const Map& map, const std::vector<std::size_t>&
   std::vector<Swatch> swatches;
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     const Feature& feature = map.preparation.features[chosen[i]];
-    const int digits = digits_to_tell(heights.greatest[i], heights.greatest[i] - heights.least[i]);
     const auto shown = [&](double value) {
-      return feature.category ? percent(std::clamp(value, 0.0, 1.0)) : short_number(value, digits);
+      return end_of_scale(feature, value, heights.least[i], heights.greatest[i]);
     };
     swatches.push_back(
         {.colour = group_colour(i),
@@ -136,13 +135,16 @@ std::string codes_svg(const Map& map, const std::vector<std::string>& features) 
   if (map.lattice.units() > most_coded_units) {
     fail("the limit for codes is {} units; components shows a larger map", most_coded_units);
   }
-  std::vector<std::size_t> chosen = features.empty() ? distinct_features(map.preparation)
-                                                     : chosen_features(map.preparation, features);
-  std::string advice = "A bar spans its feature's range on the map.";
+  std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
+  std::string advice = "A taller bar is a higher value.";
   const bool is_run = is_series(map.preparation, chosen);
   if (features.empty() && !is_run && chosen.size() > group_colour_count) {
     advice += fmt::format(" These {} of {} features tell the most.", default_bars, chosen.size());
-    chosen = telling_features(map, default_bars);
+    std::vector<std::size_t> telling = telling_features(map, default_bars);
+    // Of two categories, the second stands for both.
+    for (std::size_t& k : telling)
+      k = *std::ranges::lower_bound(chosen, std::min(k, chosen.back()));
+    chosen = telling;
   }
   const Matrix<double> values = in_data_units(map);
   CodeHeights heights = heights_on_own_scales(map, values, chosen);
@@ -152,9 +154,14 @@ std::string codes_svg(const Map& map, const std::vector<std::string>& features) 
   Sheet sheet("The typical row of each unit", advice);
   const double side = std::max(960.0, 44 * std::sqrt(static_cast<double>(map.lattice.units())));
   const LatticeView view(map.lattice, Sheet::corner, {side, 0.8 * side}, 110);
-  // Bars have colours of their own, so there only borders and a faint tint show the clusters.
-  const double paleness = as_curves ? written_on : 0.88;
-  draw_cluster_tiles(sheet.svg(), view, map, paleness);
+  // Bars have colours of their own, so there only the borders show the clusters.
+  const auto fills = as_curves ? cluster_colours(map, written_on) : std::vector<std::string>();
+  view.draw_ground(sheet.svg());
+  for (std::size_t unit = 0; unit < values.rows(); ++unit) {
+    view.draw_tile(sheet.svg(), unit,
+                   {.fill = fills.empty() ? std::string(empty_colour) : fills[map.clusters[unit]]});
+  }
+  if (!map.clusters.empty()) view.draw_borders(sheet.svg(), map.clusters);
   as_curves ? draw_code_curves(sheet.svg(), view, heights.shares)
             : draw_code_bars(sheet.svg(), view, heights.shares);
   sheet.picture_takes(view.size());

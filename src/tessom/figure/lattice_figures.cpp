@@ -53,14 +53,12 @@ void draw_plane(Svg& svg, const Map& map, const LatticeView& view, Pixel corner,
     const double x = width * step / steps;
     svg.rectangle({corner[0] + x, top}, {width - x, 7}, {heat(step / (steps - 1.0))});
   }
-  const auto shown = [&](double value) {
-    return feature.category ? percent(std::clamp(value, 0.0, 1.0)) : short_number(value, digits);
-  };
-  svg.text({corner[0], top + 20}, shown(least), {11});
+  svg.text({corner[0], top + 20}, end_of_scale(feature, least, least, greatest), {11});
   if (feature.is_curved()) {
     svg.text({corner[0] + width / 2, top + 20}, scale_name(feature), {11, "middle"});
   }
-  svg.text({corner[0] + width, top + 20}, shown(greatest), {11, "end"});
+  svg.text({corner[0] + width, top + 20}, end_of_scale(feature, greatest, least, greatest),
+           {11, "end"});
 }
 
 Placement winners_of(const Map& map, const Table& table, std::size_t threads) {
@@ -121,10 +119,14 @@ std::vector<std::vector<std::size_t>> rows_by_unit(const Map& map, const Placeme
   return rows;
 }
 
+// Whether there are far too many rows to name them all.
+bool is_crowded(const Map& map, const Placement& placement) {
+  return placement.winners.size() > 8 * map.lattice.units();
+}
+
 std::string names_picture(const Map& map, const Placement& placement, const std::string& column,
                           const std::function<std::string(std::size_t)>& name_of_row) {
-  // Where there are far too many rows to name them all, a few stand for the rest.
-  const std::size_t most_names = placement.winners.size() > 8 * map.lattice.units() ? 3 : 8;
+  const std::size_t most_names = is_crowded(map, placement) ? 3 : 8;
   const auto rows = rows_by_unit(map, placement);
   std::vector<TileText> texts(rows.size());
   std::vector<std::string> tips(rows.size());
@@ -247,7 +249,7 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
   const RowLabels labels(map, table);
   const Placement placement = winners_of(map, table, threads);
   if (label.empty()) {
-    if (!labels.has_names() && !labels.classes().empty()) {
+    if ((!labels.has_names() || is_crowded(map, placement)) && !labels.classes().empty()) {
       return classes_picture(map, labels.classes()[0], placement);
     }
     return names_picture(map, placement, labels.has_names() ? labels.naming_column() : "row",

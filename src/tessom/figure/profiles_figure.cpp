@@ -68,7 +68,7 @@ void draw_profile_cells(Svg& svg, const Contrasts& contrasts, std::size_t featur
     const double dominance = contrasts.dominance(feature, i);
     std::string text = short_number(values[i], digits_to_tell(greatest, greatest - least));
     if (contrasts.is_share[feature]) {
-      text = fmt::format("{:.{}f}%", 100 * values[i], greatest < 0.2 ? 1 : 0);
+      text = greatest < 0.05 ? short_number(100 * values[i], 2) + "%" : percent(values[i]);
     }
     if (std::isnan(values[i])) text = "–";
     const double x = corner[0] + static_cast<double>(i) * cell[0];
@@ -96,8 +96,7 @@ std::string profiles_svg(const Map& map, const Table* table,
   if (map.clusters.empty()) {
     fail("the map has no clusters; give ⟦data⟧, to find them from its rows");
   }
-  std::vector<std::size_t> chosen = features.empty() ? distinct_features(map.preparation)
-                                                     : chosen_features(map.preparation, features);
+  std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   const std::size_t all = chosen.size();
   const std::size_t count = std::min(cluster_count(map.clusters), most_listed_clusters);
   const Contrasts contrasts = cluster_contrasts(map, table, count, threads);

@@ -89,7 +89,13 @@ std::size_t first_line_size(std::string_view text, double width, const Lettering
     if (!starts_letter(text[i])) continue;
     const bool follows_mark =
         i > 0 && std::string_view(" _=-/").find(text[i - 1]) != std::string::npos;
-    if (text[i] != ' ' && (follows_mark || starts_wide_letter(text[i]))) last_break = i;
+    // A break between words is better than one within a word.
+    const auto parts_words = [&](std::size_t at) {
+      return at > 0 && (text[at - 1] == ' ' || text[at - 1] == '=');
+    };
+    const bool is_better = parts_words(i) || !parts_words(last_break);
+    if (text[i] != ' ' && ((follows_mark && is_better) || starts_wide_letter(text[i])))
+      last_break = i;
     if (text[i] != ' ') taken += text_width(text.substr(i, 1), lettering);
     if (taken > width && last_break > 0) return last_break;
     if (taken > width && i > 0 && text[i] != ' ' && words == Words::may_split) return i;

@@ -12,7 +12,7 @@ namespace tessom {
 namespace {
 
 constexpr double smallest_tile_type = 8;
-constexpr double gap_between_names = 0.22;  // In sizes of type.
+constexpr double gap_between_names = 0.26;  // In sizes of type.
 
 struct SetName {
   std::vector<std::string> lines;
@@ -47,7 +47,7 @@ bool fits_in_tile(const Typesetting& setting, double radius) {
     for (double top = name.top; const std::string& line : name.lines) {
       const double across = text_width(trimmed(line), name.lettering) / 2;
       const double down = std::abs(top + height / 2) + 0.35 * height;
-      if (std::max(across, down) > 0.96 * radius || std::hypot(across, down) > 1.08 * radius) {
+      if (std::max(across, down) > 0.96 * radius || std::hypot(across, down) > 1.03 * radius) {
         return false;
       }
       top += height;
@@ -66,7 +66,12 @@ std::optional<Typesetting> set_at_size(const TileText& text, double size, double
 }
 
 Typesetting best_setting(TileText text, double radius) {
-  for (const double size : {13.0, 12.0, 11.0, 10.0, 9.0, 8.5}) {
+  // A name on one line is clearer than in larger type on two.
+  for (const double size : {13.0, 12.0, 11.0, 10.0, 9.5}) {
+    Typesetting setting = set_in_width(text, size, HUGE_VAL, Words::stay_whole);
+    if (fits_in_tile(setting, radius)) return setting;
+  }
+  for (const double size : {11.0, 10.0, 9.0, 8.5}) {
     if (auto setting = set_at_size(text, size, radius)) return *setting;
   }
   while (true) {

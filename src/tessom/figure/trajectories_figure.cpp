@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t most_drawn_steps = 600;
 constexpr std::size_t most_flows = 120;
 constexpr std::size_t most_named_movers = 80;
-constexpr double tracks_paleness = 0.72;
+constexpr double tracks_paleness = 0.66;
 constexpr const char* mover_colour = "#1c2330";
 constexpr const char* stayer_colour = "#9aa1ad";
 constexpr std::array path_colours = {"#1c2330", "#d55e00", "#0072b2",
@@ -255,11 +255,15 @@ void TrackScene::draw_flows(Svg& svg) {
 }
 
 void TrackScene::draw(Svg& svg) {
-  draw_cluster_tiles(svg, view_, map_, tracks_paleness);
-  draw_cluster_numbers(svg, view_, map_, 12);
+  // Borders would pass for arrows.
+  fill_cluster_tiles(svg, view_, map_, tracks_paleness);
   for (const Unit home : cluster_homes(map_)) taken_.take(view_.centre(home), {12, 12});
-  if (draws_flows()) return draw_flows(svg);
-  has_few_subjects() ? draw_paths(svg) : draw_journeys(svg);
+  if (draws_flows()) {
+    draw_flows(svg);
+  } else {
+    has_few_subjects() ? draw_paths(svg) : draw_journeys(svg);
+  }
+  draw_cluster_numbers(svg, view_, map_, 12);
 }
 
 void TrackScene::add_legend(Sheet& sheet) const {

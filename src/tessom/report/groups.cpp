@@ -141,6 +141,19 @@ std::string transitions_html(const Map& map, const Matrix<std::size_t>& steps) {
   return html + "</tbody></table></div>";
 }
 
+// A large cluster can hold a long move.
+std::string farthest_html(const Map& map, const Placement& placement, const Tracks& tracks) {
+  constexpr std::size_t most_named = 10;
+  std::vector<std::string> names;
+  const std::vector<Journey> journeys = journeys_of(map, placement, tracks);
+  for (std::size_t i = 0; i < most_named && journeys.size() > 2 * most_named; ++i) {
+    if (placement.winners[journeys[i].first] == placement.winners[journeys[i].last]) break;
+    names.push_back(users_text(tracks.subjects.names[journeys[i].subject]));
+  }
+  if (names.empty()) return "";
+  return "<h3>Who went farthest over the map</h3><p>" + joined(names, " · ") + "</p>";
+}
+
 // The commonest moves first.
 std::string movers_html(const Map& map, const Placement& placement, const Tracks& tracks) {
   using Move = std::pair<Cluster, Cluster>;
@@ -153,9 +166,8 @@ std::string movers_html(const Map& map, const Placement& placement, const Tracks
   std::vector<std::pair<Move, std::vector<std::size_t>>> moves(subjects.begin(), subjects.end());
   std::ranges::stable_sort(moves, std::greater<>(), [](auto& each) { return each.second.size(); });
   const std::vector<std::string> tags = cluster_tags(map);
-  std::string html =
-      R"(<h3>Who changed cluster, the farthest moved first</h3><table class="movers"><thead><tr>)"
-      R"(<th>From</th><th>To</th><th>Count</th><th>Who</th></tr></thead><tbody>)";
+  std::string html = R"(<h3>Who changed cluster</h3><table class="movers"><thead><tr>)"
+                     R"(<th>From</th><th>To</th><th>Count</th><th>Who</th></tr></thead><tbody>)";
   for (const auto& [move, own] :
        std::span(moves).first(std::min(moves.size(), most_listed_moves))) {
     std::vector<std::string> names(std::min(own.size(), most_listed_movers));
@@ -219,7 +231,7 @@ std::string movement_html(const Map& map, const Table& table, const Placement& p
                      has_subjects ? "Who moved" : "How the rows move", lead,
                      map.clusters.empty() ? "" : cluster_legend(map),
                      trajectories_html(map, table, tracks, threads),
-                     movers_html(map, placement, tracks),
+                     movers_html(map, placement, tracks) + farthest_html(map, placement, tracks),
                      transitions_html(map, cluster_transitions(map, placement, tracks)));
 }
 
