@@ -17,11 +17,14 @@ dependencies:
   - ninja
   - cli11
   - eigen=3.4
+  - expat
   - fast_float
   - fmt>=9
   - geos
   - libboost-headers
   - libhwy
+  - libparquet>=21
+  - minizip
   - nlohmann_json
   - nlopt
   - shapelib

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Installs the system packages that are missing. Without apt it lists them.
+# Installs the system packages that are missing, and Apache Arrow. Without apt it lists them.
 #   scripts/setup.sh [test] [python] [lint] [fuzz] [benchmark]    each adds to what a build needs
 set -euo pipefail
 
 packages=(g++ cmake ninja-build libboost-dev libcli11-dev libeigen3-dev libfast-float-dev
-  libfmt-dev libgeos-dev libhwy-dev libnlopt-dev libshp-dev nlohmann-json3-dev zlib1g-dev)
+  libfmt-dev libgeos-dev libhwy-dev libnlopt-dev libshp-dev nlohmann-json3-dev zlib1g-dev
+  libexpat1-dev libminizip-dev python3-venv)
 for_tests=(libgtest-dev librapidcheck-dev libopenmpi-dev openmpi-bin iproute2)
 # With no argument: all that a plain `cmake -S . -B build` needs, which builds the tests too,
 # and all that `pip install .` needs.
@@ -12,10 +13,10 @@ for_tests=(libgtest-dev librapidcheck-dev libopenmpi-dev openmpi-bin iproute2)
 for use in "$@"; do
   case $use in
     test-libraries) packages+=("${for_tests[@]}") ;;
-    test) packages+=("${for_tests[@]}" python3-dev python3-venv chromium fonts-dejavu-core) ;;
-    python) packages+=(git python3-dev python3-venv) ;;
+    test) packages+=("${for_tests[@]}" python3-dev chromium fonts-dejavu-core) ;;
+    python) packages+=(git python3-dev) ;;
     lint) packages+=(clang clang-format clang-tidy libclang-rt-dev shellcheck git) ;;
-    benchmark) packages+=(python3-venv time) ;;
+    benchmark) packages+=(time) ;;
     fuzz) packages+=(clang libclang-rt-dev) ;;
     *) echo "usage: $0 [test] [python] [lint] [fuzz] [benchmark]" >&2 && exit 2 ;;
   esac
@@ -23,6 +24,7 @@ done
 
 if ! command -v apt-get >/dev/null; then
   echo "This system has no apt. tessom needs its equivalents of: ${packages[*]}" >&2
+  echo "Parquet and Feather need Apache Arrow too: scripts/python.sh modules/requirements.txt" >&2
   exit 0
 fi
 
@@ -31,10 +33,16 @@ for package in "${packages[@]}"; do
   status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
   [[ $status == installed* ]] || missing+=("$package")
 done
-((${#missing[@]} > 0)) || exit 0
+if ((${#missing[@]} > 0)); then
+  as_root=(env DEBIAN_FRONTEND=noninteractive)
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+fi
 
-as_root=(env DEBIAN_FRONTEND=noninteractive)
-((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-echo "Installing ${missing[*]}" >&2
-"${as_root[@]}" apt-get update -qq
-"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+# Debian 12 lacks Apache Arrow, so the build takes it from its makers' Python package.
+cd "$(dirname "$0")/.."
+compgen -G 'build/venv/lib/python3*/site-packages/pyarrow' >/dev/null ||
+  scripts/python.sh modules/requirements.txt ||
+  echo "Without pyarrow, tessom will be built with no Parquet and no Feather" >&2

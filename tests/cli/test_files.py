@@ -258,9 +258,9 @@ def test_each_guess_is_shown(tessom):
         ("", ["empty"]),
         ("a,b\n", ["no rows"]),
         (gzip.compress(CLEAN.encode())[:-9], ["cut short"]),
-        (b"PK\3\4\x14\0", ["workbook", "CSV"]),
+        (b"PK\3\4\x14\0", ["workbook", "cut short"]),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", ["workbook", "CSV"]),
-        (b"PAR1\x15\x04", ["Parquet", "CSV"]),
+        (b"PAR1\x15\x04", ["Parquet", "cut short"]),
     ],
 )
 def test_a_fault_is_named(tessom, content, parts):

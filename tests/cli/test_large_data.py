@@ -9,6 +9,7 @@ import subprocess
 import time
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import ROOT
 
@@ -283,6 +284,17 @@ def ranks(tessom):
         return result
 
     return run
+
+
+def test_ranks_divide_a_parquet_file_and_share_out_workbooks(tessom, ranks, rng):
+    frame = pd.DataFrame(rng.normal(size=(1000, 3)).round(6), columns=[*"abc"])
+    frame.to_csv(tessom.folder / "all.csv", index=False)
+    frame[:900].to_parquet(tessom.folder / "most.parquet", row_group_size=400)
+    frame[900:].to_excel(tessom.folder / "rest.xlsx", index=False)
+    tessom("train", "all.csv", *MAP, "-o", "one.som")
+    printed = ranks(3, "most.parquet", "rest.xlsx", *MAP, "-o", "three.som", "--json")
+    assert json.loads(printed.stdout)["rows"] == 1000
+    assert np.allclose(tessom.prototypes("three.som"), tessom.prototypes("one.som"), atol=1e-4)
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])

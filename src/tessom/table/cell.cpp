@@ -26,9 +26,9 @@ constexpr std::array unit_signs = {"%"sv,  "$"sv,   "€"sv,   "£"sv,   "¥"sv,
                                    "₩"sv,  "₽"sv, "₺"sv,   "zł"sv,  "R$"sv,  "US$"sv,
                                    "Kč"sv, "USD"sv, "EUR"sv, "GBP"sv, "CHF"sv, "kr"sv};
 constexpr std::array missing_words = {
-    "na"sv,      "n/a"sv,    "n.a."sv, "nan"sv, "null"sv, "?"sv,    "."sv,     ".."sv,
-    "..."sv,     "…"sv,      "-"sv,    "--"sv,  "–"sv,    "—"sv,    R"(\n)"sv, "#n/a"sv,
-    "#div/0!"sv, "#null!"sv, "#nv"sv,  "---"sv, "***"sv,  "<na>"sv, "−"sv,     ":"sv};
+    "na"sv,  "n/a"sv, "n.a."sv, "nan"sv,  "null"sv, "?"sv,     "."sv,    ".."sv,      "..."sv,
+    "…"sv,   "-"sv,   "--"sv,   "–"sv,    "—"sv,    R"(\n)"sv, "#n/a"sv, "#div/0!"sv, "#null!"sv,
+    "#nv"sv, "---"sv, "***"sv,  "<na>"sv, "−"sv,    ":"sv,     "*"sv};
 
 bool is_digit(char c) {
   return c >= '0' && c <= '9';

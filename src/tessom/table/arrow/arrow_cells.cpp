@@ -113,7 +113,7 @@ ArrowNumbers decode_numbers(const ArrowRows& rows, const std::vector<int>& field
     add_strips(alike, ways * divide_up(alike.size(), ways * widest), lists);
   }
   ArrowNumbers result;
-  std::vector<Strip> strips;
+  std::vector<ColumnStrip> strips;
   for (const std::vector<int>& list : lists) {
     strips.push_back({list.size(), fits_float(list[0])});
     result.fields.insert(result.fields.end(), list.begin(), list.end());

@@ -32,9 +32,9 @@ void write_at(const File& file, std::uint64_t offset, std::span<const std::byte>
 
 }  // namespace
 
-StripNumbers::StripNumbers(std::size_t rows, std::vector<Strip> strips, std::size_t memory)
+StripNumbers::StripNumbers(std::size_t rows, std::vector<ColumnStrip> strips, std::size_t memory)
     : strips_(std::move(strips)) {
-  for (const Strip& strip : strips_) {
+  for (const ColumnStrip& strip : strips_) {
     const std::size_t doubles = divide_up(rows * strip.row_bytes(), sizeof(double));
     starts_.push_back(starts_.back() + doubles * sizeof(double));
     width_ += strip.width;
@@ -60,7 +60,7 @@ void StripNumbers::read(std::size_t first_row, std::span<double> values) const {
   const std::size_t rows = values.size() / std::max<std::size_t>(width_, 1);
   Matrix<std::byte> buffer;
   for (std::size_t i = 0, slot = 0; i < strips_.size() && rows > 0; slot += strips_[i++].width) {
-    const Strip& strip = strips_[i];
+    const ColumnStrip& strip = strips_[i];
     const std::uint64_t offset = starts_[i] + first_row * strip.row_bytes();
     if (file_) {
       if (buffer.columns() != strip.row_bytes()) {

@@ -13,7 +13,7 @@
 
 namespace tessom {
 
-struct Strip {
+struct ColumnStrip {
   std::size_t width = 0;
   bool has_floats = false;  // Otherwise doubles.
 
@@ -23,7 +23,7 @@ struct Strip {
 class StripNumbers final : public Numbers {
  public:
   // They are held if they all fit in `memory` bytes.
-  StripNumbers(std::size_t rows, std::vector<Strip> strips, std::size_t memory);
+  StripNumbers(std::size_t rows, std::vector<ColumnStrip> strips, std::size_t memory);
 
   std::size_t width() const override { return width_; }
   void read(std::size_t first_row, std::span<double> values) const override;
@@ -33,7 +33,7 @@ class StripNumbers final : public Numbers {
              const std::function<void(std::span<std::byte>)>& fill);
 
  private:
-  std::vector<Strip> strips_;
+  std::vector<ColumnStrip> strips_;
   std::vector<std::uint64_t> starts_ = {0};
   std::size_t width_ = 0;
   Matrix<std::byte> held_;

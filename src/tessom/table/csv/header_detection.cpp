@@ -220,6 +220,12 @@ bool HeaderDetector::continues_header(const Record& record, bool follows_another
   const bool lacks_label =
       std::ranges::all_of(rows_below(record), [&](auto* row) { return label_of(*row) > label; });
   if (lacks_label && names_months(record, cells)) return true;
+  const bool is_above_dates = is_date(rows_.back()->fields[0]) && !is_date(record.fields[0]);
+  // Time series may have a block of facts, such as "No. Obs,148,148", below their names.
+  if (follows_another && is_above_dates && label == Spelling::word &&
+      read_cell(record.fields[0]).spelling == Spelling::word) {
+    return true;
+  }
   if (!cells.numbers.empty()) {
     const std::set distinct(cells.numbers.begin(), cells.numbers.end());
     const bool is_one_unit = distinct.size() == 1 && cells.numbers.size() > 1 && cells.marked == 0;
@@ -227,7 +233,6 @@ bool HeaderDetector::continues_header(const Record& record, bool follows_another
            (is_one_unit || has_even_steps(cells.numbers) || are_column_numbers(record, cells)) &&
            cells.numbers.size() > 1;
   }
-  const bool is_above_dates = is_date(rows_.back()->fields[0]) && !is_date(record.fields[0]);
   if (cells.words.empty()) {
     return has_numbers() && record.filled() == 1 && (follows_another || is_above_dates);
   }

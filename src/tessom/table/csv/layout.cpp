@@ -12,7 +12,7 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t records_for_header = 400;
-constexpr std::size_t most_further_header_rows = 8;
+constexpr std::size_t most_further_header_rows = 12;
 
 // "Version,2" above a blank line and a header is a title, however much it looks like a row.
 constexpr std::size_t most_titles_like_rows = 10;
@@ -49,6 +49,10 @@ bool is_better_header(const Record& later, const Record& earlier, const HeaderDe
     return 2 * std::min(filled, detector.usual_fields()) -
            (filled > detector.usual_fields() ? 1 : 0);
   };
+  const Record& below = *(&earlier + 1);
+  const bool is_above_units = earlier.fields[0].empty() && folded(below.fields[0]) == "unit" &&
+                              earlier.filled() + 1 == below.filled();
+  if (is_above_units) return false;
   if (fit(later) != fit(earlier)) return fit(later) > fit(earlier);
   const bool follows_blank = (&later - 1)->filled() == 0;
   const bool follows_pairs =
@@ -108,6 +112,10 @@ std::string line_range(std::size_t first, std::size_t last) {
   return first == last ? fmt::format("line {}", first) : fmt::format("lines {}-{}", first, last);
 }
 
+void note_skipped(std::size_t first_line, Layout& layout) {
+  if (first_line > 1) layout.guesses.push_back({"skipped", line_range(1, first_line - 1)});
+}
+
 std::size_t line_after(const Record& record) {
   return record.lines.first + static_cast<std::size_t>(std::ranges::count(record.lines.text, '\n'));
 }
@@ -126,15 +134,40 @@ void complete_names(const Record& below, std::vector<std::string>& names) {
   }
 }
 
+// Or by the row above them, as when each year spans a number and a percentage.
+bool is_spanned_by(const Record& above, const Record& header, std::vector<std::string>& names) {
+  const auto are_distinct = [](const std::vector<std::string>& all) {
+    std::set<std::string_view> seen;
+    return std::ranges::all_of(
+        all, [&](auto& name) { return name.empty() || seen.insert(name).second; });
+  };
+  if (above.filled() < 2 || above.is_comment() || header.fields.size() != names.size() ||
+      are_distinct(names))
+    return false;
+  std::vector<std::string> spanned = names;
+  std::string_view spanning;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!above.fields[i].empty()) spanning = above.fields[i];
+    if (names[i].empty() && above.fields[i].empty()) continue;
+    spanned[i] = trimmed(fmt::format("{} {}", spanning, names[i]));
+  }
+  if (!are_distinct(spanned)) return false;
+  names = std::move(spanned);
+  return true;
+}
+
 void take_header(const Records& records, std::size_t at, const HeaderDetector& detector,
                  Layout& layout) {
   const Record& header = records[at];
   layout.header = header.fields;
-  layout.guesses.push_back({"header", fmt::format("line {}", header.lines.first)});
   if (detector.starts_with_row_names(header)) layout.names.emplace_back();
   const Texts names = names_in_comment(header, detector).value_or(header.fields);
   for (std::size_t i = 0; i < names.size(); ++i) layout.names.emplace_back(names[i]);
   if (names[0].size() > 1 && names[0][0] == '#') layout.names[0] = trimmed(names[0].substr(1));
+  const bool is_spanned = at > 0 && is_spanned_by(records[at - 1], header, layout.names);
+  const std::size_t first_line = records[is_spanned ? at - 1 : at].lines.first;
+  note_skipped(first_line, layout);
+  layout.guesses.push_back({"header", line_range(first_line, header.lines.first)});
 
   std::size_t last = at;
   while (last + 1 < records.size() && last - at < most_further_header_rows &&
@@ -144,6 +177,12 @@ void take_header(const Records& records, std::size_t at, const HeaderDetector& d
     layout.notes.push_back(
         fmt::format("line {} is taken as part of the header, and not as a row: {}",
                     more.lines.first, quote(trimmed(more.lines.text))));
+  }
+  if (last - at > 3) {
+    layout.notes = {
+        fmt::format("{} are taken as part of the header, and not as rows; the last is {}",
+                    line_range(records[at + 1].lines.first, records[last].lines.first),
+                    quote(trimmed(records[last].lines.text)))};
   }
   layout.first_line = line_after(records[last]);
 }
@@ -226,12 +265,10 @@ Layout delimited_layout(Lines head, const ReadOptions& options) {
   if (start.record >= records.size()) return layout;
 
   layout.first_line = records[start.record].lines.first;
-  if (layout.first_line > 1) {
-    layout.guesses.push_back({"skipped", line_range(1, layout.first_line - 1)});
-  }
   if (start.is_header) {
     take_header(records, start.record, detector, layout);
   } else {
+    note_skipped(layout.first_line, layout);
     layout.names.resize(detector.usual_fields());
     layout.guesses.push_back({"header", "none"});
   }

@@ -172,7 +172,7 @@ class OdsContent final : public InterruptibleHandler {
   }
 
   SheetChooser* sheets_;
-  Sheet* sheet_ = nullptr;
+  Worksheet* sheet_ = nullptr;
   std::string style_;
   std::set<std::string> hidden_styles_;
   bool is_in_spreadsheet_ = false;

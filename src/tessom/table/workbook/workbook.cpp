@@ -16,11 +16,11 @@ const ZipModule& zip_module() {
   return *module;
 }
 
-Sheet* SheetChooser::start(const std::string& name, bool is_hidden) {
+Worksheet* SheetChooser::start(const std::string& name, bool is_hidden) {
   weigh_latest();
   names_.push_back(quote(name) + (is_hidden ? " (hidden)" : ""));
   if (wanted_ ? folded(*wanted_) != folded(name) : is_hidden) return nullptr;
-  latest_ = std::make_unique<Sheet>(name, limit_);
+  latest_ = std::make_unique<Worksheet>(name, limit_);
   return latest_.get();
 }
 
@@ -30,7 +30,7 @@ void SheetChooser::weigh_latest() {
   latest_.reset();
 }
 
-const Sheet& SheetChooser::chosen(std::vector<std::string>& notes) {
+const Worksheet& SheetChooser::chosen(std::vector<std::string>& notes) {
   constexpr double least_lead = 10;
   weigh_latest();
   if (names_.empty()) fail("it has no sheet of cells");
@@ -65,7 +65,7 @@ Table read_workbook(File file, const ReadOptions& options) {
   is_ods ? read_ods(*zip, sheets) : read_xlsx(*zip, options.memory / 2, sheets);
   file.require_unchanged();
   std::vector<std::string> notes;
-  const Sheet& sheet = sheets.chosen(notes);
+  const Worksheet& sheet = sheets.chosen(notes);
   try {
     Table table = sheet.table(file.name(), options);
     table.guesses.insert(table.guesses.begin(), {{"format", is_ods ? "OpenDocument" : "Excel"},

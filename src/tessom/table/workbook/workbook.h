@@ -8,7 +8,7 @@
 
 #include "tessom/core/progress.h"
 #include "tessom/table/read.h"
-#include "tessom/table/workbook/sheet.h"
+#include "tessom/table/workbook/worksheet.h"
 #include "tessom/table/workbook/zipped_xml.h"
 
 namespace tessom {
@@ -22,10 +22,10 @@ class SheetChooser {
       : wanted_(std::move(wanted)), limit_(limit) {}
 
   // Where the sheet's cells go until the next call, or null if they are not needed.
-  Sheet* start(const std::string& name, bool is_hidden);
+  Worksheet* start(const std::string& name, bool is_hidden);
 
   // Throws, with the sheets' names, if there is none or the choice is open.
-  const Sheet& chosen(std::vector<std::string>& notes);
+  const Worksheet& chosen(std::vector<std::string>& notes);
 
  private:
   void weigh_latest();
@@ -33,8 +33,8 @@ class SheetChooser {
   std::optional<std::string> wanted_;
   UnpackLimit limit_;
   std::vector<std::string> names_;  // As a message lists them.
-  std::unique_ptr<Sheet> latest_;
-  std::unique_ptr<Sheet> best_;
+  std::unique_ptr<Worksheet> latest_;
+  std::unique_ptr<Worksheet> best_;
   double runner_up_ = 0;  // The weight of the second best.
 };
 

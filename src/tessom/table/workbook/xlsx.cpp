@@ -213,7 +213,7 @@ struct XlsxLookups {
 
 class XlsxSheet final : public ValueHandler {
  public:
-  XlsxSheet(const XlsxLookups& lookups, Sheet& sheet) : lookups_(&lookups), sheet_(&sheet) {}
+  XlsxSheet(const XlsxLookups& lookups, Worksheet& sheet) : lookups_(&lookups), sheet_(&sheet) {}
 
   void open(std::string_view name, XmlAttributes attributes) override {
     open_within_value(name);
@@ -295,7 +295,7 @@ class XlsxSheet final : public ValueHandler {
   }
 
   const XlsxLookups* lookups_;
-  Sheet* sheet_;
+  Worksheet* sheet_;
   std::size_t rows_ = 0;
   CellPlace next_;
   std::string type_;
@@ -323,7 +323,7 @@ void read_xlsx(ZipReader& zip, std::size_t memory, SheetChooser& sheets) {
   for (const auto& [name, id, is_hidden] : list.sheets) {
     const std::string part = parts.worksheet(id);
     if (part.empty() || !done.insert(folded(part)).second) continue;
-    if (Sheet* const sheet = sheets.start(name, is_hidden)) {
+    if (Worksheet* const sheet = sheets.start(name, is_hidden)) {
       XlsxSheet handler(lookups, *sheet);
       zip.parse(part, handler);
     }

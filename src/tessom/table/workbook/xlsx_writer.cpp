@@ -11,7 +11,7 @@
 #include "tessom/core/text.h"
 #include "tessom/table/formats/iso_time.h"
 #include "tessom/table/typed_writer.h"
-#include "tessom/table/workbook/sheet.h"
+#include "tessom/table/workbook/worksheet.h"
 #include "tessom/table/workbook/zipped_xml.h"
 
 namespace tessom {

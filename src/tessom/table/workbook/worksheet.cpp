@@ -1,4 +1,4 @@
-#include "tessom/table/workbook/sheet.h"
+#include "tessom/table/workbook/worksheet.h"
 
 #include <unistd.h>
 
@@ -108,7 +108,7 @@ void UnpackLimit::require_room(std::uint64_t bytes) const {
       most_ >> 20U);
 }
 
-void Sheet::add(CellPlace place, CellKind kind, std::string_view text) {
+void Worksheet::add(CellPlace place, CellKind kind, std::string_view text) {
   if (place.row >= most_sheet_rows || place.column >= most_sheet_columns) {
     fail("the limit for a sheet is {} rows and {} columns", most_sheet_rows, most_sheet_columns);
   }
@@ -135,7 +135,7 @@ void Sheet::add(CellPlace place, CellKind kind, std::string_view text) {
   }
 }
 
-void Sheet::keep(CellPlace place, CellKind kind, std::string_view text) {
+void Worksheet::keep(CellPlace place, CellKind kind, std::string_view text) {
   if (last_ && !(*last_ < place)) fail("it is damaged: its cells are out of order");
   const double of_text = last_ && last_->row == place.row ? 0.1 : 0.001;
   weight_ += kind == CellKind::number ? 1 : of_text;
@@ -161,11 +161,12 @@ void Sheet::keep(CellPlace place, CellKind kind, std::string_view text) {
   cells_.clear();
 }
 
-void Sheet::merge_down(CellPlace place, std::size_t last_row) {
+void Worksheet::merge_down(CellPlace place, std::size_t last_row) {
   if (last_row > place.row) merges_.push_back({place, last_row});
 }
 
-void Sheet::for_each_cell(const std::function<void(const Header&, std::string_view)>& visit) const {
+void Worksheet::for_each_cell(
+    const std::function<void(const Header&, std::string_view)>& visit) const {
   const auto visit_piece = [&](std::string_view piece) {
     for (Header header = {}; !piece.empty(); piece.remove_prefix(sizeof header + header.size)) {
       std::memcpy(&header, piece.data(), sizeof header);
@@ -179,8 +180,8 @@ void Sheet::for_each_cell(const std::function<void(const Header&, std::string_vi
   visit_piece(cells_);
 }
 
-void Sheet::spell(const Header& cell, std::string_view text, bool has_decimal_comma,
-                  std::string& field) const {
+void Worksheet::spell(const Header& cell, std::string_view text, bool has_decimal_comma,
+                      std::string& field) const {
   field = text;
   if (cell.kind == CellKind::date && columns_[cell.column].has_time_of_day) field += at_midnight;
   if (cell.kind == CellKind::number && has_decimal_comma) std::ranges::replace(field, '.', ',');
@@ -194,7 +195,7 @@ void Sheet::spell(const Header& cell, std::string_view text, bool has_decimal_co
 }
 
 // Columns with no cell are left out.
-File Sheet::as_csv(const ReadOptions& options, std::size_t first_filled_row) const {
+File Worksheet::as_csv(const ReadOptions& options, std::size_t first_filled_row) const {
   std::vector<std::size_t> fields;
   std::size_t width = 0;
   for (const ColumnFacts& facts : columns_) fields.push_back(facts.is_used ? width++ : 0);
@@ -215,7 +216,7 @@ File Sheet::as_csv(const ReadOptions& options, std::size_t first_filled_row) con
   return csv.finish();
 }
 
-void Sheet::add_notes(Table& table) const {
+void Worksheet::add_notes(Table& table) const {
   if (errors_.count > 0) {
     table.notes.push_back(fmt::format("took {} with an error as missing, first {}",
                                       counted(errors_.count, "cell"), errors_.first));
@@ -228,7 +229,7 @@ void Sheet::add_notes(Table& table) const {
   }
 }
 
-Table Sheet::table(const std::string& source, ReadOptions options) const {
+Table Worksheet::table(const std::string& source, ReadOptions options) const {
   if (is_empty() && options.may_be_empty) return {.source = source};
   if (is_empty()) fail("there are no rows of data");
   options.delimiter = ',';

@@ -50,9 +50,9 @@ class UnpackLimit {
   std::uint64_t taken_ = 0;
 };
 
-class Sheet {
+class Worksheet {
  public:
-  Sheet(std::string name, UnpackLimit& limit) : name_(std::move(name)), limit_(&limit) {}
+  Worksheet(std::string name, UnpackLimit& limit) : name_(std::move(name)), limit_(&limit) {}
 
   const std::string& name() const { return name_; }
   UnpackLimit& limit() const { return *limit_; }
