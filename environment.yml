@@ -21,11 +21,14 @@ dependencies:
   - fast_float
   - fmt>=9
   - geos
+  - glib
   - libboost-headers
   - libhwy
   - libparquet>=21
   - minizip
   - nlohmann_json
   - nlopt
+  - pango
+  - pkg-config
   - shapelib
   - zlib

@@ -36,6 +36,7 @@ nav:
       - clusters.md
       - report.md
       - figures.md
+      - groups-and-time.md
       - new-rows.md
       - measures.md
       - comparing.md

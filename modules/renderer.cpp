@@ -162,6 +162,7 @@ class Canvas {
     pango_context_set_round_glyph_positions(context_.get(), FALSE);
     pango_cairo_update_context(cairo_.get(), context_.get());
     layout_.reset(pango_layout_new(context_.get()));
+    pango_layout_set_auto_dir(layout_.get(), FALSE);  // As in SVG, a line starts at the left.
     // A ligature would hide "fi" from a search of the PDF.
     const Owned<PangoAttrList, pango_attr_list_unref> features(pango_attr_list_new());
     pango_attr_list_insert(features.get(), pango_attr_font_features_new("liga=0"));

@@ -6,6 +6,8 @@ set -euo pipefail
 packages=(g++ cmake ninja-build libboost-dev libcli11-dev libeigen3-dev libfast-float-dev
   libfmt-dev libgeos-dev libhwy-dev libnlopt-dev libshp-dev nlohmann-json3-dev zlib1g-dev
   libexpat1-dev libminizip-dev python3-venv)
+# For PNG and PDF, with fonts for nearly every script.
+packages+=(pkg-config libpango1.0-dev fonts-dejavu-core fonts-noto-core fonts-wqy-microhei)
 for_tests=(libgtest-dev librapidcheck-dev libopenmpi-dev openmpi-bin iproute2)
 # With no argument: all that a plain `cmake -S . -B build` needs, which builds the tests too,
 # and all that `pip install .` needs.
@@ -13,7 +15,7 @@ for_tests=(libgtest-dev librapidcheck-dev libopenmpi-dev openmpi-bin iproute2)
 for use in "$@"; do
   case $use in
     test-libraries) packages+=("${for_tests[@]}") ;;
-    test) packages+=("${for_tests[@]}" python3-dev chromium fonts-dejavu-core) ;;
+    test) packages+=("${for_tests[@]}" python3-dev chromium poppler-utils) ;;
     python) packages+=(git python3-dev) ;;
     lint) packages+=(clang clang-format clang-tidy libclang-rt-dev shellcheck git) ;;
     benchmark) packages+=(time) ;;

@@ -15,11 +15,12 @@ pip wheel --quiet --no-deps --no-cache-dir --wheel-dir "$work" "$work"/*.tar.gz
 auditwheel repair --wheel-dir "$work/repaired" "$work"/*.whl
 wheel unpack --dest "$work/unpacked" "$work"/repaired/*.whl
 root=$(echo "$work"/unpacked/*)
+scripts/wheel-renderer.sh "$root"
 notices=$(echo "$root"/*.dist-info)/licenses/libraries
 
 # Libraries of headers leave no file in the wheel, so they are listed here.
 packages=("$(dpkg-query --search /usr/include/boost/version.hpp | cut -d: -f1)"
-  libcli11-dev libeigen3-dev libfast-float-dev nlohmann-json3-dev)
+  libcli11-dev libeigen3-dev libfast-float-dev nlohmann-json3-dev fonts-dejavu-core)
 for library in "$root"/tessom.libs/*; do
   name=$(basename "$library" | sed -E 's/-[0-9a-f]{8}\././')
   packages+=("$(dpkg-query --search "*/$name" | cut -d: -f1)")

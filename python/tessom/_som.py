@@ -303,7 +303,9 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         grouping = Grouping(by=by, time=time, id=id)
         return as_columns_of(X, *self._summarized(X, grouping, units, cluster_names)[0])
 
-    def moves(self, X: Any, time: Any, id: Any = None, *, cluster_names: ClusterNames = None) -> Any:
+    def moves(
+        self, X: Any, time: Any, id: Any = None, *, cluster_names: ClusterNames = None
+    ) -> Any:
         """The subjects whose last cluster is not their first, as a table like `summary`'s."""
         moves = self._summarized(X, Grouping(time=time, id=id), False, cluster_names)[1]
         if moves is None:
@@ -364,7 +366,9 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def _table(self, X: Any, sample_weight: Any = None, labels: bool = False) -> _core.Table:
         self._require_fitted()
-        return placed_table(X, self._map, self._layout, sample_weight, labels, self._threads(), sheet=self.sheet)
+        return placed_table(
+            X, self._map, self._layout, sample_weight, labels, self._threads(), sheet=self.sheet
+        )
 
     def _labelled_table(
         self, X: Any, label: Any, sample_weight: Any = None, further: dict[str, Any] | None = None

@@ -41,8 +41,12 @@ def as_columns_of(X: Any, table: _core.Table, whole: Sequence[int]) -> Any:
     columns = Table(table).to_dict()
     for name in (table.names()[place] for place in whole):
         columns[name] = columns[name].astype(np.int64)
-    columns = {name[1:-1] if name in ("(by)", "(id)") else name: each for name, each in columns.items()}
+    columns = {
+        name[1:-1] if name in ("(by)", "(id)") else name: each for name, each in columns.items()
+    }
     if not is_frame(X):
         return columns
-    cells = {name: each.tolist() if each.dtype == object else each for name, each in columns.items()}
+    cells = {
+        name: each.tolist() if each.dtype == object else each for name, each in columns.items()
+    }
     return nw.from_dict(cells, backend=Frame(X).wrapped.implementation).to_native()

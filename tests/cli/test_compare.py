@@ -355,7 +355,7 @@ def test_gaps_weights_categories_logs_and_graphs(tessom, rng):
         (("--folds", 3, "--repeats", 0), "--repeats cannot be 0"),
         (("--lattice", "square,round"), "'round'"),
         (("--folds", 3, "--tune", "--evaluations", 0), "--evaluations cannot be 0"),
-        (("--folds", 3, "-o", "figure.png"), ".svg"),
+        (("--folds", 3, "-o", "figure.jpg"), ".svg"),
         (("--seed", ",".join("1" * 201)), "limit of 200"),
     ],
 )

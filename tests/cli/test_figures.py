@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 KINDS = ["umatrix", "components", "hits", "labels", "clusters", "mesh", "training", "animation"]
+KINDS += ["profiles", "codes", "trajectories"]
 HOSTILE = ["</svg><script>alert(1)</script>", 'a "b" & <c>', "two\nlines"]
 
 

@@ -148,8 +148,21 @@ def test_a_map_among_regions_shows_its_coast(open_report):
     coast = ["--forbid", EXAMPLES / "new_zealand.wkt", "--size=4x3", "--steps=600"]
     page = open_report(EXAMPLES / "sightings.csv", *coast)
     expect(page.locator('#ground path[fill-rule="evenodd"]').first).to_be_visible()
+    tops = [
+        page.locator(name).first.bounding_box()["y"] for name in ("#ground", "#lattice", ".card")
+    ]
+    assert tops == sorted(tops)
     page.click('#ground [data-unit="11"]')
     expect(page.locator("#status")).to_contain_text("Unit 11,")
+
+
+def test_a_surveys_map_fits_the_page(open_report):
+    page = open_report(EXAMPLES / "commuters.csv", "--method=kdisj", "--size=14x4", "--steps=999")
+    for media, width in (("screen", 1000), ("print", 700)):
+        page.emulate_media(media=media)
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("#items .scrolled").evaluate("e => e.scrollWidth <= e.clientWidth")
 
 
 @pytest.mark.parametrize("options", [["--lattice=ring"], ["--size=1", "--clusters=none"]])

@@ -286,7 +286,7 @@ def test_text_and_figure_repeat_on_any_threads(tessom, experiment):
         ("ordering --units 4 --neighbours 2", "end in one place"),
         ("stability --units 41 --neighbours 20", "end in one place"),
         ("stability --height=-1", "--height cannot be"),
-        ("stability -o figure.png", ".svg"),
+        ("stability -o figure.jpg", ".svg"),
         ("stability -o - --json", "--json takes standard output"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def command():
 
     def run(line):
         result = subprocess.run(
-            [PROGRAM, *line.split(), "--json"], capture_output=True, text=True, check=False
+            [PROGRAM, *shlex.split(line), "--json"], capture_output=True, text=True, check=False
         )
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout)

@@ -23,3 +23,4 @@ rows = np.random.default_rng(0).random((500, 2))
 assert tessom.SOMClassifier().fit(rows, rows[:, 0] > 0.5).score(rows, rows[:, 0] > 0.5) > 0.9
 sea = tessom.SOM((3, 3), steps=500, forbid="new_zealand.wkt").fit("sightings.csv")
 assert "<svg" in sea.plot("geo").svg
+sea.plot("geo").save("sea.png")

@@ -61,6 +61,11 @@ def test_a_guides_commands_run_after_the_first_page(page, command):
     run_commands_of(f"docs/{page}.md", command)
 
 
+def test_the_guide_to_groups_and_time(command):
+    Path("examples").symlink_to(ROOT / "examples")
+    assert len(run_commands_of("docs/groups-and-time.md", command)["summarize"]["moves"]) == 13
+
+
 def test_the_stubs_name_all_that_the_module_has():
     def require_same(body, holder):
         declared = {getattr(node, "target", node) for node in body}

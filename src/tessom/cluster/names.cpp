@@ -110,11 +110,12 @@ class PrototypeSpread {
   Matrix<double> sums_;  // Of each cluster's differences from the means.
 };
 
-// A lead of less than half the first one's size is left out.
-std::string name_from(const Map& map, const std::vector<Lead>& leads, std::size_t most) {
+// `least` is the smallest lead that is named, as a share of the first.
+std::string name_from(const Map& map, const std::vector<Lead>& leads, std::size_t most,
+                      double least) {
   std::vector<std::string> words;
   for (std::size_t i = 0; i < std::min(most, leads.size()); ++i) {
-    if (std::abs(leads[i].size) < std::abs(leads[0].size) / 2) continue;
+    if (std::abs(leads[i].size) < least * std::abs(leads[0].size)) continue;
     const Feature& feature = map.preparation.features[leads[i].feature];
     const bool is_high = leads[i].size > 0;
     const char* const way =
@@ -131,12 +132,12 @@ std::vector<std::string> names_by_features(const Map& map) {
   std::map<std::string, std::vector<std::size_t>> by_two;
   for (std::size_t i = 0; i < leads.size(); ++i) {
     leads[i] = spread.leads(i);
-    by_two[name_from(map, leads[i], 2)].push_back(i);
+    by_two[name_from(map, leads[i], 2, 0.5)].push_back(i);
   }
   std::map<std::string, std::vector<std::size_t>> by_three;
   for (const auto& [name, clusters] : by_two) {
     for (const std::size_t i : clusters) {
-      by_three[clusters.size() == 1 ? name : name_from(map, leads[i], 3)].push_back(i);
+      by_three[clusters.size() == 1 ? name : name_from(map, leads[i], 3, 0)].push_back(i);
     }
   }
   std::vector<std::string> names(leads.size());

@@ -42,7 +42,6 @@ class RowDots {
     for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
       view_.draw_tile(sheet_.svg(), unit, {.fill = "#f4f5f7"});
     }
-    if (!map.clusters.empty()) view_.draw_borders(sheet_.svg(), map.clusters);
     sheet_.picture_takes(view_.size());
   }
 

@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t most_profile_features = 30;
 constexpr double widest_feature_name = 260;
 constexpr Lettering profile_feature_lettering = {12, "end"};
+constexpr Lettering profile_name_lettering = {11, "middle", true};
 
 // The features that a cluster is high in stand together, so that its column shows a block.
 void order_by_cluster(const Contrasts& contrasts, std::vector<std::size_t>& features) {
@@ -33,10 +34,22 @@ void order_by_cluster(const Contrasts& contrasts, std::vector<std::size_t>& feat
   });
 }
 
+// Wide enough for each word of the clusters' names.
+double profile_column_width(const Map& map, std::size_t count) {
+  double width = std::max(1000 / static_cast<double>(count), 80.0);
+  for (const std::string& name : names_of_clusters(map)) {
+    for (const std::string& word :
+         wrapped_lines(name, 0, profile_name_lettering, Words::stay_whole)) {
+      width = std::max(width, text_width(word, profile_name_lettering) + 6);
+    }
+  }
+  return std::min(width, 170.0);
+}
+
 // Returns where the headings end.
 double draw_profile_headings(Svg& svg, const Map& map, const Contrasts& contrasts,
                              std::string_view noun, double left, double width) {
-  const Lettering lettering = {width < 100 ? 10.0 : 11.5, "middle", true};
+  const Lettering& lettering = profile_name_lettering;
   const std::vector<std::string> names = names_of_clusters(map);
   const std::vector<std::string> colours = cluster_colours(map);
   const auto middle = [&](std::size_t i) { return left + (static_cast<double>(i) + 0.5) * width; };
@@ -68,7 +81,7 @@ void draw_profile_cells(Svg& svg, const Contrasts& contrasts, std::size_t featur
     const double dominance = contrasts.dominance(feature, i);
     std::string text = short_number(values[i], digits_to_tell(greatest, greatest - least));
     if (contrasts.is_share[feature]) {
-      text = greatest < 0.05 ? short_number(100 * values[i], 2) + "%" : percent(values[i]);
+      text = greatest < 0.1 ? short_number(100 * values[i], 2) + "%" : percent(values[i]);
     }
     if (std::isnan(values[i])) text = "–";
     const double x = corner[0] + static_cast<double>(i) * cell[0];
@@ -113,7 +126,7 @@ std::string profiles_svg(const Map& map, const Table* table,
     margin = std::max(margin, text_width(names.back(), profile_feature_lettering));
   }
   const double left = Sheet::corner[0] + std::min(margin, widest_feature_name) + 10;
-  const double width = std::clamp(1000 / static_cast<double>(count), 92.0, 170.0);
+  const double width = profile_column_width(map, count);
   double top =
       draw_profile_headings(sheet.svg(), map, contrasts, table ? "row" : "unit", left, width);
   for (std::size_t i = 0; i < chosen.size(); ++i) {

@@ -114,7 +114,7 @@ void Sheet::add_clusters(const Map& map, double paleness, const std::vector<std:
                                      percent(static_cast<double>(sizes[i]) / total));
   }
   // A long list goes on in further columns, so that the page stays wider than it is tall.
-  constexpr std::size_t in_column = 15;
+  const std::size_t in_column = total > 0 ? 10 : 15;
   std::string caption = swatches.size() < names.size() ? "The largest clusters" : "Cluster";
   const Pixel start = next_legend_;
   for (std::size_t first = 0; first < swatches.size(); first += in_column) {

@@ -58,6 +58,7 @@ class TrackScene {
         view_(LatticeView::with_margin(map.lattice, corner, {980, 700})),
         taken_(corner, view_.size()) {
     tracks.for_each_step(placement_, [&](std::size_t /*row*/, std::size_t /*next*/) { ++steps_; });
+    if (draws_flows()) find_flows();
   }
 
   Pixel size() const { return view_.size(); }
@@ -67,7 +68,7 @@ class TrackScene {
   void add_legend(Sheet& sheet) const;
 
  private:
-  using Flows = std::map<std::pair<Unit, Unit>, std::size_t>;
+  using Flow = std::pair<std::pair<Unit, Unit>, std::size_t>;  // The ends, and how many go there.
 
   bool has_few_subjects() const { return journeys_.size() <= path_colours.size(); }
   bool draws_each_step() const { return steps_ <= most_drawn_steps; }
@@ -89,7 +90,8 @@ class TrackScene {
   void write_beside(Svg& svg, Pixel at, const std::string& text, Lettering lettering);
   void draw_paths(Svg& svg);
   void draw_journeys(Svg& svg);
-  Flows flows() const;
+  std::size_t count_flows(const std::vector<Unit>& homes);
+  void find_flows();
   void draw_flows(Svg& svg);
 
   const Map& map_;
@@ -100,6 +102,8 @@ class TrackScene {
   LatticeView view_;
   TakenSpace taken_;
   std::size_t steps_ = 0;
+  std::vector<Flow> flows_;       // The commonest first.
+  bool flows_join_units_ = true;  // Otherwise they join clusters.
 };
 
 std::string TrackScene::title() const {
@@ -116,8 +120,9 @@ std::string TrackScene::title() const {
 
 std::string TrackScene::advice() const {
   if (draws_flows()) {
-    return has_few_subjects() || map_.clusters.empty()
-               ? "Arrows show the commonest moves between units. A wider one is more common."
+    if (flows_join_units_) return "Arrows show the commonest moves between units, by their width.";
+    return has_few_subjects()
+               ? "Arrows count the steps from one cluster to another."
                : "Arrows count those that end in another cluster than they start in.";
   }
   if (has_few_subjects()) return "Each arrow leads from a row to the next in time.";
@@ -148,7 +153,7 @@ void TrackScene::write_beside(Svg& svg, Pixel at, const std::string& text, Lette
   lettering.anchor = "middle";
   lettering.has_halo = true;
   const Pixel half = {text_width(text, lettering) / 2 + 1, 0.58 * lettering.size};
-  const Pixel off = {half[0] + 4, half[1] + 3};
+  const Pixel off = {half[0] + 5, half[1] + 4};
   for (const auto& [x, y] :
        {Pixel{1, 0}, {0, -1}, {0, 1}, {-1, 0}, {0.9, -1}, {0.9, 1}, {-0.9, -1}, {-0.9, 1}}) {
     const Pixel centre = {at[0] + x * off[0], at[1] + y * off[1]};
@@ -165,7 +170,7 @@ void TrackScene::draw_paths(Svg& svg) {
       const double when = share_along(static_cast<double>(tracks_.times.of_row[rows[j]]), 0,
                                       static_cast<double>(times_.size() - 1));
       const std::string colour = journeys_.size() == 1 ? colour_of_time(when) : path_colours.at(i);
-      if (j > 0) draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, steps_ > 100 ? 1 : 1.8);
+      if (j > 0) draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, steps_ > 200 ? 1 : 1.6);
       svg.circle(spot(rows[j]), j == 0 ? 4 : 2, {.fill = colour, .tip = time_of(rows[j])});
     }
   }
@@ -204,53 +209,73 @@ void TrackScene::draw_journeys(Svg& svg) {
   }
 }
 
-TrackScene::Flows TrackScene::flows() const {
-  Flows counts;
-  const std::vector<Unit>& winners = placement_.winners;
+// Between the clusters' `homes`, or between units if there are none. Returns the number of moves.
+std::size_t TrackScene::count_flows(const std::vector<Unit>& homes) {
+  std::map<std::pair<Unit, Unit>, std::size_t> counts;
+  std::size_t moves = 0;
+  const auto end_of = [&](std::size_t row) {
+    const Unit unit = placement_.winners[row];
+    return homes.empty() ? unit : homes[map_.clusters[unit]];
+  };
+  const auto count = [&](std::size_t row, std::size_t next) {
+    if (end_of(row) == end_of(next)) return;
+    ++counts[{end_of(row), end_of(next)}];
+    ++moves;
+  };
   if (has_few_subjects()) {
-    tracks_.for_each_step(placement_, [&](std::size_t row, std::size_t next) {
-      ++counts[{winners[row], winners[next]}];
-    });
+    tracks_.for_each_step(placement_, count);
   } else {
-    const std::vector<Unit> homes = cluster_homes(map_);
-    for (const Journey& each : journeys_) {
-      ++counts[homes.empty() ? std::pair(winners[each.first], winners[each.last])
-                             : std::pair(homes[each.from], homes[each.to])];
-    }
+    for (const Journey& each : journeys_) count(each.first, each.last);
   }
-  std::erase_if(counts, [](const auto& each) { return each.first.first == each.first.second; });
-  return counts;
+  flows_.assign(counts.begin(), counts.end());
+  std::ranges::stable_sort(flows_, std::greater<>(), &Flow::second);
+  flows_.resize(std::min(flows_.size(), most_flows));
+  return moves;
 }
 
-// Each arrow keeps to its right, so that the two ways between a pair both show.
+// Between units, if the arrows that fit then show most of a sequence's moves.
+void TrackScene::find_flows() {
+  const std::size_t moves = count_flows({});
+  std::size_t shown = 0;
+  for (const Flow& each : flows_) shown += each.second;
+  flows_join_units_ =
+      cluster_count(map_.clusters) < 2 || (has_few_subjects() && 2 * shown >= moves);
+  if (!flows_join_units_) count_flows(cluster_homes(map_));
+}
+
+// Each arrow bends to its right, so that the two ways between a pair both show.
 void TrackScene::draw_flows(Svg& svg) {
-  const Flows counts = flows();
-  std::vector<std::pair<std::pair<Unit, Unit>, std::size_t>> commonest(counts.begin(),
-                                                                       counts.end());
-  std::ranges::stable_sort(commonest, std::greater<>(), [](auto& each) { return each.second; });
-  commonest.resize(std::min(commonest.size(), most_flows));
-  const bool has_counts = commonest.size() <= 30;
-  const double widest = has_counts ? 9 : std::clamp(view_.radius() / 6, 2.5, 7.0);
+  constexpr int pieces = 16;
+  constexpr const char* colour = "#3c4658";
+  const bool has_counts = flows_.size() <= 30;
+  const double widest = has_counts ? 8 : std::clamp(view_.radius() / 6, 2.5, 7.0);
   std::vector<Pixel> marks;
-  for (const auto& [ends, count] : commonest) {
+  for (const auto& [ends, count] : flows_) {
     const Pixel from = view_.centre(ends.first);
     const Pixel to = view_.centre(ends.second);
-    const double length = std::hypot(to[0] - from[0], to[1] - from[1]);
-    const double share = static_cast<double>(count) / static_cast<double>(commonest[0].second);
+    const double length = std::max(std::hypot(to[0] - from[0], to[1] - from[1]), 1.0);
+    const double share = static_cast<double>(count) / static_cast<double>(flows_[0].second);
     const double width = std::max(widest * share, 0.7);
-    const auto along = [&](double distance) {
-      const double aside = width + 1;
-      return Pixel{from[0] + (distance * (to[0] - from[0]) - aside * (to[1] - from[1])) / length,
-                   from[1] + (distance * (to[1] - from[1]) + aside * (to[0] - from[0])) / length};
+    const auto along = [&](double part) {
+      const double aside = 0.45 * part * (1 - part) + width / length;
+      return Pixel{std::lerp(from[0], to[0], part) - aside * (to[1] - from[1]),
+                   std::lerp(from[1], to[1], part) + aside * (to[0] - from[0])};
     };
-    const double gap = std::min(18.0, 0.15 * length);
-    draw_arrow(svg, along(gap), along(length - gap), "#3c4658", width,
-               counted_in_full(count, "move"));
-    marks.push_back(along(0.68 * length));
+    const double gap = std::min(18 / length, 0.15);
+    const double neck = 1 - gap - std::min((8 + 3.2 * width) / length, 0.4);
+    std::vector<Pixel> line;
+    for (int i = 0; i <= pieces; ++i) line.push_back(along(std::lerp(gap, neck, 1.0 * i / pieces)));
+    svg.strokes({{line}}, {"none", colour, width});
+    draw_arrow(svg, line.back(), along(1 - gap), colour, width, counted_in_full(count, "move"));
+    marks.push_back(along(0.55));
   }
   for (std::size_t i = 0; has_counts && i < marks.size(); ++i) {
-    write_beside(svg, marks[i], short_number(static_cast<double>(commonest[i].second)),
-                 {.size = 13, .bold = true});
+    const std::string text = short_number(static_cast<double>(flows_[i].second));
+    const Pixel half = {text_width(text, {12}) / 2 + 5, 9};
+    if (!taken_.take(marks[i], half)) continue;
+    svg.rectangle({marks[i][0] - half[0], marks[i][1] - half[1]}, {2 * half[0], 2 * half[1]},
+                  {"#fff", colour, 0.8});
+    svg.text({marks[i][0], marks[i][1] + 4}, text, {12, "middle"});
   }
 }
 
