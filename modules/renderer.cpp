@@ -159,6 +159,7 @@ class Canvas {
     cairo_font_options_set_hint_metrics(options.get(), CAIRO_HINT_METRICS_OFF);
     cairo_font_options_set_antialias(options.get(), CAIRO_ANTIALIAS_GRAY);
     pango_cairo_context_set_font_options(context_.get(), options.get());
+    pango_context_set_base_dir(context_.get(), PANGO_DIRECTION_LTR);
     pango_context_set_round_glyph_positions(context_.get(), FALSE);
     pango_cairo_update_context(cairo_.get(), context_.get());
     layout_.reset(pango_layout_new(context_.get()));

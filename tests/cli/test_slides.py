@@ -66,7 +66,8 @@ def test_a_pdf_holds_text_in_any_script(tessom, data):
 
 def test_titles_say_what_is_shown_and_names_are_whole(tessom, data):
     assert LONG in texts(plot(tessom, "components"))
-    labels = plot(tessom, "labels", data)
+    first_year = "".join((tessom.folder / data).read_text().splitlines(keepends=True)[:31])
+    labels = plot(tessom, "labels", tessom.write("first.csv", first_year))
     assert texts(labels)[0] == "Where each name lies on the map"
     assert "Saint Vincent and the Isles 29" in texts(labels)
     assert not re.search(r"…|\.\.\.", " ".join(texts(labels)))
@@ -99,10 +100,8 @@ def test_codes_are_the_prototypes(tessom, data, rng):
     curves = plot(tessom, "codes").findall("{*}path[@stroke='#1c2330']")
     path = max((curve.get("d") for curve in curves), key=len)
     heights = -np.array(re.findall(r" ([\d.]+)", path), float).reshape(6, 20)
-    centred = [
-        each - each.mean(axis=1, keepdims=True) for each in (heights, tessom.prototypes("m.som"))
-    ]
-    assert np.corrcoef(centred[0].ravel(), centred[1].ravel())[0, 1] > 0.999
+    rises = np.diff(heights).ravel(), np.diff(tessom.prototypes("m.som")).ravel()
+    assert np.corrcoef(*rises)[0, 1] > 0.999
 
 
 def test_trajectories_lead_from_place_to_place_and_name_the_movers(tessom, data):

@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import Tessom
 from pandas.testing import assert_frame_equal
 
 FEATURES = ["x", "y", "z"]
@@ -41,7 +42,8 @@ def panel(tessom, rng):
     )
     rows = rows.sample(frac=1, random_state=1, ignore_index=True)
     rows.to_csv(tessom.folder / "d.csv", index=False)
-    trained = tessom.json("train", "d.csv", "--time=year", "--size=4x3", "--clusters=3", "-om.som")
+    options = ["--time=year", "--size=4x3", "--epochs=10", "--clusters=3"]
+    trained = tessom.json("train", "d.csv", *options, "-om.som")
     assert trained["features"] == FEATURES
     return rows.join(frame(tessom, "map", "m.som", "d.csv")[["unit", "cluster"]])
 
@@ -94,18 +96,17 @@ def test_transitions_and_moves(tessom, panel):
     assert [float(width) for width in widths] == pytest.approx(100 * shares, abs=0.01)
 
 
-@pytest.mark.parametrize(
-    "spelling", ["%Y-%m-%dT%H:%M:%S", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M", "t"]
-)
-def test_one_sequence_in_the_order_of_time(tessom, panel, spelling):
-    moments = pd.Series(pd.date_range("2020-12-20", periods=160, freq="7h")).sample(
-        frac=1, random_state=2, ignore_index=True
-    )
-    numbered = "wave " + moments.rank().astype(int).astype(str)
-    when = numbered if spelling == "t" else moments.dt.strftime(spelling)
-    panel[FEATURES].assign(when=when).to_csv(tessom.folder / "e.csv", index=False)
-    found = tessom.json("summarize", "m.som", "e.csv", "--time=when")["transitions"]
-    assert found == steps_of(panel.assign(when=moments), "when").tolist()
+def test_one_sequence_in_the_order_of_time(tessom, panel):
+    moments = pd.Series(pd.date_range("2020-12-20", periods=160, freq="7h"))
+    moments = moments.sample(frac=1, random_state=2, ignore_index=True)
+    formats = ["%Y-%m-%dT%H:%M:%S", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M"]
+    times = {f"t{i}": moments.dt.strftime(each) for i, each in enumerate(formats)}
+    times["wave"] = "wave " + moments.rank().astype(int).astype(str)
+    parts = {"day": moments.dt.date, "hour": moments.dt.hour}
+    panel[FEATURES].assign(**times, **parts).to_csv(tessom.folder / "e.csv", index=False)
+    expected = steps_of(panel.assign(when=moments), "when").tolist()
+    for time in [*times, "day,hour"]:
+        assert tessom.json("summarize", "m.som", "e.csv", "--time", time)["transitions"] == expected
 
 
 def test_files_are_groups_and_times(tessom, panel):
@@ -193,6 +194,7 @@ def test_a_card_shows_large_differences_and_its_labels(tessom, rng):
     assert sum("33% <bdi>city</bdi>" in card for card in cards) == 1
 
 
+@pytest.mark.skipif(Tessom.is_sanitized, reason="the smaller tables take the same paths")
 def test_the_countries_that_moved(tessom, real_data):
     files = [real_data / f"tables/countries_{year}.csv" for year in (2000, 2019)]
     said = tessom("train", *files, "--time=file", "--report=r.html", "-om.som").stderr

@@ -88,20 +88,21 @@ void draw_code_curves(Svg& svg, const LatticeView& view, const Matrix<double>& s
   svg.strokes({curves}, {.stroke = "#1c2330", .stroke_width = view.radius() > 16 ? 1.2 : 0.7});
 }
 
-// A series whose features reach a common value is drawn on one scale. Returns the advice.
+// A series is drawn on one scale, unless its typical feature would then look flat. Returns the
+// advice.
 std::string settle_curve_scale(const Map& map, const Matrix<double>& values,
                                const std::vector<std::size_t>& chosen, CodeHeights& heights) {
   const std::string run = fmt::format("Each curve runs from {} to {}",
                                       printable(map.preparation.features[chosen[0]].name()),
                                       printable(map.preparation.features[chosen.back()].name()));
-  bool overlap = is_series(map.preparation, chosen);
-  for (std::size_t i = 1; i < chosen.size(); ++i) {
-    overlap &=
-        heights.least[i] <= heights.greatest[i - 1] && heights.least[i - 1] <= heights.greatest[i];
-  }
-  if (!overlap) return run + ". Each feature is scaled from its lowest to its highest on the map.";
   const double least = std::ranges::min(heights.least);
   const double greatest = std::ranges::max(heights.greatest);
+  std::vector<double> ranges(chosen.size());
+  std::ranges::transform(heights.greatest, heights.least, ranges.begin(), std::minus<>());
+  std::ranges::sort(ranges);
+  if (!is_series(map.preparation, chosen) || 20 * ranges[ranges.size() / 2] < greatest - least) {
+    return run + ". Each feature is scaled from its lowest to its highest on the map.";
+  }
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     for (std::size_t unit = 0; unit < values.rows(); ++unit) {
       heights.shares(i, unit) = share_along(values(unit, chosen[i]), least, greatest);

@@ -40,7 +40,7 @@ double profile_column_width(const Map& map, std::size_t count) {
   for (const std::string& name : names_of_clusters(map)) {
     for (const std::string& word :
          wrapped_lines(name, 0, profile_name_lettering, Words::stay_whole)) {
-      width = std::max(width, text_width(word, profile_name_lettering) + 6);
+      width = std::max(width, text_width(word, profile_name_lettering) + 8);
     }
   }
   return std::min(width, 170.0);
