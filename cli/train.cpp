@@ -9,10 +9,14 @@
 #include "report_output.h"
 #include "tessom/api/fit_shares.h"
 #include "tessom/api/within_memory.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/options/fit_arguments.h"
+#include "tessom/preprocess/layers.h"
+#include "tessom/report/target_section.h"
 
 namespace tessom::cli {
 namespace {
@@ -22,7 +26,8 @@ void say(std::string_view subject, std::string_view text) {
 }
 
 // As the options that would repeat it.
-std::string training_text(const Training& training) {
+std::string training_text(const Map& map) {
+  const Training& training = map.training;
   std::string text = fmt::format("--rule {} --{} {} --sigma {}", name_of(training.rule.value()),
                                  training.steps ? "steps" : "epochs",
                                  training.steps ? *training.steps : training.epochs.value(),
@@ -37,14 +42,40 @@ std::string training_text(const Training& training) {
   }
   return text + fmt::format(" --decay {} --kernel {} --init {} --metric {} --seed {}",
                             name_of(training.decay.value()), name_of(training.kernel),
-                            name_of(training.init), name_of(training.metric), training.seed);
+                            name_of(training.init),
+                            map.preparation.is_relational() ? map.geometry->name()
+                                                            : name_of(training.metric),
+                            training.seed);
 }
 
-void say_choices(const Fit& fit) {
+std::string target_text(const Target& target) {
+  const std::string names = abridged(target.columns());
+  if (target.type() == TargetType::numbers) return names + ", as numbers";
+  return fmt::format("{}, with {} classes", names, target.preparation.features.size());
+}
+
+void say_terms(const Fit& fit, const Table& table) {
+  constexpr std::size_t most_clusters = 40;
+  const auto terms = top_terms(fit.map, table, fit.winners);
+  for (std::size_t i = 0; i < std::min(terms.size(), most_clusters); ++i) {
+    say(fmt::format("  {}", i), abridged(terms[i]));
+  }
+}
+
+void say_choices(const Fit& fit, const Table& table) {
   const Preparation& preparation = fit.map.preparation;
-  say("features",
-      fmt::format("{}, scale {}: {}", preparation.features.size(), name_of(preparation.scaling),
-                  abridged(preparation.feature_names(), 5)));
+  const std::string names = abridged(preparation.feature_names(), 5);
+  if (preparation.is_relational()) {
+    say("matrix", fmt::format("the dissimilarities among {}", names));
+  } else {
+    say("features", fmt::format("{}, scale {}: {}", preparation.features.size(),
+                                name_of(preparation.scaling), names));
+  }
+  say("layers", describe(preparation.layers));
+  if (fit.map.target) {
+    say("target", target_text(*fit.map.target));
+    say("heaviest", heaviest_columns(preparation));
+  }
   say("softened", abridged(preparation.softened_columns(), 40));
   if (fit.map.categories) say("method", name_of(fit.map.categories->method));
   say("ids", abridged(preparation.ids));
@@ -52,8 +83,13 @@ void say_choices(const Fit& fit) {
   say("weights", printable(preparation.weights.value_or("")));
   say("regions", fit.map.geometry->summary());
   say("map", describe(fit.map.lattice.shape()));
-  say("training", training_text(fit.map.training));
+  say("typical", abridged(typical_row_names(fit.map), 12));
+  say("training", training_text(fit.map));
   if (!fit.map.clusters.empty()) say("clusters", std::to_string(cluster_count(fit.map.clusters)));
+  if (!fit.map.clusters.empty() && table.is_sparse()) say_terms(fit, table);
+  if (fit.map.target && fit.map.target->held_out) {
+    say("predicts", describe(*fit.map.target->held_out, *fit.map.target));
+  }
   say("time", fmt::format("{:.3f} s", fit.train_seconds));
 }
 
@@ -89,7 +125,17 @@ JsonObject json_of(const Table& table, const Fit& fit) {
   add_errors(fit.errors, json);
   json["train_seconds"] = fit.train_seconds;
   json["clusters"] = cluster_count(fit.map.clusters);
+  if (fit.map.target && fit.map.target->held_out) {
+    const HeldOut& held_out = *fit.map.target->held_out;
+    const bool has_classes = fit.map.target->type() == TargetType::classes;
+    json["held_out"] = {{"rows", held_out.rows},
+                        {has_classes ? "accuracy" : "r_squared", held_out.score}};
+  }
+  if (!fit.map.clusters.empty() && table.is_sparse()) {
+    json["top_terms"] = top_terms(fit.map, table, fit.winners);
+  }
   if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
+  if (fit.map.preparation.is_relational()) json["typical_rows"] = typical_row_names(fit.map);
   for (const auto& [kind, name, unit] : fit.items) {
     json["items"].push_back({{"kind", name_of(kind)},
                              {"name", name},
@@ -206,7 +252,7 @@ void run_train(const Parse& parse) {
   }();
   if (!leads()) return;
   if (!outputs.model.empty()) save(fit.map, outputs.model);
-  say_choices(fit);
+  say_choices(fit, table);
   print_notes(fit.notes);
   say("model",
       outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());

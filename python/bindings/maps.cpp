@@ -5,13 +5,14 @@
 #include "tessom/api/score.h"
 #include "tessom/cluster/clustering.h"
 #include "tessom/cluster/items.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/description.h"
 #include "tessom/model/imputation.h"
 #include "tessom/model/model_file.h"
 #include "tessom/model/placement.h"
-#include "tessom/train/smoothing.h"
+#include "tessom/model/typical_rows.h"
 
 namespace tessom::python {
 namespace {
@@ -167,6 +168,11 @@ Map clustered(Map map, const Table& table, std::string_view count,
   return map;
 }
 
+auto terms_of(const Map& map, const Table& table, std::size_t most, std::size_t threads) {
+  return without_gil(
+      [&] { return top_terms(map, table, place(map, table, {.threads = threads}).winners, most); });
+}
+
 Map weighted_by(Map map, std::optional<std::string> column) {
   map.preparation.weights = std::move(column);
   return map;
@@ -177,15 +183,14 @@ Map carrying(Map map, std::string label) {
   return map;
 }
 
-// Each unit's totals, spread by a Gaussian as far as a double can hold its tail.
-nb::object smoothed(const Map& map, const Rows<double>& rows, double sigma, std::size_t threads) {
-  constexpr double depth = 600;
-  if (rows.shape(0) != map.lattice.units()) fail("the totals need a row for each unit");
-  Matrix<double> totals = to_matrix(rows);
-  without_gil([&] {
-    Smoothing(map.lattice, threads).apply({Kernel::gaussian, sigma, depth}, totals);
-  });
-  return to_array(std::move(totals));
+// The target's columns, its classes if it has any, and each unit's predictions.
+nb::object target_of(const Map& map) {
+  if (!map.target) return nb::none();
+  std::vector<std::string> classes;
+  for (const Feature& feature : map.target->preparation.features) {
+    if (feature.category) classes.push_back(*feature.category);
+  }
+  return nb::make_tuple(map.target->columns(), classes, to_array(map.target->predictions));
 }
 
 }  // namespace
@@ -206,6 +211,7 @@ void bind_maps(nb::module_& module) {
            [](const Map& map) { return columns_to_place(map.preparation).named; })
       .def("spelled", [](const Map& map) { return map.preparation.spelled(); })
       .def("prototypes", [](const Map& map) { return to_array(in_data_units(map)); })
+      .def("typical_rows", [](const Map& map) { return typical_rows(map); })
       .def("positions", positions_of)
       .def("links", links_of)
       .def("clusters", [](const Map& map) { return to_indices(map.clusters); })
@@ -220,9 +226,10 @@ void bind_maps(nb::module_& module) {
       .def("embed", embedded)
       .def("items", items_on, nb::arg().none(), nb::arg())
       .def("distances", distances_of)
+      .def("top_terms", terms_of)
       .def("impute", imputed)
       .def("score", scored, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
-      .def("smooth", smoothed)
+      .def("target", target_of)
       .def("clustered", clustered, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
       .def("weighted_by", weighted_by, nb::arg().none())
       .def("carrying", carrying);

@@ -28,6 +28,15 @@ class Layout:
     is_whole: bool = True  # A model file does not record the columns that it does not use.
 
 
+@dataclass(frozen=True)
+class Targets:
+    """An estimator's `y`, as columns to put beside those of X."""
+
+    table: _core.Table
+    classes: list[str]  # Empty for numbers.
+    smoothing: float | None
+
+
 def layout_of(trained: _core.Map, names: list[str] | None = None) -> Layout:
     """Without `names`, it is as much as a model file tells."""
     features, has_names = trained.feature_columns(), trained.has_names()
@@ -52,7 +61,7 @@ def _names_among(columns: Sequence[Any]) -> list[str]:
 
 def _columns_in_use(parameters: Mapping[str, Any]) -> list[str]:
     """Empty if any may be needed, or if one is given by its place."""
-    if parameters.get("columns") is None or parameters.get("method") is not None:
+    if parameters.get("columns") is None or parameters.get("method") or parameters.get("layer"):
         return []
     lists = [name for name in parameters if type_of(name) in ("column", "columns")]
     named = [each for name in lists if name != "ignore" for each in listed(parameters[name])]
@@ -66,7 +75,9 @@ def training_table(
     ignored = listed(parameters.get("ignore"))
     if is_file(X):
         _refuse_weights_for_file(sample_weight)
-        spelled = _names_among(listed(parameters.get("categorical")))
+        spelled = _names_among(
+            listed(parameters.get("categorical")) + listed(parameters.get("target"))
+        )
         only = _columns_in_use(parameters)
         table = table_in_file(X, parameters.get("sheet"), spelled, only, _names_among(ignored))
         return table, table.names()
@@ -91,12 +102,6 @@ def _name_by_place(columns: Columns, layout: Layout) -> None:
 
 def _abridged(names: Sequence[str]) -> str:
     return ", ".join(map(repr, names[:8])) + (" and so on" if len(names) > 8 else "")
-
-
-def _add_label(columns: Columns, name: str, part: Part) -> None:
-    names = columns.names or [f"x{place}" for place in range(columns.width)]
-    if name not in names:
-        columns.names, columns.parts = [*names, name], [*columns.parts, part]
 
 
 def placed_table(
@@ -130,15 +135,15 @@ def placed_table(
     elif columns.names is None or (not layout.has_names and columns.width == len(layout.names)):
         is_named = columns.names is not None
         _name_by_place(columns, layout)
-        if layout.has_names:
+        if layout.has_names and not columns.is_sparse:
             warn(f"X has no column names, so they are taken to be {_abridged(columns.names or [])}")
         elif is_named:
             warn("the map was fitted without column names, so X's columns are taken in order")
     if labels and isinstance(X, Frame) and (index := X.row_names()):
-        _add_label(columns, *index)
+        columns.add(*index)
     for name, cells in (further or {}).items():
         if np.shape(cells) != (columns.rows,):
             option = name.strip("()")
             raise Error(f"`{option}` must name a column, or label each of X's {columns.rows} rows")
-        _add_label(columns, name, Part("text", as_text(list(cells))))
+        columns.add(name, Part("text", as_text(list(cells))))
     return columns.table(checked_weights(sample_weight, columns.rows), threads)

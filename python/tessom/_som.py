@@ -19,7 +19,7 @@ from ._description import parameters_of
 from ._documents import Figure, Report
 from ._files import FilePath
 from ._filling import filled
-from ._inputs import CLASSES, is_file, layout_of, placed_table, training_table
+from ._inputs import CLASSES, Targets, is_file, layout_of, placed_table, training_table
 from ._messages import Error, Progress, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
 from ._settings import REGIONS, Settings, listed, threads_for
@@ -38,7 +38,7 @@ class Item(NamedTuple):
     unit: int
 
 
-def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any]:
+def rows_at(values: NDArray[Any], units: Indices, missing: float | None) -> NDArray[Any]:
     """The value of each row's unit, and `missing` where it has none."""
     result = values[units]
     result[units < 0] = missing
@@ -49,7 +49,7 @@ def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
-    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is missing.
+    X is an array, a data frame of any library, a sparse matrix, a path, or a `Table`. NaN is missing.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -59,7 +59,9 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     Attributes
     ----------
-    prototypes_ : units x features, in the data's own units.
+    prototypes_ : units x features, in the data's own units. With metric="precomputed" the features
+        are the training rows, and a prototype is their coefficients.
+    typical_rows_ : with that metric, the place of each unit's most typical training row.
     features_ : the names of its columns. A category is "column=value".
     softened_ : those whose wild values or heavy tails were softened.
     labels_ : each training row's unit, or -1.
@@ -174,7 +176,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return trained.score(table, settings.values, label, self._threads())
 
     def place(self, X: Any) -> dict[str, NDArray[Any]]:
-        """The columns of `tessom map`: unit, position, distance, cluster, misfit and place."""
+        """The columns of `tessom map`, from `unit` on."""
         table = self._table(X)
         units, distances, misfits, places = self._map.place(table, True, self._threads())
         positions = rows_at(self.positions_, units, np.nan).T
@@ -185,7 +187,15 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             "cluster": rows_at(self.clusters_, units, -1),
             "misfit": misfits,
             **dict(zip(_AXES["embedding"], places.T, strict=False)),
+            **self._predicted(units),
         }
+
+    def predict_target(self, X: Any) -> NDArray[Any]:
+        """For a map with a `target`: each row's class, as text, or its number or numbers."""
+        columns = list(self._predicted(self.predict(X)).values())
+        if not columns:
+            raise Error("the map has no `target`")
+        return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def predict_cluster(self, X: Any) -> Indices:
         """Each row's cluster, or -1 for a row that has no unit."""
@@ -195,6 +205,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if is_dask(X):
             return cast(Indices, self._lazily("predict_cluster", X))
         return rows_at(self.clusters_, self.predict(X), -1)
+
+    def top_terms(self, X: Any, count: int = 8) -> list[list[str]]:
+        """For each cluster, the columns of sparse X that set its rows apart, the strongest first."""
+        if count < 1:
+            raise Error(f"`count` cannot be {count}; it must be 1 or more")
+        table = self._table(X)
+        return self._map.top_terms(table, count, self._threads())
 
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's misfit, so that more unusual rows score lower."""
@@ -239,8 +256,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     ) -> Figure:
         """A figure of `tessom plot`, which saves as SVG, PNG or PDF.
 
-        `kind` is "umatrix", "components", "clusters", "profiles", "codes", "mesh" or "geo"; or,
-        with X, also "hits", "labels", "embedding", "trajectories", "training" or "animation".
+        `kind` is "umatrix", "components", "clusters", "profiles", "codes", "prediction", "mesh" or
+        "geo"; with X, also "hits", "labels", "embedding", "trajectories", "training", "animation".
         `features` is for "components", "profiles" and "codes". `label` is for "labels" and
         "embedding": a column's name, or a label for each row. `time`, `id` and the `subjects` to
         follow are for "trajectories". They and `cluster_names` are as for `summary`.
@@ -338,6 +355,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return _core.cluster_names(self._map)
 
     @property
+    def typical_rows_(self) -> Indices:
+        self._require_fitted()
+        if not (rows := self._map.typical_rows()):
+            raise AttributeError('typical_rows_ needs metric="precomputed"')
+        return np.array(rows, dtype=np.int64)
+
+    @property
     def chosen_(self) -> dict[str, Any]:
         self._require_fitted()
         return parameters_of(self._map)
@@ -360,6 +384,18 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
                 f"`output` cannot be {self.output!r}; choose 'distances', 'position' or 'embedding'"
             )
         return self.output
+
+    def _predicted(self, units: Indices) -> dict[str, NDArray[Any]]:
+        if not (target := self._map.target()):
+            return {}
+        columns, classes, predictions = target
+        if classes:
+            names = np.array(classes, dtype=object)[predictions.argmax(axis=1)]
+            return {"predicted": rows_at(names, units, None)}
+        values = rows_at(predictions, units, np.nan).T
+        if len(columns) == 1:
+            return {"predicted": values[0]}
+        return {f"predicted_{name}": own for name, own in zip(columns, values, strict=True)}
 
     def _threads(self) -> int:
         return threads_for(self.n_jobs)
@@ -395,7 +431,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     @contextmanager
     def _training(
-        self, names: Sequence[str] | None, is_weighted: bool = False
+        self, names: Sequence[str] | None, is_weighted: bool = False, y: Targets | None = None
     ) -> Iterator[tuple[_core.Job, Progress | None]]:
         """`names` are the table's columns, or None to go on with the map that there is."""
         parameters = self._options()
@@ -406,17 +442,22 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             if self.weights is not None:
                 raise Error("give `weights` or sample_weight, not both")
             parameters["weights"] = _core.weights_column
+        if y:
+            kind = "classes" if y.classes else "numbers"
+            parameters |= {"target": y.table.names(), "target_type": kind}
         settings = Settings(names or ())  # It holds the arrays that the job borrows.
         settings.update(parameters)
         job = _core.Job(settings.values)
+        if y:
+            job.supervise(y.classes, y.smoothing)
         with progress_for(self.verbose, "training") as progress:
             yield job, progress
 
-    def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
+    def _fit(self, X: Any, sample_weight: Any, y: Targets | None = None) -> _core.Table:
         self._checked_output()
         table, names = training_table(X, self._options(), sample_weight, self._threads())
-        with self._training(names, sample_weight is not None) as (job, progress):
-            fit = _core.fit(table, job, progress)
+        with self._training(names, sample_weight is not None, y) as (job, progress):
+            fit = _core.fit(table.with_columns(y.table) if y else table, job, progress)
         self._adopt(fit.map(), names)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
@@ -443,28 +484,30 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self._require_fitted()
         return _dask.mapped(X, self, method)
 
-    def _partial_fit(self, X: Any, sample_weight: Any) -> Indices | None:
-        """Returns the unit that now has each unit's earlier rows, if there were any."""
+    def _partial_fit(self, X: Any, sample_weight: Any, y: Targets | None = None) -> None:
         for name in (*REGIONS, "method"):
             if getattr(self, name) is not None:
                 raise Error(f"a map with `{name}` is trained on all its rows at once, by fit")
+        if self.metric == "precomputed":
+            raise Error("a map of dissimilarities is trained on all its rows at once, by fit")
         is_weighted = sample_weight is not None
         if not self.__sklearn_is_fitted__():
-            table = self._fit(X, sample_weight)
+            table = self._fit(X, sample_weight, y)
             weighted = self._map.weighted_by(_core.weights_column) if is_weighted else self._map
             self._means = _core.digest(weighted, table, self._threads())[0]
-            return None
-        table = self._table(X, sample_weight, labels=self.weights is not None)
+            return
+        table = self._table(X, sample_weight, self.weights is not None or self.target is not None)
+        if y:
+            table = table.with_columns(y.table)
         hits = getattr(self, "hits_", np.full(len(self.prototypes_), _ROWS_OF_LOADED_UNIT))
         means = self._means
         if means is None:
             means = _core.digest_of_hits(self._map, hits, self._threads())[0]
         with self._training(None, is_weighted) as (job, progress):
-            fit, digest, unit_remap = _core.fit_more(self._map, means, hits, table, job, progress)
+            fit, digest = _core.fit_more(self._map, means, hits, table, job, progress)
         self._hold(fit.map())
         self._means = digest[0]
         self._learn_from(fit)
-        return unit_remap
 
     def _adopt(self, trained: _core.Map, names: list[str] | None = None) -> None:
         """Takes a new map. `names` are all the columns that it was trained on, if known."""

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,10 +14,13 @@
 namespace tessom {
 
 struct PointDistance {
-  Metric metric = Metric::euclidean;
+  RowMetric metric = {};
 
   // If set, a point is degrees east and north of here, and distances are great circles in km.
   std::optional<Place> lonlat_origin = {};
+
+  // If set, it takes the place of both.
+  std::function<double(std::span<const float>, std::span<const float>)> custom = {};
 
   // Over the columns that both know, as for a row and a prototype, and NaN if there are none.
   double operator()(std::span<const float> a, std::span<const float> b) const;
@@ -24,7 +28,7 @@ struct PointDistance {
 
 class Geometry;
 // Straight lines, under a metric.
-std::shared_ptr<const Geometry> vector_geometry(Metric metric);
+std::shared_ptr<const Geometry> vector_geometry(RowMetric metric);
 
 // A zero vector stays as it is.
 void scale_to_length_one(std::span<double> values);

@@ -54,6 +54,11 @@ struct ReadOptions {
 
   std::optional<std::string> sheet = {};  // Of a workbook.
   ColumnsInUse in_use = {};               // Besides those that are `spelled`.
+  // For sparse files.
+  std::filesystem::path column_names = {};  // Files with a name on each line.
+  std::filesystem::path row_names = {};
+  bool transpose = false;
+  std::optional<std::size_t> first_index = {};
 };
 
 // "-" is standard input.

@@ -8,6 +8,7 @@
 #include "tessom/figure/items_figure.h"
 #include "tessom/figure/lattice_figures.h"
 #include "tessom/figure/mesh_figure.h"
+#include "tessom/figure/prediction_figure.h"
 #include "tessom/figure/profiles_figure.h"
 #include "tessom/figure/training_figure.h"
 #include "tessom/figure/trajectories_figure.h"
@@ -55,6 +56,9 @@ std::string figure_of_kind(const Map& map, const Table* table, const FigureOptio
       return hits_svg(map, *table, threads);
     case Figure::labels:
       if (!table && map.categories && options.label.empty()) return items_svg(map);
+      if (!table && map.preparation.is_relational() && options.label.empty()) {
+        return typical_rows_svg(map);
+      }
       if (!table) fail("labels needs ⟦data⟧");
       return labels_svg(map, *table, options.label, threads);
     case Figure::clusters:
@@ -73,6 +77,8 @@ std::string figure_of_kind(const Map& map, const Table* table, const FigureOptio
       return codes_svg(map, options.features);
     case Figure::trajectories:
       return tracks_figure(map, *table, options, notes);
+    case Figure::prediction:
+      return prediction_svg(map);
     case Figure::training:
       break;
   }

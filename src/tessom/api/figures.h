@@ -27,10 +27,12 @@ enum class Figure : std::uint8_t {
   embedding,
   profiles,
   codes,
-  trajectories
+  trajectories,
+  prediction
 };
 TESSOM_NAMES(Figure, "umatrix", "components", "hits", "labels", "clusters", "mesh", "geo",
-             "training", "animation", "embedding", "profiles", "codes", "trajectories")
+             "training", "animation", "embedding", "profiles", "codes", "trajectories",
+             "prediction")
 
 struct FigureOptions {
   Figure kind = Figure::umatrix;

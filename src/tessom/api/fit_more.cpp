@@ -6,10 +6,11 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/tally.h"
-#include "tessom/dataset/local_dataset.h"
+#include "tessom/dataset/dataset.h"
 #include "tessom/fit/finish.h"
 #include "tessom/fit/flow.h"
 #include "tessom/preprocess/shares.h"
+#include "tessom/preprocess/target_totals.h"
 #include "tessom/train/observer.h"
 #include "tessom/train/refinement.h"
 #include "tessom/train/smoothing.h"
@@ -25,6 +26,9 @@ constexpr std::size_t fewest_rows_per_unit_to_draw = 100;
 constexpr std::size_t fewest_units_to_go_on = 5;
 
 void require_plain_map(const Map& map) {
+  if (map.preparation.is_relational()) {
+    fail("a map of dissimilarities is trained on all its rows at once");
+  }
   if (!map.geometry->has_means()) {
     fail("a map by {} is trained on all its rows at once", map.geometry->name());
   }
@@ -34,12 +38,17 @@ void require_plain_map(const Map& map) {
 // Where a unit has no value for a column, its prototype's stands.
 Digest digest_of_placed(const Map& map, const Prepared& rows, const Placement& placement,
                         std::size_t threads) {
-  const Samples samples = rows.samples();
-  Tally tally(map.lattice.units(), samples.columns(), samples.has_missing());
-  tally.count(samples, placement.winners, threads);
+  const std::size_t columns = map.prototypes.columns();
+  const auto samples = rows.sparse ? std::nullopt : std::optional(rows.samples());
+  Tally tally(map.lattice.units(), columns, samples && samples->has_missing());
+  if (samples) tally.count(*samples, placement.winners, threads);
+  if (rows.sparse) {
+    SparseTally(*rows.sparse, rows.weights, placement.winners, map.lattice.units(), threads)
+        .write_to(tally, 0);
+  }
   Digest digest = {map.prototypes, placement.hits(map.lattice.units())};
   for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
-    for (std::size_t k = 0; k < samples.columns(); ++k) {
+    for (std::size_t k = 0; k < columns; ++k) {
       const double weight = tally.weight(unit, k);
       if (weight > 0) digest.means(unit, k) = static_cast<float>(tally.sum(unit, k) / weight);
     }
@@ -60,6 +69,7 @@ Training batch_training(const Map& map, std::size_t rows, std::size_t threads) {
   training.steps.reset();
   training.spread.reset();
   training.threads = threads;
+  training.layers = map.row_metric().layers;
   return with_defaults(training, map.lattice, rows);
 }
 
@@ -95,7 +105,8 @@ Further train_further(const Map& map, const Digest& earlier, const Prepared& fre
                       const Prepared& all, const FitOptions& options) {
   const std::size_t units = map.lattice.units();
   Training training = batch_training(map, all.values.rows(), options.training.threads);
-  LocalDataset rows(all.samples(), training.threads);
+  const std::unique_ptr<Dataset> held = held_dataset(all, training.threads);
+  Dataset& rows = *held;
   // A map of a few rows is flat or all in one place, which the batch rule would never undo.
   const auto empty = static_cast<std::size_t>(std::ranges::count(earlier.weights, 0));
   if (units - empty < std::min(units, fewest_units_to_go_on)) {
@@ -132,6 +143,21 @@ Further train_further(const Map& map, const Digest& earlier, const Prepared& fre
 template <class Value>
 std::vector<Value> from_row(const std::vector<Value>& values, std::size_t first) {
   return {values.begin() + static_cast<std::ptrdiff_t>(first), values.end()};
+}
+
+// Each unit's earlier targets go where its digest went.
+void add_further_targets(const Table& table, const Placement& of_digest, const Placement& of_rows,
+                         Map& map, std::size_t threads) {
+  Target& target = map.target.value();
+  Matrix<double> totals(target.totals.rows(), target.totals.columns());
+  for (std::size_t unit = 0; unit < totals.rows(); ++unit) {
+    if (of_digest.winners[unit] == no_unit) continue;
+    const std::span<double> own = totals.row(of_digest.winners[unit]);
+    std::ranges::transform(own, target.totals.row(unit), own.begin(), std::plus());
+  }
+  add_targets(table, target.preparation, of_rows, totals);
+  target.set_totals(std::move(totals), map.lattice, threads);
+  target.held_out.reset();
 }
 
 }  // namespace
@@ -198,11 +224,13 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
 
   Placement placement = place(fit.map, all, {.threads = threads});
   fit.winners = from_row(placement.winners, units);
-  fit.errors = errors_of(map.lattice, {fit.winners,
-                                       from_row(placement.runners_up, units),
-                                       from_row(placement.distances, units),
-                                       rows.weights,
-                                       {}});
+  const Placement of_rows = {fit.winners,
+                             from_row(placement.runners_up, units),
+                             from_row(placement.distances, units),
+                             rows.weights,
+                             {}};
+  fit.errors = errors_of(map.lattice, of_rows);
+  if (map.target) add_further_targets(table, placement, of_rows, fit.map, threads);
   // A mean lies nearer to its winner than its rows did.
   if (map.usual) std::fill_n(placement.distances.begin(), units, map.usual->distance);
   const double earlier_weight = std::reduce(earlier.weights.begin(), earlier.weights.end());
@@ -222,8 +250,7 @@ FitMore fit_more(const Map& map, const Digest& earlier, const Table& table,
   }
   Digest digest = further.is_refined ? Digest{fit.map.prototypes, fit.hits}
                                      : digest_of_placed(fit.map, all, placement, threads);
-  placement.winners.resize(units);
-  return {std::move(fit), std::move(digest), std::move(placement.winners)};
+  return {std::move(fit), std::move(digest)};
 }
 
 }  // namespace tessom

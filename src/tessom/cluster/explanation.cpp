@@ -6,6 +6,7 @@
 
 #include "tessom/cluster/medians.h"
 #include "tessom/cluster/row_sample.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/sorting.h"
 #include "tessom/model/imputation.h"
@@ -136,7 +137,11 @@ class ClusterSample {
  public:
   ClusterSample(const Map& map, const Table& table, const PlacedRows& placed,
                 std::span<const std::size_t> rows)
-      : map_(&map), placed_(&placed), rows_(rows), values_(rows_in_data_units(map, table, rows)) {}
+      : map_(&map),
+        placed_(&placed),
+        rows_(rows),
+        values_(map.preparation.is_relational() ? Matrix<double>()
+                                                : rows_in_data_units(map, table, rows)) {}
 
   void add_traits(std::vector<ClusterProfile>& profiles, std::size_t threads) const {
     const std::size_t count = profiles.size();
@@ -246,10 +251,12 @@ class ClusterSample {
 
 UnusualRow explained_misfit(const Map& map, const Table& table, const PlacedRows& placed,
                             std::size_t row) {
+  if (map.preparation.is_relational()) return {row, placed.placement.misfits[row]};
   const std::span<const float> values = placed.rows.values.row(row);
   const Matrix<double> measures = RawFeatures(table, map.preparation).block(row, 1);
+  const RowMetric metric = map.row_metric();
   const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {
-    return distance(map.training.metric, values, map.prototypes.row(each));
+    return distance(metric, values, map.prototypes.row(each));
   });
   UnusualRow unusual = {row, placed.placement.misfits[row]};
   double farthest = -1;
@@ -290,6 +297,22 @@ bool add_contrast(const Map& map, const std::vector<ClusterValue>& values, std::
   return by_mean || map.preparation.is_of_counts();
 }
 
+UnusualRow explained_sparse_misfit(const Map& map, const PlacedRows& placed, std::size_t row) {
+  const std::vector<float> values = placed.rows.dense_row(row);
+  const Unit unit = std::ranges::min(map.usual.value().units, {}, [&](Unit each) {
+    return distance(map.training.metric, values, map.prototypes.row(each));
+  });
+  Prototypes both = rows_at(map.prototypes, std::array{unit, unit});
+  std::ranges::copy(values, both.row(0).begin());
+  const auto off = [&](std::size_t k) { return std::abs(both(0, k) - both(1, k)); };
+  std::size_t farthest = 0;
+  for (std::size_t k = 0; k < values.size(); ++k) farthest = off(k) > off(farthest) ? k : farthest;
+  const Matrix<double> shown = in_data_units(both, map.preparation);
+  const double length = 1.0 / placed.rows.sparse.value().row(row).scale;
+  return {row, placed.placement.misfits[row], farthest, length * shown(0, farthest),
+          length * shown(1, farthest)};
+}
+
 }  // namespace
 
 std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
@@ -307,16 +330,20 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
     ++profiles[map.clusters[unit]].rows;
     profiles[map.clusters[unit]].share += placed.placement.weight(row);
   }
+  for (ClusterProfile& profile : profiles) profile.share /= total;
+  if (placed.rows.sparse) {
+    add_terms(map, placed, profiles);
+    return profiles;
+  }
   const ClusterSample rows(map, table, placed, sample);
   rows.add_traits(profiles, threads);
   parallel_for(count, 1, threads, [&](std::size_t cluster, std::size_t /*last*/) {
-    profiles[cluster].share /= total;
     profiles[cluster].typical_rows = rows.typical_rows(static_cast<Cluster>(cluster));
   });
   return profiles;
 }
 
-Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t count,
+Contrasts cluster_contrasts(const Map& map, const Table* table, std::span<const std::size_t> chosen, std::size_t count,
                             std::size_t threads) {
   const std::size_t features = map.preparation.features.size();
   Placement placement;
@@ -336,7 +363,8 @@ Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t coun
   for (const Unit unit : placement.winners) {
     if (unit != no_unit && map.clusters[unit] < count) ++contrasts.sizes[map.clusters[unit]];
   }
-  for (std::size_t k = 0; k < features; ++k) {
+  contrasts.is_share.resize(features);
+  for (const std::size_t k : chosen) {
     std::vector<ClusterValue> values;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (std::isnan(all(i, k))) continue;
@@ -344,7 +372,7 @@ Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t coun
           {all(i, k), placement.weight(rows[i]), map.clusters[placement.winners[rows[i]]]});
     }
     sort_by_value(values);
-    contrasts.is_share.push_back(add_contrast(map, values, k, contrasts));
+    contrasts.is_share[k] = add_contrast(map, values, k, contrasts);
   }
   return contrasts;
 }
@@ -362,7 +390,8 @@ std::vector<UnusualRow> unusual_rows(const Map& map, const Table& table, const P
   }
   std::vector<UnusualRow> rows(worst.size());
   std::ranges::transform(worst, rows.begin(), [&](std::size_t row) {
-    return explained_misfit(map, table, placed, row);
+    return placed.rows.sparse ? explained_sparse_misfit(map, placed, row)
+                              : explained_misfit(map, table, placed, row);
   });
   return rows;
 }

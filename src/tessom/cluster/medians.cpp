@@ -11,6 +11,7 @@
 #include "tessom/core/sorting.h"
 #include "tessom/core/text.h"
 #include "tessom/model/imputation.h"
+#include "tessom/preprocess/sparse_preparation.h"
 
 namespace tessom {
 namespace {
@@ -54,6 +55,26 @@ double typical_value(const Feature& feature, std::span<double> values,
   return total > 0 ? sum / total : missing_value;
 }
 
+// Nearly every median of sparse rows is 0.
+Matrix<double> sparse_means(const Map& map, const Table& table, const Placement& placement,
+                            const std::vector<std::size_t>& set_of_row, std::size_t sets,
+                            std::size_t threads) {
+  const Prepared rows = prepare_sparse(table, without_scaling(map.preparation), threads);
+  Matrix<double> means(sets, map.preparation.features.size());
+  std::vector<double> totals(sets);
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    if (set_of_row[row] >= sets) continue;
+    totals[set_of_row[row]] += placement.weight(row);
+    for (const auto [column, value] : rows.sparse.value().row(row).nonzeros()) {
+      means(set_of_row[row], column) += placement.weight(row) * value;
+    }
+  }
+  for (std::size_t set = 0; set < sets; ++set) {
+    for (double& mean : means.row(set)) mean = totals[set] > 0 ? mean / totals[set] : missing_value;
+  }
+  return means;
+}
+
 }  // namespace
 
 double middle_value(std::vector<Weighed> values) {
@@ -67,6 +88,9 @@ double middle_value(std::vector<Weighed> values) {
 Matrix<double> medians_of_sets(const Map& map, const Table& table, const Placement& placement,
                                const std::vector<std::size_t>& set_of_row, std::size_t sets,
                                std::size_t threads) {
+  if (stays_sparse(table, map.preparation)) {
+    return sparse_means(map, table, placement, set_of_row, sets, threads);
+  }
   // The rows of each set are put side by side.
   std::vector<std::size_t> starts(sets + 2);
   for (const std::size_t set : set_of_row) ++starts[std::min(set, sets) + 1];

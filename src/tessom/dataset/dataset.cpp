@@ -73,6 +73,19 @@ void refuse_joint_problems(const Table& schema, const Preparation& preparation) 
 
 }  // namespace
 
+std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard) {
+  const double spacing = draw.weights.back() / static_cast<double>(draw.rows);
+  const auto first = static_cast<std::size_t>(std::max(draw.weights.at(shard) / spacing - 1, 0.0));
+  const auto last = static_cast<std::size_t>(draw.weights.at(shard + 1) / spacing + 2);
+  const std::uint64_t salt = scrambled(draw.seed);
+  std::vector<double> marks;
+  for (std::size_t part = first; part < std::min(last, draw.rows); ++part) {
+    const double offset = uniform_from(scrambled(salt + part));
+    marks.push_back((static_cast<double>(part) + offset) * spacing);
+  }
+  return marks;
+}
+
 void copy_totals(const std::vector<double>& totals, std::span<double> target) {
   if (totals.size() != target.size()) fail("the shards' totals have the wrong length");
   std::ranges::copy(totals, target.begin());
@@ -107,27 +120,43 @@ void widen_box(const Samples& samples, Matrix<float>& box, std::size_t threads) 
 Prepared joined_rows(const std::vector<Prepared>& parts) {
   std::size_t count = 0;
   for (const Prepared& part : parts) count += part.values.rows();
-  Prepared rows = {Matrix<float>(count, parts.at(0).values.columns()), {}, {}};
+  const bool is_sparse =
+      std::ranges::any_of(parts, [](auto& part) { return part.sparse.has_value(); });
+  Prepared rows = {Matrix<float>(count, is_sparse ? 0 : parts.at(0).values.columns()), {}, {}};
+  if (is_sparse) rows.sparse.emplace();
   for (auto next = rows.values.values().begin(); const Prepared& part : parts) {
-    next = std::ranges::copy(part.values.values(), next).out;
+    if (rows.sparse) {
+      rows.sparse->append(part.sparse ? *part.sparse : SparseRows(part.values));
+    } else {
+      next = std::ranges::copy(part.values.values(), next).out;
+    }
     rows.weights.insert(rows.weights.end(), part.weights.begin(), part.weights.end());
   }
   return rows;
 }
 
-Preparation Dataset::select_columns(const Selection& selection, std::vector<std::string>& notes) {
-  const auto categories = [&](const Column& column) {
+CellFacts Dataset::cell_facts() {
+  const auto categories = [this](const Column& column) {
     CategoryNames all = std::vector<std::string>();
     for (const CategoryNames& some : answers(CategoriesRequest{column.name})) {
       add_categories(some, all);
     }
     return all;
   };
-  const auto shifts = [&](const std::vector<std::string>& columns) {
+  const auto shifts = [this](const std::vector<std::string>& columns) {
     return added(answers(LogShiftsRequest{columns}), std::vector<LogShift>(columns.size()));
   };
-  Preparation preparation =
-      tessom::select_columns(schema(), {categories, shifts}, selection, notes);
+  return {categories, shifts};
+}
+
+Preparation Dataset::select_target(const Selection& selection, std::vector<std::string>& notes) {
+  Preparation target = tessom::select_target(schema(), cell_facts(), selection, notes);
+  refuse_joint_problems(schema(), target);
+  return target;
+}
+
+Preparation Dataset::select_columns(const Selection& selection, std::vector<std::string>& notes) {
+  Preparation preparation = tessom::select_columns(schema(), cell_facts(), selection, notes);
   refuse_joint_problems(schema(), preparation);
   return preparation;
 }
@@ -169,6 +198,8 @@ void Dataset::count_rows() {
     counts_.has_missing |= part.has_missing;
     counts_.has_weights |= part.has_weights;
     counts_.is_streamed |= part.is_streamed;
+    counts_.is_sparse |= part.is_sparse;
+    counts_.nonzeros += part.nonzeros;
   }
   if (counts_.rows == 0) fail("no row has both a known value and a weight above 0");
 }
@@ -221,14 +252,34 @@ Matrix<float> Dataset::drawn_rows(std::size_t count, std::uint64_t seed) {
   return drawn;
 }
 
-ErrorSums Dataset::error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice) {
+ErrorSums Dataset::error_sums(const Prototypes& prototypes, const RowMetric& metric,
+                              const Lattice& lattice) {
   ErrorSums sums(lattice.units());
   copy_totals(sum(ErrorsRequest{prototypes, metric, lattice.links()}), sums.totals);
   return sums;
 }
 
-Message Dataset::on_sample(std::size_t wanted, Message message, const SampleJob& job) {
-  const SampleRequest request = {{counted_, wanted}, std::move(message)};
+double Dataset::spread(const RowMetric& metric) {
+  Prototypes mean(1, counts_.columns);
+  Tally all(1, counts_.columns, counts_.has_missing);
+  tally(mean, {}, all);
+  end_epochs();
+  for (std::size_t k = 0; k < counts_.columns; ++k) {
+    if (all.weight(0, k) > 0) mean(0, k) = static_cast<float>(all.sum(0, k) / all.weight(0, k));
+  }
+  ErrorSums sums(1);
+  copy_totals(sum(ErrorsRequest{mean, metric, {}}), sums.totals);
+  const double mse = sums.errors().mse;
+  // In 1 - cos, the distance is a square already.
+  const double square = facts_of(metric.metric).is_angle ? sums.errors().quantization_error : mse;
+  int exponent = 0;
+  const double digits = std::round(std::ldexp(std::frexp(square, &exponent), 20));
+  return std::ldexp(digits, exponent - 20);
+}
+
+Message Dataset::on_sample(std::size_t wanted, SampleTask task, Message message,
+                           const SampleJob& job) {
+  const SampleRequest request = {{counted_, wanted}, task, std::move(message)};
   const std::optional<Message> answer = run_elsewhere(request);
   return answer ? *answer : job(request.job, joined_rows(answers(request)));
 }

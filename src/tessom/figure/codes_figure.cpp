@@ -11,6 +11,7 @@
 #include "tessom/figure/colours.h"
 #include "tessom/figure/feature_scale.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/model/typical_rows.h"
 
 namespace tessom {
 namespace {
@@ -27,7 +28,7 @@ bool is_series(const Preparation& preparation, const std::vector<std::size_t>& c
     std::erase_if(name, [](char c) { return (c >= '0' && c <= '9') || c == '.' || c == '-'; });
     return name;
   };
-  return chosen.size() >= shortest_series && std::ranges::all_of(chosen, [&](std::size_t k) {
+  return !preparation.is_sparse() && chosen.size() >= shortest_series && std::ranges::all_of(chosen, [&](std::size_t k) {
            return !preparation.features[k].category && stem(k) == stem(chosen[0]);
          });
 }
@@ -133,6 +134,7 @@ std::vector<Swatch> bar_swatches(const Map& map, const std::vector<std::size_t>&
 }  // namespace
 
 std::string codes_svg(const Map& map, const std::vector<std::string>& features) {
+  require_features(map, "the figure of codes");
   if (map.lattice.units() > most_coded_units) {
     fail("the limit for codes is {} units; components shows a larger map", most_coded_units);
   }

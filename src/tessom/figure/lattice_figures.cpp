@@ -18,6 +18,7 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/figure/tile_text.h"
 #include "tessom/measure/umatrix.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -124,6 +125,15 @@ bool is_crowded(const Map& map, const Placement& placement) {
   return placement.winners.size() > 8 * map.lattice.units();
 }
 
+void draw_named_tiles(Sheet& sheet, const Map& map, const std::vector<TileText>& texts,
+                      const std::vector<std::string>& tips) {
+  const LatticeView view = view_for_texts(map.lattice, texts, Sheet::corner, {2400, 2400}, 116);
+  draw_cluster_tiles(sheet.svg(), view, map, written_on, tips);
+  draw_tile_texts(sheet.svg(), view, texts);
+  sheet.picture_takes(view.size());
+  sheet.add_clusters(map, written_on);
+}
+
 std::string names_picture(const Map& map, const Placement& placement, const std::string& column,
                           const std::function<std::string(std::size_t)>& name_of_row) {
   const std::size_t most_names = is_crowded(map, placement) ? 3 : 8;
@@ -140,11 +150,7 @@ std::string names_picture(const Map& map, const Placement& placement, const std:
   }
   Sheet sheet(fmt::format("Where each {} lies on the map", printable(column)),
               "Similar rows lie on nearby units. Each unit names its nearest rows first.");
-  const LatticeView view = view_for_texts(map.lattice, texts, Sheet::corner, {2400, 2400}, 116);
-  draw_cluster_tiles(sheet.svg(), view, map, written_on, tips);
-  draw_tile_texts(sheet.svg(), view, texts);
-  sheet.picture_takes(view.size());
-  sheet.add_clusters(map, written_on);
+  draw_named_tiles(sheet, map, texts, tips);
   return sheet.document();
 }
 
@@ -177,6 +183,7 @@ std::string umatrix_picture(const Map& map, const HitDots* dots) {
 }  // namespace
 
 std::string components_svg(const Map& map, const std::vector<std::string>& features) {
+  require_features(map, "the figure of components");
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   std::string advice = "Features whose maps look alike go together.";
   if (features.empty() && chosen.size() > most_planes) {
@@ -249,6 +256,10 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
   const RowLabels labels(map, table);
   const Placement placement = winners_of(map, table, threads);
   if (label.empty()) {
+    if (!labels.has_names() && labels.classes().empty() && map.preparation.is_relational() &&
+        map.preparation.has_names) {
+      return typical_rows_svg(map);
+    }
     if ((!labels.has_names() || is_crowded(map, placement)) && !labels.classes().empty()) {
       return classes_picture(map, labels.classes()[0], placement);
     }
@@ -261,6 +272,20 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
   if (classes != labels.classes().end()) return classes_picture(map, *classes, placement);
   return names_picture(map, placement, labels.columns()[column],
                        [&](std::size_t row) { return printable(labels.cell(row, column)); });
+}
+
+std::string typical_rows_svg(const Map& map) {
+  const std::vector<std::string> names = typical_row_names(map);
+  std::vector<TileText> texts(names.size());
+  std::vector<std::string> tips(names.size());
+  for (std::size_t unit = 0; unit < names.size(); ++unit) {
+    texts[unit].plain = {printable(names[unit], most_letters_in_name)};
+    tips[unit] = fmt::format("unit {}: {}", unit, texts[unit].plain[0]);
+  }
+  Sheet sheet("The most typical row of each part of the map",
+              "Each tile is a unit, and similar rows lie on nearby units.");
+  draw_named_tiles(sheet, map, texts, tips);
+  return sheet.document();
 }
 
 std::string clusters_svg(const Map& map, const Table* table, std::size_t threads) {

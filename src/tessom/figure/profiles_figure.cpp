@@ -11,6 +11,7 @@
 #include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/colours.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/model/typical_rows.h"
 
 namespace tessom {
 namespace {
@@ -106,13 +107,18 @@ std::string profiles_advice(const Contrasts& contrasts, bool has_rows, std::size
 
 std::string profiles_svg(const Map& map, const Table* table,
                          const std::vector<std::string>& features, std::size_t threads) {
+  require_features(map, "the figure of profiles");
   if (map.clusters.empty()) {
     fail("the map has no clusters; give ⟦data⟧, to find them from its rows");
   }
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   const std::size_t all = chosen.size();
   const std::size_t count = std::min(cluster_count(map.clusters), most_listed_clusters);
-  const Contrasts contrasts = cluster_contrasts(map, table, count, threads);
+  if (map.preparation.is_sparse()) {
+    table = nullptr;  // Nearly every median of such rows is 0.
+    if (features.empty()) chosen = telling_features(map, most_profile_features);
+  }
+  const Contrasts contrasts = cluster_contrasts(map, table, chosen, count, threads);
   if (features.empty()) order_by_cluster(contrasts, chosen);
 
   Sheet sheet(count < cluster_count(map.clusters)

@@ -21,6 +21,10 @@ Map train_map(const Table& table, const FitOptions& options);
 Setup set_up_to_train(Dataset& rows, const FitOptions& options);
 Map train_map(Dataset& rows, const Setup& setup, const FitOptions& options);
 
+// These rows, to train on. Of a matrix of dissimilarities it keeps only their columns too.
+Table training_part(const Table& table, const std::vector<std::size_t>& rows,
+                    const FitOptions& options);
+
 // With the errors, the outlier baseline and the clusters.
 Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resources = {});
 

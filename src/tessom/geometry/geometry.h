@@ -13,6 +13,7 @@
 #include "tessom/geo/barriers.h"
 #include "tessom/geo/region_file.h"
 #include "tessom/geometry/point_distance.h"
+#include "tessom/geometry/straight_distances.h"
 #include "tessom/search/placer.h"
 #include "tessom/train/observer.h"
 #include "tessom/train/training.h"
@@ -25,9 +26,16 @@ struct Trained {
   std::optional<std::size_t> moved_rows = {};  // If the geometry has places where no row may be.
 };
 
+// Some rows and all the prototypes, on the same axes.
+struct Cloud {
+  Matrix<float> rows;
+  Matrix<float> prototypes;
+};
+
 struct Setup {
   Preparation preparation;
   std::shared_ptr<const Geometry> geometry;
+  std::optional<Preparation> target = {};
 };
 
 struct GeometryOptions {
@@ -35,6 +43,7 @@ struct GeometryOptions {
   Metric metric;
   const std::variant<RegionFiles, Regions>& regions;
   bool has_start;  // Then constant columns stay.
+  std::size_t threads = 0;
 };
 
 // What a geometry says of itself before there are rows to set it up on.
@@ -52,10 +61,11 @@ struct GeometryKind {
   Setup (*set_up)(Dataset& rows, const GeometryOptions& options, std::vector<std::string>& notes);
   std::string_view noun;  // This and the next are for messages.
   std::string_view map_noun;
-  bool has_means;          // Whether a prototype may be a mean of rows, as in the batch rule.
+  bool has_means;  // Whether a prototype is a mean of prepared rows, so that tallies add up.
   bool takes_any_scaling;  // Otherwise it fixes the features' units.
   std::size_t most_default_units;
   std::optional<PlainTwin> plain_twin = {};
+  bool takes_layers = false;  // And so a target, as one more.
 };
 
 // It never changes, so maps and threads may share one.
@@ -101,13 +111,23 @@ class Geometry {
                                       const std::vector<Link>& pairs) const = 0;
 
   // The measures of quality take straight distances. Where place() does not, there is a second MSE.
-  virtual PointDistance point_distance() const = 0;
+  virtual std::unique_ptr<StraightDistances> straight(PointsView prototypes, const Prepared& rows,
+                                                      std::size_t threads) const = 0;
+  // Then a straight line is a great circle, which no metric gives.
+  virtual bool is_on_globe() const { return false; }
   virtual std::optional<double> straight_mse(PointsView /*prototypes*/, const Prepared& /*rows*/,
                                              std::size_t /*threads*/) const {
     return {};
   }
 
-  // Clusters are found in a Euclidean space. This puts a prepared row there, in place.
+  // Clusters are found in a Euclidean space. The chosen rows first get coordinates. Their ties are
+  // then jittered and their missing values filled in, and make_euclidean() puts each in that space.
+  virtual Cloud cloud(PointsView prototypes, const Prepared& rows,
+                      std::span<const std::size_t> chosen, std::size_t /*threads*/) const {
+    return {rows_at(rows.values, chosen), prototypes.values};
+  }
+  // How many coordinates cloud() gives at most, for prototypes of this many columns.
+  virtual std::size_t cloud_columns(std::size_t columns) const { return columns; }
   virtual std::size_t euclidean_dimensions(std::size_t columns) const { return columns; }
   virtual void make_euclidean(std::span<double> point) const = 0;
 
@@ -119,8 +139,20 @@ class Geometry {
   virtual void save(PointsView /*prototypes*/, Json& /*description*/) const {}
 };
 
+// For rows and prototypes that are vectors of the same columns.
+std::unique_ptr<StraightDistances> dense_distances(const PointDistance& distance,
+                                                   const Prototypes& prototypes,
+                                                   const Prepared& rows);
+
+std::unique_ptr<StraightDistances> sparse_distances(const Search& search,
+                                                    const Prototypes& prototypes,
+                                                    const Prepared& rows);
+// One that also takes sparse rows, if the preparation is of such.
+std::shared_ptr<const Geometry> vector_geometry(Metric metric, const Preparation& preparation);
+
 // The one place where the options choose a geometry.
-const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions);
+const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions,
+                                    bool is_precomputed);
 extern const GeometryKind vector_kind;
 
 // Sets `prototypes.exact` if the description has it.

@@ -14,10 +14,12 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
+#include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/softening.h"
 #include "tessom/report/data.h"
 #include "tessom/report/page_files.h"
 #include "tessom/report/prose.h"
+#include "tessom/report/target_section.h"
 
 namespace tessom {
 namespace {
@@ -92,7 +94,9 @@ std::string reading_facts(const Map& map, const Table& table, const RowLabels& l
     });
     return abridged(names, most);
   };
-  return html + fact("numeric features", abridged(numbers, most)) +
+  return html +
+         fact(preparation.is_relational() ? "dissimilarities to" : "numeric features",
+              abridged(numbers, most)) +
          fact("categorical features", abridged(categories, most)) +
          fact("on a log scale", abridged(logs, most)) +
          fact("on an asinh scale", abridged(asinh, most)) +
@@ -108,7 +112,8 @@ std::string map_facts(const Map& map, const Errors& errors) {
   std::string html = fact("lattice", describe(map.lattice.shape())) +
                      fact("method", map.categories ? name_of(map.categories->method) : "") +
                      fact("scaling", name_of(map.preparation.scaling)) +
-                     fact("distance", map.geometry->name());
+                     fact("distance", map.geometry->name()) +
+                     fact("layers", describe(map.preparation.layers));
   if (training.rule && training.sigma && (training.steps || training.epochs)) {
     html +=
         fact("training", fmt::format("{} rule{}, {}, sigma {}, seed {}", name_of(*training.rule),
@@ -172,7 +177,7 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
        {"clusters", map_leads ? "" : cards},
        {"later_clusters",
         map_leads && !cards.empty() ? "<section><h2>The clusters</h2>" + cards + "</section>" : ""},
-       {"sections", context.sections},
+       {"sections", target_section(map, table, findings.placement) + context.sections},
        {"title", escaped(context.title.value_or(context.source))},
        {"items", items_html(map, findings.labels, findings.placement)},
        {"lattice", lattice_element(map)},

@@ -2,6 +2,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
+#include "tessom/dataset/footprint.h"
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/train/batch.h"
 #include "tessom/train/online.h"
@@ -12,7 +13,8 @@ namespace {
 
 void check_size(const RowCounts& rows, const Lattice& lattice) {
   // Two copies of the prototypes, a tally, and up to four more while it is smoothed.
-  const double bytes_per_number = 8 + 5 * (rows.has_missing ? 16 : 8);
+  const double bytes_per_number =
+      rows.is_sparse ? sparse_bytes_per_number : 8 + 5 * (rows.has_missing ? 16 : 8);
   require_memory(bytes_per_number * static_cast<double>(lattice.units() * rows.columns),
                  fmt::format("a map of {} units and {} columns", lattice.units(), rows.columns));
 }
@@ -47,8 +49,12 @@ Prototypes train(Dataset& rows, const Lattice& lattice, const Training& training
       start ? std::move(*start) : starting_prototypes(rows, lattice, chosen.init, chosen.seed);
   if (chosen.rule == Rule::batch) {
     prototypes = train_batch(rows, lattice, chosen, std::move(prototypes), observer, first_epoch);
+  } else if (chosen.row_metric().is_mixed()) {
+    LayerSpace space(rows.samples(), prototypes, chosen.row_metric());
+    train_online({rows.samples(), chosen.order, chosen.seed}, lattice, chosen, space, observer,
+                 [&] { return Points{prototypes}; });
   } else {
-    VectorSpace space(rows.samples(), prototypes, chosen.metric);
+    VectorSpace space(rows.samples(), prototypes, chosen.row_metric().metric);
     train_online({rows.samples(), chosen.order, chosen.seed}, lattice, chosen, space, observer,
                  [&] { return Points{space.prototypes()}; });
     prototypes = space.prototypes();
