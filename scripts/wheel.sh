@@ -30,8 +30,8 @@ for package in "${packages[@]}"; do
   cp "/usr/share/doc/$package/copyright" "$notices/$package.txt"
 done
 # Those files refer to the full texts of the common licences.
-grep -oh '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$notices"/*.txt | sort -u |
-  xargs cp --target-directory "$notices"
+grep -oh '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$notices"/*.txt |
+  sed 's/GPL-2\.0$/GPL-2/' | sort -u | xargs cp --target-directory "$notices"
 nanobind=$(python -m nanobind --include_dir)/..
 cp "$nanobind"/../nanobind-*.dist-info/licenses/LICENSE "$notices/nanobind.txt"
 sed '\|\*/|q' "$nanobind/ext/robin_map/include/tsl/robin_map.h" >"$notices/robin-map.txt"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._cells import Part, as_text
+from ._cells import Part, as_text, part_of_vector
 from ._columns import Columns, checked_weights, columns_of, opened
 from ._files import Table, table_in_file
 from ._frames import Frame
@@ -145,5 +145,9 @@ def placed_table(
         if np.shape(cells) != (columns.rows,):
             option = name.strip("()")
             raise Error(f"`{option}` must name a column, or label each of X's {columns.rows} rows")
-        columns.add(name, Part("text", as_text(list(cells))))
+        values = np.asarray(cells)
+        is_text = name == CLASSES or values.dtype.kind not in "iuf"
+        columns.add(
+            name, Part("text", as_text(list(cells))) if is_text else part_of_vector(values, True)
+        )
     return columns.table(checked_weights(sample_weight, columns.rows), threads)

@@ -50,9 +50,10 @@ struct Contrasts {
   bool is_of_sample = false;  // Though the sizes count all.
 };
 
-// Of the `chosen` features and the first `count` clusters. Without a table, the prototypes stand for the rows.
-Contrasts cluster_contrasts(const Map& map, const Table* table, std::span<const std::size_t> chosen, std::size_t count,
-                            std::size_t threads = 0);
+// Of the `chosen` features and the first `count` clusters. Without a table, the prototypes stand
+// for the rows.
+Contrasts cluster_contrasts(const Map& map, const Table* table, std::span<const std::size_t> chosen,
+                            std::size_t count, std::size_t threads = 0);
 
 struct UnusualRow {
   std::size_t row = 0;

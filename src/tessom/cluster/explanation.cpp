@@ -343,8 +343,8 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
   return profiles;
 }
 
-Contrasts cluster_contrasts(const Map& map, const Table* table, std::span<const std::size_t> chosen, std::size_t count,
-                            std::size_t threads) {
+Contrasts cluster_contrasts(const Map& map, const Table* table, std::span<const std::size_t> chosen,
+                            std::size_t count, std::size_t threads) {
   const std::size_t features = map.preparation.features.size();
   Placement placement;
   if (table) {

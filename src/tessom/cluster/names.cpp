@@ -165,7 +165,8 @@ std::vector<std::string> names_by_terms(const Map& map) {
   for (std::size_t cluster = 0; cluster < cluster_count(map.clusters); ++cluster) {
     std::vector<std::string> terms;
     for (const auto& [feature, size] : spread.leads(cluster)) {
-      if (size > 0 && terms.size() < 3) terms.push_back(printable(map.preparation.features[feature].name()));
+      if (size > 0 && terms.size() < 3)
+        terms.push_back(printable(map.preparation.features[feature].name()));
     }
     names.push_back(terms.empty() ? "average" : joined(terms));
   }

@@ -102,9 +102,12 @@ void add_groups(const Table& table, const SummaryCells& cells, ColumnsSoFar& col
   if (!column.is_numeric() || !are_numbers) {
     return columns.add_text(name, group_of, column.is_numeric() ? ColumnKind::text : column.kind);
   }
-  const auto is_whole = [](const std::string& each) { return each.size() < 16 && parse_count(each); };
+  const auto is_whole = [](const std::string& each) {
+    return each.size() < 16 && parse_count(each);
+  };
   if (std::ranges::all_of(groups.names, is_whole)) {
-    return columns.add_whole(name, [&](std::size_t cell) { return parse_count(group_of(cell)).value_or(0); });
+    return columns.add_whole(
+        name, [&](std::size_t cell) { return parse_count(group_of(cell)).value_or(0); });
   }
   columns.add_numbers(
       name, [&](std::size_t cell) { return parse_number(group_of(cell)).value_or(missing_value); });
@@ -202,7 +205,7 @@ ClusterSummary summarize(const Map& map, const Table& table, const SummaryOption
   add_clusters(map, cells, of_units, columns);
   if (!map.preparation.is_relational()) {
     columns.add(medians_of_sets(map, table, placement, cells.of_row, cells.count(), threads),
-              map.preparation.feature_names());
+                map.preparation.feature_names());
   }
   ClusterSummary summary;
   summary.notes = placement.notes;

@@ -28,7 +28,8 @@ bool is_series(const Preparation& preparation, const std::vector<std::size_t>& c
     std::erase_if(name, [](char c) { return (c >= '0' && c <= '9') || c == '.' || c == '-'; });
     return name;
   };
-  return !preparation.is_sparse() && chosen.size() >= shortest_series && std::ranges::all_of(chosen, [&](std::size_t k) {
+  return !preparation.is_sparse() && chosen.size() >= shortest_series &&
+         std::ranges::all_of(chosen, [&](std::size_t k) {
            return !preparation.features[k].category && stem(k) == stem(chosen[0]);
          });
 }
