@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "tessom/core/text.h"
+#include "tessom/figure/sheet.h"
 
 namespace tessom {
 namespace {
@@ -89,7 +90,8 @@ Typesetting best_setting(TileText text, double radius) {
 LatticeView view_for_texts(const Lattice& lattice, const std::vector<TileText>& texts, Pixel corner,
                            Pixel room, double widest_link) {
   const double radius_for_link = LatticeView(lattice, corner, {HUGE_VAL, HUGE_VAL}, 1).radius();
-  double width = 72;
+  // A small map fills the usual room, though its names would fit in less.
+  double width = std::max(72.0, 2 * LatticeView(lattice, corner, Sheet::room, 130).radius());
   for (const TileText& text : texts) {
     while (width < widest_link && !set_at_size(text, smallest_tile_type, width / 2)) width += 4;
   }

@@ -15,7 +15,7 @@ struct TileText {
   std::size_t unlisted = 0;  // How many more there are.
 };
 
-// The smallest view in which every tile's names fit, within `room` and a limit on the tiles.
+// A view in which every tile's names fit, within `room` and a limit on the tiles.
 LatticeView view_for_texts(const Lattice& lattice, const std::vector<TileText>& texts, Pixel corner,
                            Pixel room, double widest_link);
 
