@@ -66,7 +66,7 @@ void set_aside(const Grouping& grouping, const Table& table, Selection& selectio
   finder.find_all(grouping.time, "⟦time⟧");
   const std::vector<std::string> weights = {selection.weights.value_or("")};
   for (const Column& column : table.columns) {
-    const auto lists_it = [&](const auto* names) { return is_listed(column.name, *names); };
+    const auto lists_it = [&](const auto* list) { return is_listed(column.name, *list); };
     const std::array<const std::vector<std::string>*, 6> uses = {
         &selection.features, &selection.categorical, &selection.ignore,
         &selection.ids,      &selection.labels,      &weights};

@@ -27,13 +27,14 @@ class Grouping:
     """Each of `by`, `time` and `id` is a column's name, or a value for each row."""
 
     def __init__(self, **given: Any) -> None:
-        # The brackets keep such a column apart from any of X's own.
-        names = {
-            key: value if value is None or isinstance(value, str) else f"({key})"
-            for key, value in given.items()
-        }
-        self.further = {names[key]: given[key] for key in given if names[key] is not given[key]}
-        self.columns = [names.get(key) or "" for key in ("by", "time", "id")]
+        self.further: dict[str, Any] = {}
+        self.columns: list[str] = []
+        for key in ("by", "time", "id"):
+            value = given.get(key)
+            if value is not None and not isinstance(value, str):
+                # The brackets keep such a column apart from any of X's own.
+                self.further[f"({key})"], value = value, f"({key})"
+            self.columns.append(value or "")
 
 
 def as_columns_of(X: Any, table: _core.Table, whole: Sequence[int]) -> Any:

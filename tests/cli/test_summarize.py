@@ -163,7 +163,11 @@ def test_clusters_are_named_for_what_sets_them_apart_or_by_the_user(tessom, pane
 
 def test_what_is_ambiguous_or_wrong_is_refused(tessom, panel):
     days = [f"{1 + i % 12:02}/{1 + i // 16:02}/2020" for i in range(160)]
-    panel.assign(day=days).drop(columns="shop").to_csv(tessom.folder / "e.csv", index=False)
+    codes = [f"code {i % 150}" for i in range(160)]
+    codes = pd.Series(codes, panel.sort_values("year").index)  # A few recur, in other years.
+    panel.assign(day=days, code=codes).drop(columns="shop").to_csv(
+        tessom.folder / "e.csv", index=False
+    )
     for options, cause in [
         (["--time=year"], "give --id"),
         (["--time=day"], "day or the month first"),

@@ -61,6 +61,17 @@ bool has_steps(const RowsOfSubjects& rows) {
   return std::ranges::any_of(rows, [](const auto& own) { return own.size() > 1; });
 }
 
+// A few values of any id-like column, such as a postcode, may recur by chance.
+bool most_rows_recur(const RowsOfSubjects& rows) {
+  std::size_t alone = 0;
+  std::size_t all = 0;
+  for (const std::vector<std::size_t>& own : rows) {
+    alone += own.size() == 1 ? 1 : 0;
+    all += own.size();
+  }
+  return 2 * alone < all;
+}
+
 std::optional<Levels> subjects_of_named_id(const Map& map, const Table& table,
                                            const Levels& times) {
   const ColumnFinder finder(table);
@@ -83,7 +94,7 @@ Levels subjects_once_at_each_time(const Map& map, const Table& table, const Leve
     Levels levels = levels_as_met(table, *column);
     const RowsOfSubjects rows = rows_of_subjects(levels, times);
     const bool is_whole = std::ranges::count(levels.of_row, Levels::none) == 0;
-    if (!is_whole || tied_rows(rows, times) > 0 || !has_steps(rows)) continue;
+    if (!is_whole || tied_rows(rows, times) > 0 || !most_rows_recur(rows)) continue;
     if (!found.names.empty() && found.of_row != levels.of_row) {
       fail("either {} or {} could tell whose each row is; name one with ⟦id⟧", quote(found.column),
            quote(levels.column));

@@ -128,7 +128,7 @@ std::string name_from(const Map& map, const std::vector<Lead>& leads, std::size_
     const bool is_high = leads[i].size > 0;
     const char* const way =
         feature.category ? (is_high ? "" : "not ") : (is_high ? "high " : "low ");
-    words.push_back(way + printable(feature.name()));
+    words.push_back(way + printable(feature.name(), most_name_letters));
   }
   return words.empty() ? "average" : joined(words);
 }

@@ -93,6 +93,7 @@ class TrackScene {
   std::size_t count_flows(const std::vector<Unit>& homes);
   void find_flows();
   void draw_flows(Svg& svg);
+  void draw_drift(Svg& svg) const;
 
   const Map& map_;
   const Tracks& tracks_;
@@ -122,7 +123,8 @@ std::string TrackScene::advice() const {
   if (draws_flows()) {
     if (flows_join_units_) return "Arrows show the commonest moves between units, by their width.";
     return has_few_subjects()
-               ? "Arrows count the steps from one cluster to another."
+               ? "Dark arrows count the steps between clusters. Grey ones show the way of the mean "
+                 "step from each unit."
                : "Arrows count those that end in another cluster than they start in.";
   }
   if (has_few_subjects()) return "Each arrow leads from a row to the next in time.";
@@ -243,6 +245,26 @@ void TrackScene::find_flows() {
   if (!flows_join_units_) count_flows(cluster_homes(map_));
 }
 
+// From each unit, the way of the mean step. No arrow leaves the neighbouring tiles.
+void TrackScene::draw_drift(Svg& svg) const {
+  std::vector<Pixel> sums(map_.lattice.units());
+  std::vector<double> counts(sums.size());
+  tracks_.for_each_step(placement_, [&](std::size_t row, std::size_t next) {
+    const Unit unit = placement_.winners[row];
+    ++counts[unit];
+    for (const std::size_t axis : {0U, 1U}) {
+      sums[unit][axis] += view_.centre(placement_.winners[next])[axis] - view_.centre(unit)[axis];
+    }
+  });
+  for (std::size_t unit = 0; unit < sums.size(); ++unit) {
+    if (counts[unit] == 0) continue;
+    const auto [x, y] = sums[unit];
+    const double scale = 1 / std::max(2 * counts[unit], std::hypot(x, y) / (1.6 * view_.radius()));
+    const Pixel from = view_.centre(unit);
+    draw_arrow(svg, from, {from[0] + scale * x, from[1] + scale * y}, "#7b8494", 0.8);
+  }
+}
+
 // Each arrow bends to its right, so that the two ways between a pair both show.
 void TrackScene::draw_flows(Svg& svg) {
   constexpr int pieces = 16;
@@ -284,6 +306,7 @@ void TrackScene::draw(Svg& svg) {
   fill_cluster_tiles(svg, view_, map_, tracks_paleness);
   for (const Unit home : cluster_homes(map_)) taken_.take(view_.centre(home), {12, 12});
   if (draws_flows()) {
+    if (has_few_subjects() && !flows_join_units_) draw_drift(svg);
     draw_flows(svg);
   } else {
     has_few_subjects() ? draw_paths(svg) : draw_journeys(svg);
