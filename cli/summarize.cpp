@@ -82,8 +82,9 @@ void run_summarize(const Parse& parse) {
   if (clusters.is_given() || (map.clusters.empty() && !options.of_units)) {
     const std::optional<Table> sample = subsample(map, table, data.memory());
     print_notes(clusters.find(map, sample ? *sample : table, table.rows, options.threads));
-    if (!clusters.is_given())
+    if (!clusters.is_given()) {
       print_notes({"the model has no clusters, so they are from these rows"});
+    }
   }
   name_clusters(map, names);
   const ClusterSummary summary = summarize(map, table, options);

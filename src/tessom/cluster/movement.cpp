@@ -137,8 +137,9 @@ void Tracks::for_each_step(const Placement& placement,
                            const std::function<void(std::size_t, std::size_t)>& visit) const {
   for (const std::vector<std::size_t>& own : rows) {
     for (std::size_t i = 1; i < own.size(); ++i) {
-      if (placement.winners[own[i - 1]] == no_unit || placement.winners[own[i]] == no_unit)
+      if (placement.winners[own[i - 1]] == no_unit || placement.winners[own[i]] == no_unit) {
         continue;
+      }
       visit(own[i - 1], own[i]);
     }
   }

@@ -165,8 +165,9 @@ std::vector<std::string> names_by_terms(const Map& map) {
   for (std::size_t cluster = 0; cluster < cluster_count(map.clusters); ++cluster) {
     std::vector<std::string> terms;
     for (const auto& [feature, size] : spread.leads(cluster)) {
-      if (size > 0 && terms.size() < 3)
+      if (size > 0 && terms.size() < 3) {
         terms.push_back(printable(map.preparation.features[feature].name()));
+      }
     }
     names.push_back(terms.empty() ? "average" : joined(terms));
   }
@@ -219,7 +220,8 @@ std::vector<std::string> names_by_place(const Map& map) {
 
 std::vector<std::string> default_names(const Map& map) {
   const std::size_t count = cluster_count(map.clusters);
-  if (count < 2) return std::vector<std::string>(count, "all rows");
+  if (count == 0) return {};
+  if (count == 1) return {"all rows"};
   if (map.geometry->coast()) return names_by_place(map);
   if (map.preparation.is_relational()) return names_by_rows(map);
   return map.preparation.is_sparse() ? names_by_terms(map) : names_by_features(map);

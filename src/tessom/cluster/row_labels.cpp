@@ -92,8 +92,9 @@ RowLabels::RowLabels(const Table& table, const std::vector<const Column*>& colum
       naming_ = columns_.size() - 1;
       is_named_in_words = column->kind == ColumnKind::text;
     }
-    if (column->name == file_column && table.files.size() > 1)
+    if (column->name == file_column && table.files.size() > 1) {
       add_times(levels_as_met(table, *column));
+    }
   }
 }
 

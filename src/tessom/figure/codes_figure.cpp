@@ -146,8 +146,9 @@ std::string codes_svg(const Map& map, const std::vector<std::string>& features) 
     advice += fmt::format(" These {} of {} features tell the most.", default_bars, chosen.size());
     std::vector<std::size_t> telling = telling_features(map, default_bars);
     // Of two categories, the second stands for both.
-    for (std::size_t& k : telling)
+    for (std::size_t& k : telling) {
       k = *std::ranges::lower_bound(chosen, std::min(k, chosen.back()));
+    }
     chosen = telling;
   }
   const Matrix<double> values = in_data_units(map);

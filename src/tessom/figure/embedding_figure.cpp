@@ -217,8 +217,9 @@ void RowDots::show_names(std::size_t column) {
     const std::string name = shortened(labels_.cell(row, column), 40);
     const Pixel half = {text_width(name, lettering) / 2, lettering.size / 2};
     const Pixel at = taken.within({spot(row)[0], spot(row)[1] - 9}, half);
-    if (!name.empty() && taken.take(at, half))
+    if (!name.empty() && taken.take(at, half)) {
       sheet_.svg().text({at[0], at[1] + 3}, name, lettering);
+    }
   }
 }
 

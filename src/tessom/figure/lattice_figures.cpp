@@ -202,8 +202,9 @@ std::string components_svg(const Map& map, const std::vector<std::string>& featu
   const Pixel size = LatticeView(map.lattice, {}, {width, width}).size();
   const double taken = std::max(size[0], 170.0);
   std::size_t lines = 1;
-  for (const std::size_t k : chosen)
+  for (const std::size_t k : chosen) {
     lines = std::max(lines, heading_of_plane(all[k], taken).size());
+  }
   const double heading = 12 + line_spacing * plane_heading.size * static_cast<double>(lines);
   const Pixel step = {taken + 28, heading + size[1] + 42};
   const Matrix<double> values = in_data_units(map);

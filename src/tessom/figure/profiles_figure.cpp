@@ -98,8 +98,9 @@ std::string profiles_advice(const Contrasts& contrasts, bool has_rows, std::size
                             std::size_t all) {
   std::string advice = has_rows ? "Each cluster's median, or share" : "Medians of the prototypes";
   if (contrasts.is_of_sample) advice += ", in a sample of the rows";
-  if (shown < all)
+  if (shown < all) {
     advice += fmt::format(", for the {} of {} features that differ most", shown, all);
+  }
   return advice + ".";
 }
 

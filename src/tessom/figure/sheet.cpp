@@ -92,8 +92,9 @@ void Sheet::add_swatches(std::string_view caption, const std::vector<Swatch>& sw
       width = std::max(width, 20 + text_width(line, legend_lettering));
     }
     y = svg_.text_lines({left + 20, y}, lines, legend_lettering);
-    if (!swatch.detail.empty())
+    if (!swatch.detail.empty()) {
       y = svg_.text_lines({left + 20, y}, {swatch.detail}, detail_lettering);
+    }
     width = std::max(width, 20 + text_width(swatch.detail, detail_lettering));
     y += 7;
   }

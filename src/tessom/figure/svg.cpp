@@ -94,8 +94,9 @@ std::size_t first_line_size(std::string_view text, double width, const Lettering
       return at > 0 && (text[at - 1] == ' ' || text[at - 1] == '=');
     };
     const bool is_better = parts_words(i) || !parts_words(last_break);
-    if (text[i] != ' ' && ((follows_mark && is_better) || starts_wide_letter(text[i])))
+    if (text[i] != ' ' && ((follows_mark && is_better) || starts_wide_letter(text[i]))) {
       last_break = i;
+    }
     if (text[i] != ' ') taken += text_width(text.substr(i, 1), lettering);
     if (taken > width && last_break > 0) return last_break;
     if (taken > width && i > 0 && text[i] != ' ' && words == Words::may_split) return i;

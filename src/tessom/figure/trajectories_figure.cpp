@@ -88,7 +88,8 @@ class TrackScene {
   Pixel spot(std::size_t row) const;
   std::vector<std::size_t> stops(const Journey& journey) const;
   void write_beside(Svg& svg, Pixel at, const std::string& text, Lettering lettering);
-  void draw_paths(Svg& svg);
+  void draw_paths(Svg& svg) const;
+  void name_stops(Svg& svg);
   void draw_journeys(Svg& svg);
   std::size_t count_flows(const std::vector<Unit>& homes);
   void find_flows();
@@ -129,7 +130,7 @@ std::string TrackScene::advice() const {
   }
   if (has_few_subjects()) return "Each arrow leads from a row to the next in time.";
   const auto moved = std::ranges::count_if(journeys_, &Journey::changes_cluster);
-  const std::string arrows = draws_each_step() ? "An arrow leads from a row to the next in time."
+  const char* const arrows = draws_each_step() ? "An arrow leads from a row to the next in time."
                                                : "An arrow leads from the first row to the last.";
   if (moved == 0) return arrows;
   return fmt::format("{} Dark ones are the {} of {} that changed cluster.", arrows, moved,
@@ -165,7 +166,7 @@ void TrackScene::write_beside(Svg& svg, Pixel at, const std::string& text, Lette
   }
 }
 
-void TrackScene::draw_paths(Svg& svg) {
+void TrackScene::draw_paths(Svg& svg) const {
   for (std::size_t i = 0; i < journeys_.size(); ++i) {
     const std::vector<std::size_t> rows = stops(journeys_[i]);
     for (std::size_t j = 0; j < rows.size(); ++j) {
@@ -176,6 +177,9 @@ void TrackScene::draw_paths(Svg& svg) {
       svg.circle(spot(rows[j]), j == 0 ? 4 : 2, {.fill = colour, .tip = time_of(rows[j])});
     }
   }
+}
+
+void TrackScene::name_stops(Svg& svg) {
   for (std::size_t i = 0; i < journeys_.size(); ++i) {
     const Journey& journey = journeys_[i];
     const Lettering lettering = {.size = 12, .bold = true, .colour = path_colours.at(i)};
@@ -185,8 +189,9 @@ void TrackScene::draw_paths(Svg& svg) {
   }
   for (const Journey& journey : journeys_) {
     for (const std::size_t row : steps_ > 60 ? std::vector<std::size_t>() : stops(journey)) {
-      if (row != journey.first && row != journey.last)
+      if (row != journey.first && row != journey.last) {
         write_beside(svg, spot(row), time_of(row), {9});
+      }
     }
   }
 }
@@ -308,8 +313,11 @@ void TrackScene::draw(Svg& svg) {
   if (draws_flows()) {
     if (has_few_subjects() && !flows_join_units_) draw_drift(svg);
     draw_flows(svg);
+  } else if (has_few_subjects()) {
+    draw_paths(svg);
+    name_stops(svg);
   } else {
-    has_few_subjects() ? draw_paths(svg) : draw_journeys(svg);
+    draw_journeys(svg);
   }
   draw_cluster_numbers(svg, view_, map_, 12);
 }

@@ -171,10 +171,12 @@ std::string movers_html(const Map& map, const Placement& placement, const Tracks
   for (const auto& [move, own] :
        std::span(moves).first(std::min(moves.size(), most_listed_moves))) {
     std::vector<std::string> names(std::min(own.size(), most_listed_movers));
-    for (std::size_t i = 0; i < names.size(); ++i)
+    for (std::size_t i = 0; i < names.size(); ++i) {
       names[i] = users_text(tracks.subjects.names[own[i]]);
-    if (names.size() < own.size())
+    }
+    if (names.size() < own.size()) {
       names.push_back(fmt::format("{} more", own.size() - names.size()));
+    }
     html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>", tags[move.first],
                         tags[move.second], own.size(), joined(names, " · "));
   }
@@ -224,8 +226,9 @@ std::string movement_html(const Map& map, const Table& table, const Placement& p
   const bool has_subjects = !tracks.subjects.names.empty();
   std::string lead = escaped(movement_headline(map, placement, tracks));
   if (!lead.empty()) lead += ".";
-  if (has_subjects)
+  if (has_subjects) {
     lead += fmt::format(" A subject is one {}.", users_text(tracks.subjects.column));
+  }
   return fmt::format(R"(<section id="movement"><h2>{}</h2><p>{}</p>{}{}{}{}</section>)"
                      "\n",
                      has_subjects ? "Who moved" : "How the rows move", lead,

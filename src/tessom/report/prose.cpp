@@ -161,8 +161,9 @@ std::vector<CommonClass> common_classes(const Matrix<double>& shared, std::size_
                                         const ClusterProfile& profile) {
   std::vector<double> outside(shared.columns());
   for (std::size_t other = 0; other < shared.rows(); ++other) {
-    for (std::size_t i = 0; other != cluster && i < outside.size(); ++i)
+    for (std::size_t i = 0; other != cluster && i < outside.size(); ++i) {
       outside[i] += shared(other, i);
+    }
   }
   const auto inside = shared.row(cluster);
   const double own = std::reduce(inside.begin(), inside.end());
@@ -198,8 +199,9 @@ std::string classes_html(const Findings& findings, std::size_t cluster) {
   }
   std::ranges::sort(labels);
   std::string html;
-  for (std::size_t i = 0; i < std::min(labels.size(), most_matched_labels); ++i)
+  for (std::size_t i = 0; i < std::min(labels.size(), most_matched_labels); ++i) {
     html += labels[i].second;
+  }
   return html;
 }
 
