@@ -98,7 +98,8 @@ void describe(const arrow::Schema& schema, ArrowContents& contents) {
 
 void add_group(std::int64_t rows, std::string_view what, ArrowContents& contents) {
   constexpr std::int64_t most_rows = std::int64_t{1} << 40U;
-  if (rows < 0 || rows > most_rows) refuse(what, "a count of rows is wrong");
+  const auto before = static_cast<std::int64_t>(contents.group_starts.back());
+  if (rows < 0 || rows > most_rows - before) refuse(what, "a count of rows is wrong");
   contents.group_starts.push_back(contents.group_starts.back() + static_cast<std::size_t>(rows));
 }
 
@@ -388,20 +389,21 @@ std::shared_ptr<arrow::Buffer> bits_of(const Truths& truths) {
 
 // It borrows the cells.
 ArrayPointer array_of(const ArrowCells& cells, const std::shared_ptr<arrow::DataType>& type) {
-  arrow::BufferVector buffers = {bits_of(cells.is_known)};
+  arrow::BufferVector buffers(type->id() == Id::STRING ? 3 : 2);
+  buffers[0] = bits_of(cells.is_known);
   if (type->id() == Id::DOUBLE) {
-    buffers.push_back(arrow::Buffer::Wrap(cells.reals));
+    buffers[1] = arrow::Buffer::Wrap(cells.reals);
   } else if (type->id() == Id::BOOL) {
-    buffers.push_back(bits_of(cells.wholes));
+    buffers[1] = bits_of(cells.wholes);
   } else if (type->bit_width() == 64) {
-    buffers.push_back(arrow::Buffer::Wrap(cells.wholes));
+    buffers[1] = arrow::Buffer::Wrap(cells.wholes);
   } else {
     std::vector<std::int32_t> narrow(type->id() == Id::STRING ? 1 : 0);
     for (const std::int64_t whole : cells.wholes)
       narrow.push_back(static_cast<std::int32_t>(whole));
-    buffers.push_back(arrow::Buffer::FromVector(std::move(narrow)));
+    buffers[1] = arrow::Buffer::FromVector(std::move(narrow));
   }
-  if (type->id() == Id::STRING) buffers.push_back(std::make_shared<arrow::Buffer>(cells.text));
+  if (type->id() == Id::STRING) buffers[2] = std::make_shared<arrow::Buffer>(cells.text);
   const auto rows = static_cast<std::int64_t>(cells.is_known.size());
   return arrow::MakeArray(arrow::ArrayData::Make(type, rows, std::move(buffers)));
 }

@@ -15,9 +15,9 @@ unset PYTHONPATH
 
 # Outside the wheel, only what every Linux has may be loaded.
 require_no_system_package() {
-  local base='^\s(linux-vdso|lib(c|m|z|dl|pthread|gcc_s|stdc\+\+)\.so|/.*/ld-linux)'
+  local base='^\s(linux-vdso|lib(c|m|z|dl|rt|expat|pthread|gcc_s|stdc\+\+)\.so|/.*/ld-linux)'
   local loaded
-  loaded=$(ldd "$1"/tessom/_core.*.so "$1"/tessom.scripts/tessom)
+  loaded=$(ldd "$1"/tessom/*.so "$1"/tessom.scripts/tessom)
   if grep -P '^\t' <<<"$loaded" | grep -Ev "$base" | grep -Fv "=> $1/"; then
     echo "the wheel needs those libraries from the system" >&2 && exit 1
   fi
@@ -39,6 +39,7 @@ for way in "${ways[@]}"; do
   venv/bin/tessom train penguins.csv -o command.som --report command.html >/dev/null 2>&1
   venv/bin/python "$checkout/tests/python/installed.py"
   venv/bin/tessom map python.som penguins.csv -o units.csv 2>/dev/null
+  venv/bin/tessom map python.som penguins.parquet -o units.xlsx 2>/dev/null
   [[ $way != wheel ]] || require_no_system_package "$(echo "$PWD"/venv/lib/python*/site-packages)"
   echo "$way: installs and runs"
 done

@@ -31,6 +31,7 @@ done
 # Those files refer to the full texts of the common licences.
 grep -oh '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$notices"/*.txt | sort -u |
   xargs cp --target-directory "$notices"
+cp "$root"/tessom/arrow-*.txt "$notices"
 nanobind=$(python -m nanobind --include_dir)/..
 cp "$nanobind"/../nanobind-*.dist-info/licenses/LICENSE "$notices/nanobind.txt"
 sed '\|\*/|q' "$nanobind/ext/robin_map/include/tsl/robin_map.h" >"$notices/robin-map.txt"
@@ -39,6 +40,8 @@ sed '\|\*/|q' "$nanobind/ext/robin_map/include/tsl/robin_map.h" >"$notices/robin
   echo "builds them. There, 'apt-get source NAME=VERSION' gives each one's source."
   echo
   dpkg-query --show --showformat='${source:Package}=${source:Version}\n' "${packages[@]}" | sort -u
+  echo
+  echo "It also holds libarrow and libparquet from the pyarrow package, as Apache Arrow builds them."
 } >"$notices/SOURCES"
 
 mkdir -p dist

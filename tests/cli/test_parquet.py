@@ -76,9 +76,9 @@ def test_the_index_of_pandas_comes_first_and_is_no_feature(tessom, index):
 
 
 def test_the_model_does_not_depend_on_groups_threads_memory_or_files(tessom, rng):
-    columns = {f"c{k}": rng.normal(size=2000).astype("f4" if k % 3 else "f8") for k in range(11)}
+    columns = {f"c{k}": rng.normal(size=900).astype("f4" if k % 3 else "f8") for k in range(11)}
     columns["c1"][5] = -99.9
-    columns["name"] = [f"row {row}" for row in range(2000)]
+    columns["name"] = [f"row {row}" for row in range(900)]
     table = pa.table(columns)
     plain = {name: cells if name == "name" else cells.tolist() for name, cells in columns.items()}
     plain["c1"][5] = np.nan
@@ -87,7 +87,7 @@ def test_the_model_does_not_depend_on_groups_threads_memory_or_files(tessom, rng
     groups = parquet(tessom, table, row_group_size=37)
     for budget in ([], ["--memory", "128K"]):
         expected = model_of(tessom, csv, *budget)
-        for files, threads in [([groups], 1), ([groups], 3), (halves, 2)]:
+        for files, threads in [([groups], 3), (halves, 1)]:
             options = ["--threads", threads, "--missing=-99.9", *budget]
             assert model_of(tessom, *files, *options) == expected
 

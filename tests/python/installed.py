@@ -18,6 +18,9 @@ som = tessom.SOM().fit("penguins.csv")
 np.testing.assert_array_equal(som.prototypes_, tessom.load("command.som").prototypes_)
 som.save("python.som")
 assert "Adelie" in som.report("penguins.csv").html
+for name in ("penguins.parquet", "penguins.xlsx"):
+    tessom.read_table("penguins.csv").save(name)
+    np.testing.assert_array_equal(tessom.SOM().fit(name).prototypes_, som.prototypes_)
 
 rows = np.random.default_rng(0).random((500, 2))
 assert tessom.SOMClassifier().fit(rows, rows[:, 0] > 0.5).score(rows, rows[:, 0] > 0.5) > 0.9

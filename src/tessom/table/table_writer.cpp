@@ -80,7 +80,7 @@ void TypedWriter::text(std::string_view value) {
   const CellType type = type_of(column_);
   if (type == CellType::real) return number(parse_number(value).value_or(missing_value));
   std::optional<std::int64_t> whole;
-  if (type == CellType::whole) whole = plain_whole(value);
+  if (type == CellType::whole) whole = value == "-0" ? 0 : plain_whole(value);
   if (type == CellType::boolean) whole = read_truth(value);
   if (type == CellType::date || type == CellType::timestamp) whole = parse_timestamp(value);
   if (whole) return put_whole(column_++, *whole);
