@@ -4,12 +4,10 @@
 #include <expat.h>
 #include <minizip/unzip.h>
 #include <minizip/zip.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdio>
 #include <exception>
 #include <map>
 #include <system_error>
@@ -29,15 +27,9 @@ constexpr std::size_t deepest_nesting = 256;
   throw Error("it is a workbook or a zip archive that is damaged or cut short: " + detail);
 }
 
-// The "path" that minizip passes on is that of a descriptor.
-zlib_filefunc64_def descriptor_functions() {
-  zlib_filefunc64_def functions = {};
-  fill_fopen64_filefunc(&functions);
-  functions.zopen64_file = [](void* /*unused*/, const void* descriptor, int mode) -> void* {
-    const bool writes = (mode & ZLIB_FILEFUNC_MODE_WRITE) != 0;
-    return fdopen(dup(*static_cast<const int*>(descriptor)), writes ? "wb" : "rb");
-  };
-  return functions;
+// A scratch file has no other name.
+std::string path_of(int descriptor) {
+  return "/dev/fd/" + std::to_string(descriptor);
 }
 
 std::string key_of(std::string part) {
@@ -131,8 +123,7 @@ class XmlParser {
 class MinizipReader final : public ZipReader {
  public:
   explicit MinizipReader(int descriptor) {
-    zlib_filefunc64_def functions = descriptor_functions();
-    zip_.reset(unzOpen2_64(&descriptor, &functions));
+    zip_.reset(unzOpen64(path_of(descriptor).c_str()));
     if (!zip_) refuse_damage("its list of parts is missing");
     int status = unzGoToFirstFile(zip_.get());
     for (; status == UNZ_OK; status = unzGoToNextFile(zip_.get())) list_part();
@@ -177,8 +168,7 @@ class MinizipReader final : public ZipReader {
 class MinizipWriter final : public ZipWriter {
  public:
   explicit MinizipWriter(int descriptor) {
-    zlib_filefunc64_def functions = descriptor_functions();
-    zip_.reset(zipOpen2_64(&descriptor, APPEND_STATUS_CREATE, nullptr, &functions));
+    zip_.reset(zipOpen64(path_of(descriptor).c_str(), APPEND_STATUS_CREATE));
     check(zip_ ? ZIP_OK : ZIP_ERRNO);
   }
 
