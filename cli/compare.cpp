@@ -107,7 +107,8 @@ void run_compare(const Parse& parse) {
   bool as_json = false;
   std::vector<Group> all = {
       {"Options",
-       {data.argument(), path_option("output", "An SVG figure of error against topology", output),
+       {data.argument(),
+        path_option("output", "An .svg, .png or .pdf figure of error against topology", output),
         json_option(as_json), threads_option(data.options.threads)}}};
   for (const Group& group : arguments.groups()) all.push_back(group);
   all.push_back(arguments.recorded(reading_group(data.options)));

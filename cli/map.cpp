@@ -1,14 +1,31 @@
 #include "command.h"
-#include "inputs.h"
+#include "grouping_input.h"
 #include "json_output.h"
 #include "print.h"
 #include "tessom/api/within_memory.h"
+#include "tessom/cluster/names.h"
 #include "tessom/core/fail.h"
 #include "tessom/model/imputation.h"
 #include "tessom/table/names.h"
 
 namespace tessom::cli {
 namespace {
+
+void add_predictions(const Target& target, const Placement& placement, JsonObject& json) {
+  const std::vector<std::string> names = target.predicted_names();
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    JsonObject& cells = json[names[k]] = JsonObject::array();
+    for (const Unit unit : placement.winners) {
+      if (unit == no_unit) {
+        cells.push_back(nullptr);
+      } else if (target.type() == TargetType::classes) {
+        cells.push_back(target.class_name(target.class_of(unit)));
+      } else {
+        cells.push_back(target.predicted(unit)[k]);
+      }
+    }
+  }
+}
 
 JsonObject json_of(const Map& map, const Table& table, const Placement& placement) {
   JsonObject json = {{"rows", table.rows}, {"labels", JsonObject::object()}};
@@ -26,6 +43,10 @@ JsonObject json_of(const Map& map, const Table& table, const Placement& placemen
   }
   json["unit"] = std::move(units);
   json["distance"] = placement.distances;
+  for (std::size_t row = 0; !map.cluster_names.empty() && row < table.rows; ++row) {
+    const JsonObject& own = clusters[row];
+    json["cluster_name"].push_back(own.is_null() ? own : JsonObject(map.cluster_names[own]));
+  }
   json["cluster"] = std::move(clusters);
   json["misfit"] =
       placement.misfits.empty() ? std::vector(table.rows, missing_value) : placement.misfits;
@@ -36,6 +57,7 @@ JsonObject json_of(const Map& map, const Table& table, const Placement& placemen
       values.push_back(placement.places[row * axes.size() + axis]);
     }
   }
+  if (map.target) add_predictions(*map.target, placement, json);
   return json;
 }
 
@@ -77,6 +99,7 @@ void run_map(const Parse& parse) {
   std::filesystem::path output = "-";
   std::vector<std::string> labels;
   ClusterInput clusters;
+  std::vector<std::string> names;
   bool impute = false;
   bool as_json = false;
   parse({{"Options",
@@ -88,6 +111,7 @@ void run_map(const Parse& parse) {
            flag("impute",
                 "Add the features, with each missing value filled from the best-matching unit",
                 impute),
+           cluster_names_option(names),
            clusters_option(clusters.count, "the model's. Others are found from these rows"),
            min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads), memory_option(data.memory_given)}},
@@ -100,7 +124,7 @@ void run_map(const Parse& parse) {
   Map map = model.read();
   data.options.spelled = labels;
   data.options.in_use = columns_to_place(map.preparation);
-  const Table table = data.read_for(map);
+  const Table table = read_grouped(data, map);
   for (const std::size_t column : ColumnFinder(table).find_all(labels, "--label")) {
     map.preparation.labels.push_back(table.columns[column].name);
   }
@@ -109,6 +133,7 @@ void run_map(const Parse& parse) {
       clusters.is_given() || !map.usual ? subsample(map, table, data.memory()) : std::nullopt;
   const Table& rows = sample ? *sample : table;
   if (clusters.is_given()) print_notes(clusters.find(map, rows, table.rows, threads));
+  name_clusters(map, names);
   map.preparation.weights.reset();  // They have no bearing on a row's unit.
   if (extension_of(output) != ".bm") print_notes(supply_outlier_baseline(map, rows, threads));
   if (prints_rows) return print_rows(map, table, data, impute);

@@ -5,6 +5,7 @@
 #include "json_output.h"
 #include "print.h"
 #include "tessom/api/within_memory.h"
+#include "tessom/core/text.h"
 #include "tessom/model/placement.h"
 
 namespace tessom::cli {
@@ -52,7 +53,9 @@ void run_score(const Parse& parse) {
   options.threads = data.options.threads;
   const Map map = model.read();
   data.options.in_use = columns_to_place(map.preparation);
-  if (options.label) data.options.in_use.named.push_back(*options.label);
+  std::vector<std::string>& named = data.options.in_use.named;
+  if (options.label) named.push_back(*options.label);
+  if (map.target) named.push_back(joined(map.target->columns(), ","));
   const Table table = data.read_for(map);
   const Scores scores = score_within(map, table, options, data.memory());
   print_notes(scores.notes);

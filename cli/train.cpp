@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "command.h"
-#include "inputs.h"
+#include "grouping_input.h"
 #include "json_output.h"
 #include "print.h"
 #include "process_group.h"
@@ -9,10 +9,14 @@
 #include "report_output.h"
 #include "tessom/api/fit_shares.h"
 #include "tessom/api/within_memory.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
+#include "tessom/model/typical_rows.h"
 #include "tessom/options/fit_arguments.h"
+#include "tessom/preprocess/layers.h"
+#include "tessom/report/target_section.h"
 
 namespace tessom::cli {
 namespace {
@@ -22,7 +26,8 @@ void say(std::string_view subject, std::string_view text) {
 }
 
 // As the options that would repeat it.
-std::string training_text(const Training& training) {
+std::string training_text(const Map& map) {
+  const Training& training = map.training;
   std::string text = fmt::format("--rule {} --{} {} --sigma {}", name_of(training.rule.value()),
                                  training.steps ? "steps" : "epochs",
                                  training.steps ? *training.steps : training.epochs.value(),
@@ -37,14 +42,40 @@ std::string training_text(const Training& training) {
   }
   return text + fmt::format(" --decay {} --kernel {} --init {} --metric {} --seed {}",
                             name_of(training.decay.value()), name_of(training.kernel),
-                            name_of(training.init), name_of(training.metric), training.seed);
+                            name_of(training.init),
+                            map.preparation.is_relational() ? map.geometry->name()
+                                                            : name_of(training.metric),
+                            training.seed);
 }
 
-void say_choices(const Fit& fit) {
+std::string target_text(const Target& target) {
+  const std::string names = abridged(target.columns());
+  if (target.type() == TargetType::numbers) return names + ", as numbers";
+  return fmt::format("{}, with {} classes", names, target.preparation.features.size());
+}
+
+void say_terms(const Fit& fit, const Table& table) {
+  constexpr std::size_t most_clusters = 40;
+  const auto terms = top_terms(fit.map, table, fit.winners);
+  for (std::size_t i = 0; i < std::min(terms.size(), most_clusters); ++i) {
+    say(fmt::format("  {}", i), abridged(terms[i]));
+  }
+}
+
+void say_choices(const Fit& fit, const Table& table) {
   const Preparation& preparation = fit.map.preparation;
-  say("features",
-      fmt::format("{}, scale {}: {}", preparation.features.size(), name_of(preparation.scaling),
-                  abridged(preparation.feature_names(), 5)));
+  const std::string names = abridged(preparation.feature_names(), 5);
+  if (preparation.is_relational()) {
+    say("matrix", fmt::format("the dissimilarities among {}", names));
+  } else {
+    say("features", fmt::format("{}, scale {}: {}", preparation.features.size(),
+                                name_of(preparation.scaling), names));
+  }
+  say("layers", describe(preparation.layers));
+  if (fit.map.target) {
+    say("target", target_text(*fit.map.target));
+    say("heaviest", heaviest_columns(preparation));
+  }
   say("softened", abridged(preparation.softened_columns(), 40));
   if (fit.map.categories) say("method", name_of(fit.map.categories->method));
   say("ids", abridged(preparation.ids));
@@ -52,8 +83,13 @@ void say_choices(const Fit& fit) {
   say("weights", printable(preparation.weights.value_or("")));
   say("regions", fit.map.geometry->summary());
   say("map", describe(fit.map.lattice.shape()));
-  say("training", training_text(fit.map.training));
+  say("typical", abridged(typical_row_names(fit.map), 12));
+  say("training", training_text(fit.map));
   if (!fit.map.clusters.empty()) say("clusters", std::to_string(cluster_count(fit.map.clusters)));
+  if (!fit.map.clusters.empty() && table.is_sparse()) say_terms(fit, table);
+  if (fit.map.target && fit.map.target->held_out) {
+    say("predicts", describe(*fit.map.target->held_out, *fit.map.target));
+  }
   say("time", fmt::format("{:.3f} s", fit.train_seconds));
 }
 
@@ -89,7 +125,17 @@ JsonObject json_of(const Table& table, const Fit& fit) {
   add_errors(fit.errors, json);
   json["train_seconds"] = fit.train_seconds;
   json["clusters"] = cluster_count(fit.map.clusters);
+  if (fit.map.target && fit.map.target->held_out) {
+    const HeldOut& held_out = *fit.map.target->held_out;
+    const bool has_classes = fit.map.target->type() == TargetType::classes;
+    json["held_out"] = {{"rows", held_out.rows},
+                        {has_classes ? "accuracy" : "r_squared", held_out.score}};
+  }
+  if (!fit.map.clusters.empty() && table.is_sparse()) {
+    json["top_terms"] = top_terms(fit.map, table, fit.winners);
+  }
   if (fit.moved_rows) json["moved_rows"] = *fit.moved_rows;
+  if (fit.map.preparation.is_relational()) json["typical_rows"] = typical_row_names(fit.map);
   for (const auto& [kind, name, unit] : fit.items) {
     json["items"].push_back({{"kind", name_of(kind)},
                              {"name", name},
@@ -136,10 +182,12 @@ void check_job(const FitOptions& options, const Outputs& outputs,
 }
 
 // Of all the rows, or of a sample if they do not fit.
-Report report_on(const Fit& fit, const Table& table, const DataInput& data,
+Report report_on(const Fit& fit, Table& table, const DataInput& data, const Grouping& grouping,
                  const std::filesystem::path& path) {
+  name_files(table, data, grouping);
   std::vector<std::string> notes = fit.notes;
   const std::optional<Table> sample = subsample(fit.map, table, data.memory());
+  if (sample && !grouping.time.empty()) fail("--time needs all the rows, which exceed --memory");
   if (sample) {
     notes.push_back(
         fmt::format("the report is of a sample of {} of the {} rows, to fit in --memory",
@@ -147,7 +195,7 @@ Report report_on(const Fit& fit, const Table& table, const DataInput& data,
     print_notes({notes.back()});
   }
   return write_report(fit.map, sample ? *sample : table, path,
-                      report_options(notes, data.options.threads));
+                      report_options(notes, data.options.threads, grouping));
 }
 
 void run_train(const Parse& parse) {
@@ -155,11 +203,14 @@ void run_train(const Parse& parse) {
   FitArguments arguments;
   Outputs outputs;
   ClusterOptions clusters;
+  Grouping grouping;
   bool as_json = false;
   std::vector<Group> all = {
       {"Options",
        {data.arguments(), path_option("output", "The model", outputs.model),
         path_option("report", "An HTML page that explains the map", outputs.report),
+        by_option(grouping, "For the report: a column that groups the rows, and is no feature"),
+        time_option(grouping, "For the report: a column that orders the rows, and is no feature"),
         clusters_option(clusters.count, "auto"), min_cluster_option(clusters.least_rows),
         json_option(as_json), threads_option(data.options.threads),
         memory_option(data.memory_given), checkpoint_option(outputs.checkpoint)}}};
@@ -179,15 +230,18 @@ void run_train(const Parse& parse) {
 
   data.options.spelled = options.columns.spelled(!outputs.report.empty());
   // A report and the methods for categories show columns that are no features.
-  if (outputs.report.empty() && !options.method) data.options.in_use = options.columns.in_use();
+  const bool shows_others =
+      !outputs.report.empty() || !grouping.by.empty() || !grouping.time.empty();
+  if (!shows_others && !options.method) data.options.in_use = options.columns.in_use();
   const Resources resources = {data.memory(), outputs.checkpoint};
-  const Table own = data.read();
+  Table own = data.read();
   const auto& group = process_group();
   const auto shares =
       group ? group->shares(own, {group->rank(), resources.memory, data.options.threads}) : nullptr;
   // In a process group, a table with no cells describes the rows of all.
   const Table schema = shares ? schema_of(*shares) : Table();
   const Table& table = shares ? schema : own;
+  set_aside(grouping, table, options.columns);
   print_notes(schema.notes);
   say("read", read_text(table));
   say("as", guesses_text(table));
@@ -198,14 +252,15 @@ void run_train(const Parse& parse) {
   }();
   if (!leads()) return;
   if (!outputs.model.empty()) save(fit.map, outputs.model);
-  say_choices(fit);
+  say_choices(fit, table);
   print_notes(fit.notes);
   say("model",
       outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());
   JsonObject json = json_of(table, fit);
   if (!outputs.report.empty()) {
-    const Report made = report_on(fit, own, data, outputs.report);
+    const Report made = report_on(fit, own, data, grouping, outputs.report);
     announce(made, outputs.report);
+    if (!grouping.time.empty()) print_notes(made.notes);
     add_stability(made, json);
   }
   as_json ? print_json(json) : print_result(error_lines(fit.errors) + item_lines(fit.map));
@@ -217,6 +272,7 @@ const Command train_command = {
     "train", "Train a map on a table",
     "  tessom train countries.csv --report countries.html\n"
     "  tessom train countries.csv -o countries.som\n"
+    "  tessom train 2000.csv 2019.csv --time file --report moved.html\n"
     "  tessom train survey.csv --method kdisj --report survey.html\n"
     "  tessom train countries.csv --log gdp --lattice cairo --size 12x8 -o cairo.som",
     run_train};

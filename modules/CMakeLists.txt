@@ -41,6 +41,17 @@ else()
   message(NOTICE "There is no minizip or no expat, so tessom will not read or write workbooks")
 endif()
 
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(TESSOM_cairo QUIET pangocairo>=1.44 cairo>=1.16 fontconfig)
+endif()
+if(TESSOM_cairo_FOUND)
+  tessom_add_module(renderer ${TESSOM_cairo_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+  target_include_directories(tessom_renderer SYSTEM PRIVATE ${TESSOM_cairo_INCLUDE_DIRS})
+else()
+  message(NOTICE "There is no Cairo or no Pango, so tessom will not write PNG or PDF")
+endif()
+
 # Apache Arrow is the system's own, or else that in its makers' Python package. The libraries of that
 # package are installed beside the module, since a later pyarrow would not fit it.
 set(TESSOM_PYARROW "" CACHE PATH "The folder of a pyarrow package, whose libraries to use")

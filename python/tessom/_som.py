@@ -19,10 +19,11 @@ from ._description import parameters_of
 from ._documents import Figure, Report
 from ._files import FilePath
 from ._filling import filled
-from ._inputs import CLASSES, is_file, layout_of, placed_table, training_table
+from ._inputs import CLASSES, Targets, is_file, layout_of, placed_table, training_table
 from ._messages import Error, Progress, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
 from ._settings import REGIONS, Settings, listed, threads_for
+from ._summary import ClusterNames, Grouping, TypedTable, as_columns_of, with_names
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -37,7 +38,7 @@ class Item(NamedTuple):
     unit: int
 
 
-def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any]:
+def rows_at(values: NDArray[Any], units: Indices, missing: float | None) -> NDArray[Any]:
     """The value of each row's unit, and `missing` where it has none."""
     result = values[units]
     result[units < 0] = missing
@@ -48,7 +49,7 @@ def rows_at(values: NDArray[Any], units: Indices, missing: float) -> NDArray[Any
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
-    X is an array, a data frame of any library, a path, or what `read_table` gives. NaN is missing.
+    X is an array, a data frame of any library, a sparse matrix, a path, or a `Table`. NaN is missing.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -58,13 +59,16 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     Attributes
     ----------
-    prototypes_ : units x features, in the data's own units.
+    prototypes_ : units x features, in the data's own units. With metric="precomputed" the features
+        are the training rows, and a prototype is their coefficients.
+    typical_rows_ : with that metric, the place of each unit's most typical training row.
     features_ : the names of its columns. A category is "column=value".
     softened_ : those whose wild values or heavy tails were softened.
     labels_ : each training row's unit, or -1.
     hits_ : the weight of the rows on each unit.
     positions_, links_ : each unit's place on the lattice, and the pairs of linked units.
     clusters_ : each unit's cluster, or -1 if the map has none.
+    cluster_names_ : what sets each cluster apart, in a few words.
     umatrix_ : each unit's mean distance to the prototypes linked to it.
     mse_, quantization_error_, topographic_error_ : on the training rows.
     chosen_ : the parameters, with those that were left to the data filled in.
@@ -172,7 +176,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         return trained.score(table, settings.values, label, self._threads())
 
     def place(self, X: Any) -> dict[str, NDArray[Any]]:
-        """The columns of `tessom map`: unit, position, distance, cluster, misfit and place."""
+        """The columns of `tessom map`, from `unit` on."""
         table = self._table(X)
         units, distances, misfits, places = self._map.place(table, True, self._threads())
         positions = rows_at(self.positions_, units, np.nan).T
@@ -183,7 +187,15 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             "cluster": rows_at(self.clusters_, units, -1),
             "misfit": misfits,
             **dict(zip(_AXES["embedding"], places.T, strict=False)),
+            **self._predicted(units),
         }
+
+    def predict_target(self, X: Any) -> NDArray[Any]:
+        """For a map with a `target`: each row's class, as text, or its number or numbers."""
+        columns = list(self._predicted(self.predict(X)).values())
+        if not columns:
+            raise Error("the map has no `target`")
+        return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def predict_cluster(self, X: Any) -> Indices:
         """Each row's cluster, or -1 for a row that has no unit."""
@@ -193,6 +205,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         if is_dask(X):
             return cast(Indices, self._lazily("predict_cluster", X))
         return rows_at(self.clusters_, self.predict(X), -1)
+
+    def top_terms(self, X: Any, count: int = 8) -> list[list[str]]:
+        """For each cluster, the columns of sparse X that set its rows apart, the strongest first."""
+        if count < 1:
+            raise Error(f"`count` cannot be {count}; it must be 1 or more")
+        table = self._table(X)
+        return self._map.top_terms(table, count, self._threads())
 
     def score_samples(self, X: Any) -> Floats:
         """Minus each row's misfit, so that more unusual rows score lower."""
@@ -229,31 +248,86 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         *,
         features: ColumnList = None,
         label: Any = None,
+        title: str | None = None,
+        cluster_names: ClusterNames = None,
+        time: Any = None,
+        id: Any = None,
+        subjects: str | Sequence[Any] | None = None,
     ) -> Figure:
-        """A figure of `tessom plot`.
+        """A figure of `tessom plot`, which saves as SVG, PNG or PDF.
 
-        `kind` is "umatrix", "components", "clusters", "mesh" or "geo"; or, with X, also "hits",
-        "labels", "embedding", "training" or "animation". `features` is for "components". `label`
-        is for "labels" and "embedding": a column's name, or a label for each row.
+        `kind` is "umatrix", "components", "clusters", "profiles", "codes", "prediction", "mesh" or
+        "geo"; with X, also "hits", "labels", "embedding", "trajectories", "training", "animation".
+        `features` is for "components", "profiles" and "codes". `label` is for "labels" and
+        "embedding": a column's name, or a label for each row. `time`, `id` and the `subjects` to
+        follow are for "trajectories". They and `cluster_names` are as for `summary`.
         """
         self._require_fitted()
         if not isinstance(kind, str):
             raise TypeError('the figure\'s name comes first, as in plot("umatrix", X)')
-        table = None
+        table, grouping = None, Grouping(time=time, id=id)
         if X is not None:
-            table, label = self._labelled_table(X, label)
+            table, label = self._labelled_table(X, label, further=grouping.further)
         elif label is not None:
             raise Error("`label` needs rows, as X")
-        trained = self._clustered_map(table) if table and kind == "clusters" else self._map
+        trained = self._map
+        if table and kind in ("clusters", "profiles"):
+            trained = self._clustered_map(table)
         if label is not None:
             trained = trained.carrying(label)
         shown = Settings(list(self.features_)).column_names("features", features)
-        return Figure(_core.figure(kind, trained, table, shown, label or "", self._threads()))
+        followed = [str(each) for each in listed(subjects)]
+        trained = with_names(trained, cluster_names)
+        choices = (shown, label or "", title, grouping.columns, followed)
+        return Figure(_core.figure(kind, trained, table, *choices, self._threads()))
 
-    def report(self, X: Any) -> Report:
-        """A page that explains these rows on the map, as `tessom report` writes."""
-        table = self._table(X, labels=True)
-        return Report(*_core.report(self._clustered_map(table), table, self._threads()))
+    def report(
+        self,
+        X: Any,
+        *,
+        by: Any = None,
+        time: Any = None,
+        id: Any = None,
+        title: str | None = None,
+        cluster_names: ClusterNames = None,
+    ) -> Report:
+        """A page that explains these rows on the map, as `tessom report` writes.
+
+        With `by` it shows the groups, and with `time` who moved. They are as for `summary`.
+        """
+        grouping = Grouping(by=by, time=time, id=id)
+        table = self._labelled_table(X, None, further=grouping.further)[0]
+        trained = with_names(self._clustered_map(table), cluster_names)
+        return Report(*_core.report(trained, table, title, grouping.columns, self._threads()))
+
+    def summary(
+        self,
+        X: Any,
+        by: Any = None,
+        time: Any = None,
+        *,
+        id: Any = None,
+        units: bool = False,
+        cluster_names: ClusterNames = None,
+    ) -> Any:
+        """The table of `tessom summarize`: each cluster's, or unit's, size and medians.
+
+        It is a frame of X's library, or else a dictionary of arrays. `by` gives a row for each
+        group and cluster. `time` adds the columns `to_0`, `to_1`, ...: how many of the rows are
+        followed by one in that cluster. `id` tells whose each row is. Each of the three is a
+        column's name, or a value for each row. `cluster_names` is a dictionary or a list.
+        """
+        grouping = Grouping(by=by, time=time, id=id)
+        return as_columns_of(X, *self._summarized(X, grouping, units, cluster_names)[0])
+
+    def moves(
+        self, X: Any, time: Any, id: Any = None, *, cluster_names: ClusterNames = None
+    ) -> Any:
+        """The subjects whose last cluster is not their first, as a table like `summary`'s."""
+        moves = self._summarized(X, Grouping(time=time, id=id), False, cluster_names)[1]
+        if moves is None:
+            raise Error("`moves` needs a `time`, and subjects, which `id` gives")
+        return as_columns_of(X, *moves)
 
     def save(self, path: FilePath) -> None:
         """Writes the command line's model file."""
@@ -274,6 +348,18 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     def umatrix_(self) -> Floats:
         self._require_fitted()
         return self._map.umatrix()
+
+    @property
+    def cluster_names_(self) -> list[str]:
+        self._require_fitted()
+        return _core.cluster_names(self._map)
+
+    @property
+    def typical_rows_(self) -> Indices:
+        self._require_fitted()
+        if not (rows := self._map.typical_rows()):
+            raise AttributeError('typical_rows_ needs metric="precomputed"')
+        return np.array(rows, dtype=np.int64)
 
     @property
     def chosen_(self) -> dict[str, Any]:
@@ -299,24 +385,44 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             )
         return self.output
 
+    def _predicted(self, units: Indices) -> dict[str, NDArray[Any]]:
+        if not (target := self._map.target()):
+            return {}
+        columns, classes, predictions = target
+        if classes:
+            names = np.array(classes, dtype=object)[predictions.argmax(axis=1)]
+            return {"predicted": rows_at(names, units, None)}
+        values = rows_at(predictions, units, np.nan).T
+        if len(columns) == 1:
+            return {"predicted": values[0]}
+        return {f"predicted_{name}": own for name, own in zip(columns, values, strict=True)}
+
     def _threads(self) -> int:
         return threads_for(self.n_jobs)
 
     def _table(self, X: Any, sample_weight: Any = None, labels: bool = False) -> _core.Table:
         self._require_fitted()
-        return placed_table(X, self._map, self._layout, sample_weight, labels, self._threads(), sheet=self.sheet)
+        return placed_table(
+            X, self._map, self._layout, sample_weight, labels, self._threads(), sheet=self.sheet
+        )
 
     def _labelled_table(
-        self, X: Any, label: Any, sample_weight: Any = None
+        self, X: Any, label: Any, sample_weight: Any = None, further: dict[str, Any] | None = None
     ) -> tuple[_core.Table, str | None]:
         """Also gives the name of the column that `label` stands for."""
-        if label is None or isinstance(label, str):
-            return self._table(X, sample_weight, labels=True), label
         self._require_fitted()
+        if label is not None and not isinstance(label, str):
+            further, label = {**(further or {}), CLASSES: label}, CLASSES
         threads = self._threads()
-        return placed_table(
-            X, self._map, self._layout, sample_weight, True, threads, label
-        ), CLASSES
+        given = (sample_weight, True, threads, further, self.sheet)
+        return placed_table(X, self._map, self._layout, *given), label
+
+    def _summarized(
+        self, X: Any, grouping: Grouping, units: bool, names: ClusterNames
+    ) -> tuple[TypedTable, TypedTable | None]:
+        table = self._labelled_table(X, None, further=grouping.further)[0]
+        trained = with_names(self._map if units else self._clustered_map(table), names)
+        return _core.summarize(trained, table, grouping.columns, units, self._threads())
 
     def _clustered_map(self, table: _core.Table) -> _core.Map:
         if self.clusters_[0] >= 0:
@@ -325,7 +431,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     @contextmanager
     def _training(
-        self, names: Sequence[str] | None, is_weighted: bool = False
+        self, names: Sequence[str] | None, is_weighted: bool = False, y: Targets | None = None
     ) -> Iterator[tuple[_core.Job, Progress | None]]:
         """`names` are the table's columns, or None to go on with the map that there is."""
         parameters = self._options()
@@ -336,17 +442,22 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             if self.weights is not None:
                 raise Error("give `weights` or sample_weight, not both")
             parameters["weights"] = _core.weights_column
+        if y:
+            kind = "classes" if y.classes else "numbers"
+            parameters |= {"target": y.table.names(), "target_type": kind}
         settings = Settings(names or ())  # It holds the arrays that the job borrows.
         settings.update(parameters)
         job = _core.Job(settings.values)
+        if y:
+            job.supervise(y.classes, y.smoothing)
         with progress_for(self.verbose, "training") as progress:
             yield job, progress
 
-    def _fit(self, X: Any, sample_weight: Any) -> _core.Table:
+    def _fit(self, X: Any, sample_weight: Any, y: Targets | None = None) -> _core.Table:
         self._checked_output()
         table, names = training_table(X, self._options(), sample_weight, self._threads())
-        with self._training(names, sample_weight is not None) as (job, progress):
-            fit = _core.fit(table, job, progress)
+        with self._training(names, sample_weight is not None, y) as (job, progress):
+            fit = _core.fit(table.with_columns(y.table) if y else table, job, progress)
         self._adopt(fit.map(), names)
         if sample_weight is not None:
             self._map = self._map.weighted_by(None)
@@ -373,28 +484,30 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self._require_fitted()
         return _dask.mapped(X, self, method)
 
-    def _partial_fit(self, X: Any, sample_weight: Any) -> Indices | None:
-        """Returns the unit that now has each unit's earlier rows, if there were any."""
+    def _partial_fit(self, X: Any, sample_weight: Any, y: Targets | None = None) -> None:
         for name in (*REGIONS, "method"):
             if getattr(self, name) is not None:
                 raise Error(f"a map with `{name}` is trained on all its rows at once, by fit")
+        if self.metric == "precomputed":
+            raise Error("a map of dissimilarities is trained on all its rows at once, by fit")
         is_weighted = sample_weight is not None
         if not self.__sklearn_is_fitted__():
-            table = self._fit(X, sample_weight)
+            table = self._fit(X, sample_weight, y)
             weighted = self._map.weighted_by(_core.weights_column) if is_weighted else self._map
             self._means = _core.digest(weighted, table, self._threads())[0]
-            return None
-        table = self._table(X, sample_weight, labels=self.weights is not None)
+            return
+        table = self._table(X, sample_weight, self.weights is not None or self.target is not None)
+        if y:
+            table = table.with_columns(y.table)
         hits = getattr(self, "hits_", np.full(len(self.prototypes_), _ROWS_OF_LOADED_UNIT))
         means = self._means
         if means is None:
             means = _core.digest_of_hits(self._map, hits, self._threads())[0]
         with self._training(None, is_weighted) as (job, progress):
-            fit, digest, unit_remap = _core.fit_more(self._map, means, hits, table, job, progress)
+            fit, digest = _core.fit_more(self._map, means, hits, table, job, progress)
         self._hold(fit.map())
         self._means = digest[0]
         self._learn_from(fit)
-        return unit_remap
 
     def _adopt(self, trained: _core.Map, names: list[str] | None = None) -> None:
         """Takes a new map. `names` are all the columns that it was trained on, if known."""

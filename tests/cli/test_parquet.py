@@ -104,6 +104,14 @@ def test_only_the_columns_in_use_are_read(tessom, rng):
     assert tessom("map", "m.som", spoilt, spoilt).stdout == tessom("map", "m.som", csv, csv).stdout
 
 
+def test_a_target_is_in_use(tessom, rng):
+    columns = {name: rng.normal(size=50) for name in "aby"}
+    data, csv = parquet(tessom, columns), tessom.table("t.csv", columns)
+    options = ["--columns", "a", "--target", "y"]
+    assert model_of(tessom, data, *options) == model_of(tessom, csv, *options)
+    assert tessom.json("score", "m.som", data) == tessom.json("score", "m.som", csv)
+
+
 def test_damaged_and_encrypted_files_are_refused(tessom, rng):
     columns = {"a": rng.normal(size=50), "b": rng.normal(size=50)}
     whole = (tessom.folder / parquet(tessom, columns, write_page_checksum=True)).read_bytes()

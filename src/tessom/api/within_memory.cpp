@@ -9,8 +9,10 @@
 #include "tessom/dataset/chunks.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/model/other_tools.h"
 #include "tessom/model/placement_csv.h"
+#include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/errors.h"
 #include "tessom/table/subset.h"
 
@@ -23,7 +25,10 @@ double searching_bytes(const Map& map) {
 }
 
 double placed_row_bytes(const Map& map, const Table& table) {
-  return bytes_per_row(table, map.prototypes.columns());
+  // Dissimilarities stay in their table, but a score holds each row's distance to every unit.
+  if (map.preparation.is_relational()) return bytes_per_row(table, 2 * map.lattice.units());
+  // Sparse rows are in memory already, and prepared rows share their nonzeros.
+  return bytes_per_row(table, stays_sparse(table, map.preparation) ? 0 : map.prototypes.columns());
 }
 
 // Returns the first few slices' notes. One that has a count says which rows it counts.
@@ -131,10 +136,14 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
   const std::optional<Table> sample = subsample(map, table, memory);
   if (!sample) return score(map, table, options);
   ErrorSums sums(map.lattice.units());
+  PredictionErrors predictions;
   const std::vector<Link> links = map.lattice.links();
-  const std::vector<std::string> notes = place_slices(
-      map, table, {.threads = options.threads}, memory,
-      [&](auto& /*some*/, auto& placement, auto /*first*/) { sums.add(links, placement); });
+  const std::vector<std::string> notes =
+      place_slices(map, table, {.threads = options.threads}, memory,
+                   [&](auto& some, auto& placement, auto /*first*/) {
+                     sums.add(links, placement);
+                     if (map.target) predictions.add(*map.target, some, placement);
+                   });
   const Errors errors = sums.errors();
   Scores scores;
   const auto is_further = [](Measure measure) { return measure > Measure::topographic_error; };
@@ -149,6 +158,7 @@ Scores score_within(const Map& map, const Table& table, const ScoreOptions& opti
         "the rows do not fit in ⟦memory⟧, so all but the three errors come from a sample of {}",
         sample->rows));
   }
+  for (const auto& [measure, value] : predictions.scores()) scores.values[measure] = value;
   scores.values[Measure::mse] = errors.mse;
   scores.values[Measure::quantization_error] = errors.quantization_error;
   scores.values[Measure::topographic_error] = errors.topographic_error;

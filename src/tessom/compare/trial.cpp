@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "tessom/compare/steps.h"
-#include "tessom/dataset/local_dataset.h"
+#include "tessom/dataset/dataset.h"
 #include "tessom/fit/flow.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/table/subset.h"
 
@@ -34,8 +35,7 @@ std::size_t bring_to(const Setup& common, Map& map) {
   return common.geometry->forbidden_among(values);
 }
 
-Placement place_on_globe(const Map& map, const Prepared& rows,
-                         const PointDistance& point_distance) {
+Placement place_on_globe(const Map& map, const Prepared& rows, const StraightDistances& distances) {
   const std::size_t count = rows.values.rows();
   Placement placement = {std::vector<Unit>(count, no_unit),
                          std::vector<Unit>(count, no_unit),
@@ -45,7 +45,7 @@ Placement place_on_globe(const Map& map, const Prepared& rows,
   for (std::size_t row = 0; row < count; ++row) {
     double second = HUGE_VAL;
     for (Unit unit = 0; unit < map.lattice.units(); ++unit) {
-      const double apart = point_distance(rows.values.row(row), map.prototypes.row(unit));
+      const double apart = distances.to_unit(row, unit);
       if (apart < placement.distances[row]) {
         second = std::exchange(placement.distances[row], apart);
         placement.runners_up[row] = std::exchange(placement.winners[row], unit);
@@ -58,10 +58,24 @@ Placement place_on_globe(const Map& map, const Prepared& rows,
   return placement;
 }
 
+// Takes the rows from `first` on out of the placement, and returns those of them that count.
+RowSample bystanders_from(std::size_t first, Placement& placement) {
+  RowSample bystanders;
+  for (std::size_t row = first; row < placement.winners.size(); ++row) {
+    if (!placement.counts(row)) continue;
+    bystanders.rows.push_back(row);
+    bystanders.winners.push_back(placement.winners[row]);
+  }
+  placement.winners.resize(first);
+  placement.runners_up.resize(first);
+  placement.distances.resize(first);
+  if (!placement.weights.empty()) placement.weights.resize(first);
+  return bystanders;
+}
+
 std::optional<Setup> setup_for(const Table& table, const FitOptions& options) {
   if (options.method) return std::nullopt;
-  LocalDataset rows(table, options.training.threads);
-  return set_up_to_train(rows, options);
+  return set_up_to_train(*held_dataset(table, options.training.threads), options);
 }
 
 Map trained(Dataset& rows, const std::optional<Setup>& setup, const FitOptions& options) {
@@ -81,12 +95,12 @@ Training tuned(Dataset& rows, const std::optional<Setup>& setup, FitOptions opti
 
 std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size_t>& held_out,
                                  const FitOptions& options) {
-  return setup_for(subset(table, rows_other_than(held_out, table.rows)), options);
+  return setup_for(training_part(table, rows_other_than(held_out, table.rows), options), options);
 }
 
 Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning) {
-  LocalDataset rows(table, options.training.threads);
-  return tuned(rows, setup_for(table, options), options, tuning);
+  return tuned(*held_dataset(table, options.training.threads), setup_for(table, options), options,
+               tuning);
 }
 
 Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
@@ -94,40 +108,37 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   const std::vector<std::size_t> kept = rows_other_than(held_out, validation.table.rows);
   FitOptions options = candidate.options;
   Map map = [&] {
-    const Table training_rows = subset(validation.table, kept);
-    LocalDataset rows(training_rows, options.training.threads);
-    if (candidate.tuning) options.training = tuned(rows, setup, options, *candidate.tuning);
-    return trained(rows, setup, options);
+    const Table training_rows = training_part(validation.table, kept, options);
+    const std::unique_ptr<Dataset> rows = held_dataset(training_rows, options.training.threads);
+    if (candidate.tuning) options.training = tuned(*rows, setup, options, *candidate.tuning);
+    return trained(*rows, setup, options);
   }();
 
   Trial trial = {.units = map.lattice.units()};
-  const PointDistance point_distance =
-      (validation.common ? validation.common->geometry : map.geometry)->point_distance();
+  const std::shared_ptr<const Geometry> judge =
+      validation.common ? validation.common->geometry : map.geometry;
   if (validation.common) trial.forbidden_prototypes = bring_to(*validation.common, map);
-  const std::size_t threads = options.training.threads;
-  const auto on_map = [&](const std::vector<std::size_t>& some, const auto& use) {
-    const Prepared rows = prepare(subset(validation.table, some), map.preparation, threads);
-    const Placement placement = point_distance.lonlat_origin
-                                    ? place_on_globe(map, rows, point_distance)
-                                    : place(map, rows, {.threads = threads});
-    return use(Mapped{map, rows.values, placement, point_distance, threads});
-  };
 
   // A small fold has too few rows to be each other's neighbours, so training rows fill in.
   const ScoreOptions& scoring = validation.scoring;
-  RowSample bystanders;
+  std::vector<std::size_t> scored = held_out;
   if (held_out.size() < scoring.sample) {
-    bystanders =
-        on_map(sample_of(kept, scoring.sample - held_out.size(), scoring.seed),
-               [&](const Mapped& mapped) { return sample_rows(mapped, scoring.sample, 0); });
+    const auto others = sample_of(kept, scoring.sample - held_out.size(), scoring.seed);
+    scored.insert(scored.end(), others.begin(), others.end());
   }
+  const std::size_t threads = options.training.threads;
+  const Table unseen = subset(validation.table, scored);
+  const Prepared rows = prepare(map, unseen, threads);
+  const auto distances = judge->straight(map.points(), rows, threads);
+  Placement placement = judge->is_on_globe() ? place_on_globe(map, rows, *distances)
+                                             : place(map, rows, {.threads = threads});
+  const RowSample bystanders = bystanders_from(held_out.size(), placement);
   Texts labels;
   if (!validation.labels.empty()) {
     for (const std::size_t row : held_out) labels.push_back(validation.labels[row]);
   }
-  trial.scores = on_map(held_out, [&](const Mapped& mapped) {
-    return scores_of(mapped, scoring, labels, bystanders);
-  });
+  trial.scores = scores_of({map, placement, *distances, threads}, scoring, labels, bystanders);
+  add_prediction_scores(map, unseen, placement, trial.scores);
   return trial;
 }
 

@@ -44,13 +44,14 @@ std::vector<std::string> finish_on_all(Dataset& rows, const FitOptions& options,
 std::vector<std::string> finish_on_some(Dataset& rows, const FitOptions& options,
                                         std::size_t memory, Fit& fit) {
   Map& map = fit.map;
-  const ErrorSums sums = rows.error_sums(map.prototypes, map.training.metric, map.lattice);
+  const ErrorSums sums = rows.error_sums(map.prototypes, map.row_metric(), map.lattice);
   fit.errors = sums.errors();
   fit.hits = sums.hits();
   const std::size_t wanted = subsample_rows(bytes_per_row(map.prototypes.columns()), memory);
   const auto used = static_cast<std::size_t>(rows.counts().rows);
   const FinishJob job = {description_of(map), map.prototypes, fit.hits, options.clustering(), used};
-  auto found = unpacked<Finished>(rows.on_sample(wanted, packed(job), finish_on_sample));
+  auto found =
+      unpacked<Finished>(rows.on_sample(wanted, SampleTask::finish, packed(job), finish_on_sample));
   map.clusters = std::move(found.clusters);
   map.usual = std::move(found.usual);
 

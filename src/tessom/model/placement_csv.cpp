@@ -1,6 +1,7 @@
 #include "tessom/model/placement_csv.h"
 
 #include <algorithm>
+#include <iterator>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -39,6 +40,30 @@ void write_continuous_place(const Placement& placement, std::size_t axes, std::s
   }
 }
 
+std::vector<Heading> prediction_headings(const Map& map) {
+  if (!map.target) return {};
+  const bool has_classes = map.target->type() == TargetType::classes;
+  std::vector<Heading> headings;
+  for (const std::string& name : map.target->predicted_names()) {
+    headings.push_back({name, has_classes ? CellType::text : CellType::real});
+  }
+  return headings;
+}
+
+void write_prediction(const Target& target, Unit unit, RowWriter& csv) {
+  if (target.type() == TargetType::classes) {
+    return csv.text(unit == no_unit ? std::string_view()
+                                    : target.class_name(target.class_of(unit)));
+  }
+  for (const double value : target.predicted(unit))
+    csv.number(unit == no_unit ? missing_value : value);
+}
+
+void write_cluster_name(const Map& map, Unit unit, RowWriter& csv) {
+  if (map.cluster_names.empty()) return;
+  csv.text(unit == no_unit ? std::string_view() : map.cluster_names[map.clusters[unit]]);
+}
+
 void write_cells(const std::vector<Imputation::Cell>& cells, RowWriter& csv) {
   for (const Imputation::Cell& cell : cells) {
     const auto* const number = std::get_if<double>(&cell);
@@ -52,7 +77,8 @@ std::vector<Heading> placement_headings(const Map& map, const Table& table, bool
   // In the order of their right to a name: a column that is itself named "unit" gives way.
   std::vector<Heading> headings;
   for (const std::string& name : place_columns(map.lattice)) headings.push_back({name});
-  const auto axes = std::ssize(headings);
+  std::ranges::copy(prediction_headings(map), std::back_inserter(headings));
+  const auto late = std::ssize(headings);
   for (const std::string& name : unit_columns(map.lattice)) {
     headings.push_back({name, name == "unit" ? CellType::whole : CellType::real});
   }
@@ -67,6 +93,8 @@ std::vector<Heading> placement_headings(const Map& map, const Table& table, bool
       headings.push_back({column.name, column.is_categorical ? CellType::text : CellType::real});
     }
   }
+  const auto named = map.cluster_names.empty() ? 0 : 1;
+  if (named > 0) headings.push_back({"cluster_name", CellType::text});
   std::vector<std::string> names(headings.size());
   std::ranges::transform(headings, names.begin(), &Heading::name);
   for (auto heading = headings.begin(); std::string & name : made_unique(std::move(names))) {
@@ -74,7 +102,7 @@ std::vector<Heading> placement_headings(const Map& map, const Table& table, bool
   }
   std::rotate(headings.begin(), headings.begin() + own, headings.begin() + before_features);
   const auto places = headings.begin() + (before_features - own);
-  std::rotate(places, places + axes, headings.end());
+  std::rotate(places, places + late, headings.end() - named);
   return headings;
 }
 
@@ -106,6 +134,8 @@ void write_placement(const Map& map, const Table& table, const Placement& placem
       write_place(map, units, placement, row, csv);
       if (imputation) write_cells(filled[row - first], csv);
       write_continuous_place(placement, axes, row, csv);
+      if (map.target) write_prediction(*map.target, placement.winners[row], csv);
+      write_cluster_name(map, placement.winners[row], csv);
       csv.end_row();
     }
   };

@@ -9,6 +9,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/dissimilarity_rows.h"
 
 namespace tessom {
 double Feature::softened(double value) const {
@@ -47,6 +48,17 @@ std::size_t Preparation::dimensions() const {
   return static_cast<std::size_t>(std::ranges::count(features, false, &Feature::is_constant));
 }
 
+RowMetric Preparation::row_metric(Metric whole) const {
+  std::vector<LayerMetric> parts;
+  for (auto first = features.begin(); const Layer& layer : layers) {
+    const std::span own(first, layer.features);
+    const auto columns = std::ranges::count(own, false, &Feature::is_constant);
+    parts.push_back({static_cast<std::size_t>(columns), layer.metric, layer.weight, layer.factor});
+    first += std::ssize(own);
+  }
+  return {whole, std::move(parts)};
+}
+
 std::vector<std::string> Preparation::feature_names() const {
   std::vector<std::string> names;
   names.reserve(features.size());
@@ -79,9 +91,10 @@ bool Preparation::is_of_counts() const {
 }
 
 bool Preparation::changes_distances() const {
-  return is_of_counts() || is_of_directions() ||
+  return is_of_counts() || is_of_directions() || !layers.empty() ||
          std::ranges::any_of(features, [](const Feature& feature) {
-           return feature.is_curved() || feature.is_softened() || feature.divisor != feature.weight;
+           return feature.is_curved() || feature.is_softened() || feature.is_presence ||
+                  feature.divisor != feature.weight;
          });
 }
 
@@ -90,10 +103,47 @@ Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices) {
   for (std::size_t i = 0; i < indices.size() && !rows.weights.empty(); ++i) {
     part.weights.push_back(rows.weights[indices[i]]);
   }
+  if (rows.sparse) {
+    part.values = Matrix<float>(indices.size(), 0);
+    part.sparse = rows_at(*rows.sparse, indices);
+  }
+  if (rows.dissimilarities) {
+    part.dissimilarities = std::make_shared<DissimilarityRows>(rows.dissimilarities->at(indices));
+  }
   return part;
 }
 
+Matrix<float> side_by_side(const Matrix<float>& left, const Matrix<float>& right) {
+  auto both = Matrix<float>::unfilled(left.rows(), left.columns() + right.columns());
+  for (std::size_t row = 0; row < both.rows(); ++row) {
+    std::ranges::copy(right.row(row), std::ranges::copy(left.row(row), both.row(row).begin()).out);
+  }
+  return both;
+}
+
+std::vector<float> Prepared::dense_row(std::size_t row) const {
+  if (!sparse) return {values.row(row).begin(), values.row(row).end()};
+  std::vector<float> dense(sparse->columns());
+  sparse->row(row).write_to(dense);
+  return dense;
+}
+
+std::vector<std::size_t> Prepared::counted_rows() const {
+  if (!sparse) return spread_rows(samples(), values.rows());
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < sparse->rows(); ++row) {
+    if (weight(row) > 0 && !sparse->row(row).is_left_out()) rows.push_back(row);
+  }
+  return rows;
+}
+
+std::size_t Prepared::numbers_per_row() const {
+  if (!sparse) return values.columns();
+  return std::min(sparse->columns(), 1 + 2 * sparse->nonzeros() / (sparse->rows() + 1));
+}
+
 Samples Prepared::samples() const& {
+  if (sparse) fail("this job needs dense rows, and these are sparse");
   if (!is_known_whole) return Samples(values, weights);
   return Samples::checked(values.values(), values.columns(), {}, false).weighted(weights);
 }
