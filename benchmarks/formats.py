@@ -55,7 +55,10 @@ def parquet(tessom: str, folder: Path) -> None:
         np.save(folder / "rows.npy", values)
         pq.write_table(as_arrow(values), folder / "rows.parquet")
         runs = [
-            [measure(tessom, "train", str(folder / name))[0] for name in ("rows.npy", "rows.parquet")]
+            [
+                measure(tessom, "train", str(folder / name))[0]
+                for name in ("rows.npy", "rows.parquet")
+            ]
             for _ in range(REPEATS)
         ]
         array, table = np.min(runs, axis=0)

@@ -399,8 +399,9 @@ ArrayPointer array_of(const ArrowCells& cells, const std::shared_ptr<arrow::Data
     buffers[1] = arrow::Buffer::Wrap(cells.wholes);
   } else {
     std::vector<std::int32_t> narrow(type->id() == Id::STRING ? 1 : 0);
-    for (const std::int64_t whole : cells.wholes)
+    for (const std::int64_t whole : cells.wholes) {
       narrow.push_back(static_cast<std::int32_t>(whole));
+    }
     buffers[1] = arrow::Buffer::FromVector(std::move(narrow));
   }
   if (type->id() == Id::STRING) buffers[2] = std::make_shared<arrow::Buffer>(cells.text);

@@ -46,7 +46,10 @@ def test_columns_of_every_type(tessom, write):
         "decimal": (pa.array([Decimal("-1234.57"), None], pa.decimal128(9, 2)), "-1234.57"),
         "bool": (pa.array([True, None]), "True"),
         "code": (pa.array(["007", None], pa.large_string()), "007"),
-        "view": (pa.array(["more than twelve bytes", None], pa.string_view()), "more than twelve bytes"),
+        "view": (
+            pa.array(["more than twelve bytes", None], pa.string_view()),
+            "more than twelve bytes",
+        ),
         "category": (pa.array(["é", None]).dictionary_encode(), "é"),
         "coded": (pa.array([2.5, None]).dictionary_encode(), "2.5"),
         "bytes": (pa.array([b"\xff\x01", None]), "ff01"),
@@ -66,7 +69,8 @@ def test_columns_of_every_type(tessom, write):
 
 
 @pytest.mark.parametrize(
-    "index", [pd.Index([7, 3, 5]), pd.Index([*"pqr"], name="who"), pd.RangeIndex(4, 10, 2, name="n")]
+    "index",
+    [pd.Index([7, 3, 5]), pd.Index([*"pqr"], name="who"), pd.RangeIndex(4, 10, 2, name="n")],
 )
 def test_the_index_of_pandas_comes_first_and_is_no_feature(tessom, index):
     pd.DataFrame({"a": [1.5, 2, 9], "b": [4, 1, 3]}, index).to_parquet(tessom.folder / "t.parquet")
@@ -101,7 +105,8 @@ def test_only_the_columns_in_use_are_read(tessom, rng):
     csv = tessom.table("t.csv", columns)
     for choice in (["--columns", "A,b"], ["--ignore", "c,note"]):
         assert model_of(tessom, spoilt, *choice) == model_of(tessom, csv, *choice)
-    assert tessom("map", "m.som", spoilt, spoilt).stdout == tessom("map", "m.som", csv, csv).stdout
+    found, expected = (tessom("map", "m.som", name, name).stdout for name in (spoilt, csv))
+    assert found.replace(spoilt, csv) == expected
 
 
 def test_a_target_is_in_use(tessom, rng):
@@ -208,7 +213,9 @@ def test_streamed_rows_are_written_alike_and_a_sheet_has_a_limit(tessom, rng):
     tessom("train", data, "--size", 6, "-o", "m.som")
     tessom("map", "m.som", data, "-o", "all.parquet")
     tessom("map", "m.som", data, "-o", "parts.parquet", "--memory", "128K")
-    assert pq.read_table(tessom.folder / "parts.parquet") == pq.read_table(tessom.folder / "all.parquet")
+    assert pq.read_table(tessom.folder / "parts.parquet") == pq.read_table(
+        tessom.folder / "all.parquet"
+    )
     tall = tessom.array("tall.npy", np.zeros(2**20, np.int8))
     assert "at most 1048575 rows" in tessom.error("convert", tall, "-o", "tall.xlsx")
     assert not (tessom.folder / "tall.xlsx").exists()
@@ -218,7 +225,12 @@ def test_an_installed_command_brings_its_modules(tessom):
     build = tessom.program.parent
     if not (build / "modules/cmake_install.cmake").exists():
         pytest.skip("the program is not in its build folder")
-    subprocess.run(["cmake", "--install", build / "modules", "--prefix", "usr"], cwd=tessom.folder, check=True, capture_output=True)
+    subprocess.run(
+        ["cmake", "--install", build / "modules", "--prefix", "usr"],
+        cwd=tessom.folder,
+        check=True,
+        capture_output=True,
+    )
     (tessom.folder / "usr/bin").mkdir()
     tessom.program = shutil.copy(tessom.program, tessom.folder / "usr/bin")
     data = parquet(tessom, {"a": [1.5, 2.5]})

@@ -114,7 +114,13 @@ def test_headers_of_several_rows(tessom):
     lines = tessom("convert", workbook(tessom, Data=spanned + rows)).stdout.splitlines()
     assert lines[:2] == ["field,2019 n,2019 share,2020 n,2020 share", "art,31,0.5,7,"]
 
-    facts = [[None, "hours", "jobs"], ["Unit", "Hours", "No."], ["Type", "Flow", "Stock"], ["Count", 12, 12], ["Code", "A1", "B2"]]
+    facts = [
+        [None, "hours", "jobs"],
+        ["Unit", "Hours", "No."],
+        ["Type", "Flow", "Stock"],
+        ["Count", 12, 12],
+        ["Code", "A1", "B2"],
+    ]
     rows = [[dt.date(2020, month, 1), month + 0.5, 40 - month] for month in range(1, 13)]
     lines = tessom("convert", workbook(tessom, Data=facts + rows)).stdout.splitlines()
     assert lines[:2] == ["index,hours,jobs", "2020-01-01,1.5,39"]
@@ -228,7 +234,9 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tessom):
     whole = bytearray((tessom.folder / workbook(tessom, Data=ROWS)).read_bytes())
     struct.pack_into("<I", whole, whole.index(b"PK\1\2") + 24, 300 << 20)  # A part's size.
     repeated = ods(tessom, ods_row(ods_cell(1, times=1000), times=1_000_000))
-    cells = "".join(f'<c r="{openpyxl.utils.get_column_letter(k)}1"><v>1</v></c>' for k in range(1, 400))
+    cells = "".join(
+        f'<c r="{openpyxl.utils.get_column_letter(k)}1"><v>1</v></c>' for k in range(1, 400)
+    )
     far_apart = with_sheet_xml(tessom, f'<a>{cells}<c r="A1000000"><v>1</v></c></a>')
     for name in (tessom.write("large.xlsx", bytes(whole)), repeated, far_apart):
         assert "limit for a workbook of its size, 256 MiB" in tessom.error("inspect", name)

@@ -70,8 +70,9 @@ void refuse_other_formats(std::string_view start) {
     if (start.starts_with(signature.start)) fail("it is {}", signature.what);
   }
   for (const BinaryFormat& format : binary_formats) {
-    if (start.starts_with(format.start))
+    if (start.starts_with(format.start)) {
       fail("it is gzipped, as only text may be; unpack it with gunzip");
+    }
   }
 }
 

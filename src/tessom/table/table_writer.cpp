@@ -45,8 +45,9 @@ std::optional<std::int64_t> plain_whole(std::string_view text) {
 template <class Test>
 bool all_cells(const Texts& cells, const Test& passes) {
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    if (!passes(cells[row]) && read_cell(cells[row]).spelling > Spelling::missing_word)
+    if (!passes(cells[row]) && read_cell(cells[row]).spelling > Spelling::missing_word) {
       return false;
+    }
   }
   return true;
 }

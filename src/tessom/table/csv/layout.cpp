@@ -142,8 +142,9 @@ bool is_spanned_by(const Record& above, const Record& header, std::vector<std::s
         all, [&](auto& name) { return name.empty() || seen.insert(name).second; });
   };
   if (above.filled() < 2 || above.is_comment() || header.fields.size() != names.size() ||
-      are_distinct(names))
+      are_distinct(names)) {
     return false;
+  }
   std::vector<std::string> spanned = names;
   std::string_view spanning;
   for (std::size_t i = 0; i < names.size(); ++i) {

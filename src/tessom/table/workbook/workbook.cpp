@@ -35,8 +35,9 @@ const Worksheet& SheetChooser::chosen(std::vector<std::string>& notes) {
   weigh_latest();
   if (names_.empty()) fail("it has no sheet of cells");
   const std::string names = abridged(names_, 50);
-  if (wanted_ && !best_)
+  if (wanted_ && !best_) {
     fail("it has no sheet named {}; ⟦sheet⟧ may be {}", quote(*wanted_), names);
+  }
   if (!best_ || (best_->is_empty() && !wanted_ && names_.size() > 1)) {
     fail("no visible sheet has a table; ⟦sheet⟧ may be {}", names);
   }

@@ -116,8 +116,9 @@ void Worksheet::add(CellPlace place, CellKind kind, std::string_view text) {
   text = stripped(text);
   if (kind == CellKind::error || kind == CellKind::uncalculated) {
     Gaps& gaps = kind == CellKind::error ? errors_ : uncalculated_;
-    if (gaps.count++ == 0)
+    if (gaps.count++ == 0) {
       gaps.first = column_letters(place.column) + std::to_string(place.row + 1);
+    }
   } else if (kind == CellKind::number && may_have_needless_digits(text)) {
     const std::optional<double> value = parse_number(text);
     keep(place, kind, value ? format_number(*value) : text);

@@ -130,8 +130,9 @@ class XlsxWriter final : public TypedWriter {
                       std::clamp<std::size_t>(headings[k].name.size() + 2, is_wide ? 20 : 12, 40));
     }
     xml_ += R"(</cols><sheetData>)";
-    for (std::size_t k = 0; k < headings.size(); ++k)
+    for (std::size_t k = 0; k < headings.size(); ++k) {
       put_string(k, headings[k].name, Style::heading);
+    }
     XlsxWriter::close_row();
   }
 
@@ -188,8 +189,9 @@ class XlsxWriter final : public TypedWriter {
       return put_value(column, value, Style::general, R"( t="b")");
     }
     if (type_of(column) != CellType::whole) return put_moment(column, value);
-    if (std::abs(static_cast<double>(value)) >= 1e15)
+    if (std::abs(static_cast<double>(value)) >= 1e15) {
       return put_text(column, std::to_string(value));
+    }
     put_value(column, value, Style::general);
   }
 
