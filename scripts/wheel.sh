@@ -32,6 +32,7 @@ done
 # Those files refer to the full texts of the common licences.
 grep -oh '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$notices"/*.txt |
   sed 's/GPL-2\.0$/GPL-2/' | sort -u | xargs cp --target-directory "$notices"
+cp "$root"/tessom/arrow-*.txt "$notices"
 nanobind=$(python -m nanobind --include_dir)/..
 cp "$nanobind"/../nanobind-*.dist-info/licenses/LICENSE "$notices/nanobind.txt"
 sed '\|\*/|q' "$nanobind/ext/robin_map/include/tsl/robin_map.h" >"$notices/robin-map.txt"
@@ -40,6 +41,8 @@ sed '\|\*/|q' "$nanobind/ext/robin_map/include/tsl/robin_map.h" >"$notices/robin
   echo "builds them. There, 'apt-get source NAME=VERSION' gives each one's source."
   echo
   dpkg-query --show --showformat='${source:Package}=${source:Version}\n' "${packages[@]}" | sort -u
+  echo
+  echo "It also holds libarrow and libparquet from the pyarrow package, as Apache Arrow builds them."
 } >"$notices/SOURCES"
 
 mkdir -p dist

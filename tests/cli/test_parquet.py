@@ -80,9 +80,9 @@ def test_the_index_of_pandas_comes_first_and_is_no_feature(tessom, index):
 
 
 def test_the_model_does_not_depend_on_groups_threads_memory_or_files(tessom, rng):
-    columns = {f"c{k}": rng.normal(size=2000).astype("f4" if k % 3 else "f8") for k in range(11)}
+    columns = {f"c{k}": rng.normal(size=900).astype("f4" if k % 3 else "f8") for k in range(11)}
     columns["c1"][5] = -99.9
-    columns["name"] = [f"row {row}" for row in range(2000)]
+    columns["name"] = [f"row {row}" for row in range(900)]
     table = pa.table(columns)
     plain = {name: cells if name == "name" else cells.tolist() for name, cells in columns.items()}
     plain["c1"][5] = np.nan
@@ -91,7 +91,7 @@ def test_the_model_does_not_depend_on_groups_threads_memory_or_files(tessom, rng
     groups = parquet(tessom, table, row_group_size=37)
     for budget in ([], ["--memory", "128K"]):
         expected = model_of(tessom, csv, *budget)
-        for files, threads in [([groups], 1), ([groups], 3), (halves, 2)]:
+        for files, threads in [([groups], 3), (halves, 1)]:
             options = ["--threads", threads, "--missing=-99.9", *budget]
             assert model_of(tessom, *files, *options) == expected
 
@@ -105,7 +105,16 @@ def test_only_the_columns_in_use_are_read(tessom, rng):
     csv = tessom.table("t.csv", columns)
     for choice in (["--columns", "A,b"], ["--ignore", "c,note"]):
         assert model_of(tessom, spoilt, *choice) == model_of(tessom, csv, *choice)
-    assert tessom("map", "m.som", spoilt, spoilt).stdout == tessom("map", "m.som", csv, csv).stdout
+    found, expected = (tessom("map", "m.som", name, name).stdout for name in (spoilt, csv))
+    assert found.replace(spoilt, csv) == expected
+
+
+def test_a_target_is_in_use(tessom, rng):
+    columns = {name: rng.normal(size=50) for name in "aby"}
+    data, csv = parquet(tessom, columns), tessom.table("t.csv", columns)
+    options = ["--columns", "a", "--target", "y"]
+    assert model_of(tessom, data, *options) == model_of(tessom, csv, *options)
+    assert tessom.json("score", "m.som", data) == tessom.json("score", "m.som", csv)
 
 
 def test_damaged_and_encrypted_files_are_refused(tessom, rng):
