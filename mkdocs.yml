@@ -40,6 +40,7 @@ nav:
       - measures.md
       - comparing.md
       - categories.md
+      - dissimilarities.md
       - forbidden-regions.md
       - large-data.md
       - python.md

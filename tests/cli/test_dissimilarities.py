@@ -168,7 +168,7 @@ def test_a_header_of_numbers_is_never_placed_as_a_row(tessom, rng, matrix):
     wanted = tessom.units("m.som", "d.csv")[:5]
     tessom.write("r.csv", text_of(matrix[:5], range(5), codes))
     assert tessom.units("m.som", "r.csv") == wanted
-    tessom.write("bare.csv", text_of(np.rint(matrix[:5] * 1000), None, codes, name="{}"))
+    tessom.write("bare.csv", text_of(np.rint(matrix[5:9] * 1000), None, codes, name="{}"))
     assert "--header" in tessom.error("map", "m.som", "bare.csv")
 
 
@@ -201,6 +201,8 @@ def test_any_number_of_threads_gives_the_same_model(tessom, rng):
     job = ("--size", "3x3", "--epochs", "8", "--clusters", "none")
     for threads in (1, 3):
         tessom("train", "d.npy", *PRECOMPUTED, *job, "--threads", threads, "-o", f"{threads}.som")
+    new = text_of(cdist(points[:4], points, "cityblock"), range(4), range(520), "", "{}")
+    assert tessom.units("1.som", tessom.write("new.csv", new)) == tessom.units("3.som", "d.npy")[:4]
     model = (tessom.folder / "1.som").read_bytes()
     assert model == (tessom.folder / "3.som").read_bytes()
     assert len(model) < 520 * 520 * 4 / 2
@@ -224,6 +226,8 @@ def test_a_wrong_cell_is_named(tessom, matrix, cell, value, message):
 def test_a_matrix_must_be_square_but_may_be_rounded(tessom, rng, matrix):
     for part in (matrix[:-1], matrix[:, :-1], matrix[:5]):
         assert "not square" in tessom.error("train", tessom.array("d.npy", part), *PRECOMPUTED)
+    tessom.write("d.csv", text_of(matrix[:, :-1], range(1, 61), range(1, 60)))
+    assert "not square" in tessom.error("train", "d.csv", *PRECOMPUTED)
     noisy = matrix + rng.normal(0, 1e-5, matrix.shape) * (matrix > 0) + 1e-8 * np.eye(60)
     tessom.write("d.csv", text_of(noisy, digits="{:.4g}"))
     assert tessom.json("train", "d.csv", *PRECOMPUTED, "--size", "3x2")["rows"] == 60

@@ -43,8 +43,10 @@ std::vector<const Column*> unnamed_dissimilarities(const Table& table,
   }
   const auto is_set_aside = [&](const Column* column) {
     const auto lists = [&](auto& names) { return std::ranges::count(names, column->name) > 0; };
-    return lists(preparation.ids) || lists(preparation.labels) || lists(preparation.ignored) ||
-           preparation.weights == column->name;
+    // That is the reader's name for the column under an empty corner.
+    const bool names_rows = column == table.columns.data() && column->name == "index";
+    return names_rows || lists(preparation.ids) || lists(preparation.labels) ||
+           lists(preparation.ignored) || preparation.weights == column->name;
   };
   if (columns.size() > wanted) std::erase_if(columns, is_set_aside);
   if (columns.size() != wanted) {

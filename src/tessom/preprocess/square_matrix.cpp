@@ -89,20 +89,20 @@ std::optional<std::vector<const Column*>> columns_named(const std::vector<std::s
   return paired.size() == columns.size() ? std::optional(std::move(paired)) : std::nullopt;
 }
 
-// A first column of numbers is no names if it could be the matrix's own, which starts with 0 and
-// goes on as the first row does.
-bool starts_the_matrix(const Table& table, const std::vector<const Column*>& columns) {
-  if (table.rows < 2) return false;
+// Whether the first of these columns of numbers has the rows' names: it is one too many, or starts
+// with the next one's name, and does not start as a matrix does.
+bool starts_with_row_names(const Table& table, const std::vector<const Column*>& columns) {
+  if (table.rows < 2 || columns.size() < 2) return false;
   const Matrix<double> corner = numbers_in(table, std::span(columns).first(2)).block(0, 2);
-  return corner(0, 0) == 0 && corner(1, 1) == 0 && corner(0, 1) == corner(1, 0);
+  if (corner(0, 0) == 0 && corner(1, 1) == 0 && corner(0, 1) == corner(1, 0)) return false;
+  return columns.size() == table.rows + 1 || parse_number(columns[1]->name) == corner(0, 0);
 }
 
 SquareLayout square_layout(const Table& table, const Selection& selection) {
   SquareLayout layout = {matrix_columns(table, selection)};
   const Column* const first = table.columns.data();
   const bool is_numbers = !layout.columns.empty() && layout.columns[0] == first;
-  if (!is_numbers ||
-      (layout.columns.size() == table.rows + 1 && !starts_the_matrix(table, layout.columns))) {
+  if (!is_numbers || starts_with_row_names(table, layout.columns)) {
     const bool has_other_use = selection.weights == first->name || first->role == Role::weight ||
                                is_listed(first->name, selection.ignore);
     if (!has_other_use) layout.names = distinct_names(table, *first);
