@@ -52,7 +52,9 @@ def median_seconds(job: Callable[[], object]) -> float:
 
 
 def run(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, check=True
+    ).stdout
 
 
 def time_sombrero(rscript: str, squares: Array, folder: Path) -> float:

@@ -3,6 +3,8 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
+#include "tessom/table/sparse.h"
+#include "tessom/table/with_columns.h"
 #include "tessom/table/write.h"
 
 namespace tessom::python {
@@ -38,6 +40,30 @@ TextArray copied_text(const nb::list& cells, ColumnKind kind) {
   return text;
 }
 
+template <class Number>
+using Vector = nb::ndarray<const Number, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// From CSR's starts, indices and values, and the number of columns.
+SparseRows copied_sparse(const nb::tuple& csr, std::size_t threads) {
+  const auto starts = nb::cast<Vector<std::int64_t>>(csr[0], false);
+  CompressedRows rows = {nb::cast<std::size_t>(csr[3]), {starts.data(), starts.size()}, {}, {}};
+  if (Vector<std::int32_t> narrow; nb::try_cast(csr[1], narrow, false)) {
+    rows.indices = std::span(narrow.data(), narrow.size());
+  } else {
+    const auto wide = nb::cast<Vector<std::int64_t>>(csr[1], false);
+    rows.indices = std::span(wide.data(), wide.size());
+  }
+  rows.values = borrowed(csr[2], nb::len(nb::object(csr[1]))).first;
+  return without_gil([&] { return sparse_rows(rows, threads); });
+}
+
+// `others` are the columns that follow, or None.
+Table sparse_table_over(const nb::tuple& csr, std::vector<std::string> names, const Table* others,
+                        std::size_t threads, const std::string& source) {
+  return sparse_table(copied_sparse(csr, threads), std::move(names),
+                      others ? *others : Table{source});
+}
+
 // A part is a pair: its kind, and an array of numbers or a list of text.
 Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::string> names,
                  bool find_ids, nb::handle weights, std::size_t threads, std::string source) {
@@ -61,8 +87,11 @@ Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::strin
 }
 
 Table table_in_file(const std::filesystem::path& path, const Settings& settings,
-                    std::vector<std::string> spelled) {
+                    std::vector<std::string> spelled, std::vector<std::string> only,
+                    std::vector<std::string> ignored) {
   ReadOptions reading = {.spelled = std::move(spelled)};
+  const auto others = only.empty() ? ColumnsInUse::Others::all : ColumnsInUse::Others::none;
+  reading.in_use = {others, std::move(only), std::move(ignored)};
   take(settings, {options::reading_group(reading)});
   return without_gil([&] { return read_table(path, reading); });
 }
@@ -70,8 +99,9 @@ Table table_in_file(const std::filesystem::path& path, const Settings& settings,
 nb::object cells_of(const Table& table, std::size_t index) {
   const Column& column = table.columns.at(index);
   if (column.is_numeric()) return to_array(numbers_of(table, column));
+  const Texts text = text_of(table, column);
   nb::list cells;
-  for (std::size_t row = 0; row < table.rows; ++row) cells.append(column.text[row]);
+  for (std::size_t row = 0; row < table.rows; ++row) cells.append(text[row]);
   return cells;
 }
 
@@ -101,11 +131,14 @@ void bind_tables(nb::module_& module) {
       .def("summary", summary_of)
       .def("guesses", guesses_of)
       .def("cells", cells_of)
+      .def("with_columns", with_columns)
       .def("write", [](const Table& table, const std::filesystem::path& path) {
         warn(without_gil([&] { return write_table(table, path); }));
       });
   module.attr("weights_column") = weights_of_arrays;
   module.def("table_over", table_over, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg(), nb::arg());
+  module.def("sparse_table_over", sparse_table_over, nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg(), nb::arg());
   module.def("read_table", table_in_file);
 }

@@ -22,6 +22,7 @@ _DESCRIPTIONS = "\n".join(
 )
 PARAMETERS = f"""
 {_DESCRIPTIONS}
+    sheet : The name of a workbook's sheet. Default: the one with the table.
     verbose : True shows a bar. A function is called with the share that is done.
 
     None stands for a default, but for `random_state` it takes a seed from NumPy's global generator.
@@ -29,6 +30,8 @@ PARAMETERS = f"""
     by place, and `column_weights` as a dict or a list. Wherever a file is taken, so is an object: a
     graph as pairs of units or {{"edges": ..., "positions": ...}}; a start as an array or a fitted
     SOM; polygons as GeoJSON in a dict, anything with `__geo_interface__`, or a list of those.
+    `layer` may be a dict from each name to its columns, or to a dict of "columns", "metric" and
+    "weight".
 """
 
 
@@ -70,10 +73,14 @@ class Options(BaseEstimator):  # type: ignore[misc]
     n_jobs: int | None = None
     memory: int | str | None = None
     checkpoint: FilePath | None = None
+    sheet: str | None = None
     verbose: bool | Progress = False
     min_cluster: int | None = None
     refine: bool | str | None = None
     quick: bool | str | None = None
+    layer: Mapping[str, Any] | Sequence[str] | str | None = None
+    target: ColumnList = None
+    target_type: str | None = None
 
     def _options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Options)}
@@ -81,7 +88,7 @@ class Options(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         is_precomputed = self.metric == "precomputed"
-        tags.input_tags.allow_nan = not is_precomputed
+        tags.input_tags.allow_nan = tags.input_tags.sparse = not is_precomputed
         tags.input_tags.pairwise = tags.input_tags.positive_only = is_precomputed
         return tags
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
+from scipy import sparse
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
@@ -108,6 +109,8 @@ def _start(start: Any) -> _core.Object:
     if hasattr(start, "__sklearn_is_fitted__"):
         check_is_fitted(start)
         return _core.Object.map(start._map)
+    if sparse.issparse(start):
+        start = start.toarray()
     if np.ndim(start) < 2 and not hasattr(start, "__arrow_c_stream__"):
         raise Error(
             "`init` takes a name, a path, a fitted SOM, or a table with a row for each unit"
@@ -163,6 +166,8 @@ class Settings:
         if name == "column_weights" and not isinstance(value, str):
             pairs = value.items() if hasattr(value, "items") else enumerate(value)
             return [f"{self._column(name, column)}={weight}" for column, weight in pairs]
+        if name == "layer":
+            return self._layers(value)
         if name in REGIONS:
             several = isinstance(value, list | tuple)
             return [_polygons(name, each) for each in (value if several else [value])]
@@ -173,6 +178,20 @@ class Settings:
         if name == "init":
             return [_start(value)]
         return [_SEPARATORS.get(type_of(name), ",").join(map(_word, listed(value)))]
+
+    def _layers(self, layers: Any) -> list[str]:
+        if not isinstance(layers, Mapping):
+            return [str(each) for each in listed(layers)]
+        texts = []
+        for name, layer in layers.items():
+            parts = dict(layer) if isinstance(layer, Mapping) else {"columns": layer}
+            columns = ",".join(self.column_names("layer", parts.pop("columns", None)))
+            texts.append(
+                f"{name}={columns}:{parts.pop('metric', None) or ''}:{parts.pop('weight', 1)}"
+            )
+            if parts:
+                raise Error(f"a layer has columns, a metric and a weight, and no {min(parts)!r}")
+        return texts
 
     def _column(self, name: str, column: Any) -> str:
         if isinstance(column, bool | np.bool_):

@@ -13,6 +13,8 @@
 #include "tessom/core/choice.h"
 #include "tessom/core/matrix.h"
 #include "tessom/core/samples.h"
+#include "tessom/core/sparse_rows.h"
+#include "tessom/search/metric.h"
 #include "tessom/table/table.h"
 
 namespace tessom {
@@ -48,6 +50,8 @@ struct Feature {
   // A measure beyond one of these is wild, and is taken to be at the limit.
   std::optional<double> low_limit = {};
   std::optional<double> high_limit = {};
+  bool is_count = false;     // It may not be negative.
+  bool is_presence = false;  // Any count above 0 is 1.
 
   // ln(x + log_shift) or asinh(x / cofactor), and then softened(). The limits play no part.
   double measure(double value) const;
@@ -67,6 +71,16 @@ struct Feature {
   bool operator==(const Feature&) const = default;
 };
 
+// A run of the features, with a metric of its own.
+struct Layer {
+  std::string name;
+  std::size_t features = 0;
+  Metric metric = Metric::euclidean;
+  double weight = 1;
+  double factor = 1;  // Brings its squared distances to its share of the weights.
+
+  bool operator==(const Layer&) const = default;
+};
 struct Ordination;
 struct DissimilarityRows;
 
@@ -86,6 +100,17 @@ struct Preparation {
   // What a report may show: the ids and labels that an option named, and whether those are all.
   std::vector<std::string> named_labels = {};
   bool has_named_features = false;
+  std::vector<Layer> layers = {};  // None, or two or more.
+
+  // `whole` if there are no layers.
+  RowMetric row_metric(Metric whole) const;
+
+  // If the training rows were sparse: how many columns they had, and an svmlight file's first
+  // index.
+  std::size_t sparse_columns = 0;
+  std::optional<std::size_t> first_index = {};
+
+  bool is_sparse() const { return sparse_columns > 0; }
 
   // Set if a row is its dissimilarities to the training rows. Each of those is then a feature.
   std::shared_ptr<const Ordination> ordination = {};
@@ -126,6 +151,16 @@ struct Prepared {
   // Whether prepare() found no missing value, so that samples() need not look at the values.
   bool is_known_whole = false;
 
+  std::optional<SparseRows> sparse = {};  // Then `values` has as many rows, but no columns.
+
+  double weight(std::size_t row) const { return weights.empty() ? 1 : weights[row]; }
+  std::vector<float> dense_row(std::size_t row) const;
+  // Those with some weight and a known value.
+  std::vector<std::size_t> counted_rows() const;
+  // What a row costs: its columns, or about as many floats as its nonzeros would take.
+  std::size_t numbers_per_row() const;
+
+  // Throws if the rows are sparse.
   // Set by a relational preparation, whose `values` are only the rows' principal coordinates.
   std::shared_ptr<const DissimilarityRows> dissimilarities = {};
 
@@ -134,6 +169,9 @@ struct Prepared {
 };
 
 Prepared rows_at(const Prepared& rows, std::span<const std::size_t> indices);
+
+// The columns of `right` after those of `left`.
+Matrix<float> side_by_side(const Matrix<float>& left, const Matrix<float>& right);
 
 // Throws if the table lacks a feature's column. Without the column of weights, rows weigh alike.
 Prepared prepare(const Table& table, const Preparation& preparation, std::size_t threads = 0);

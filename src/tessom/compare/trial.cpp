@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "tessom/compare/steps.h"
-#include "tessom/dataset/local_dataset.h"
+#include "tessom/dataset/dataset.h"
 #include "tessom/fit/flow.h"
+#include "tessom/measure/prediction.h"
 #include "tessom/model/prototype_table.h"
-#include "tessom/preprocess/square_matrix.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -24,11 +24,6 @@ std::vector<std::size_t> rows_other_than(const std::vector<std::size_t>& some, s
     }
   }
   return others;
-}
-
-Table training_part(const Table& table, const std::vector<std::size_t>& rows,
-                    const FitOptions& options) {
-  return options.is_precomputed ? square_subset(table, rows) : subset(table, rows);
 }
 
 // Makes it a plain map of the `common` features. Returns how many prototypes `common` forbids.
@@ -80,8 +75,7 @@ RowSample bystanders_from(std::size_t first, Placement& placement) {
 
 std::optional<Setup> setup_for(const Table& table, const FitOptions& options) {
   if (options.method) return std::nullopt;
-  LocalDataset rows(table, options.training.threads);
-  return set_up_to_train(rows, options);
+  return set_up_to_train(*held_dataset(table, options.training.threads), options);
 }
 
 Map trained(Dataset& rows, const std::optional<Setup>& setup, const FitOptions& options) {
@@ -105,8 +99,8 @@ std::optional<Setup> set_up_fold(const Table& table, const std::vector<std::size
 }
 
 Training tuned_on(const Table& table, const FitOptions& options, const Tuning& tuning) {
-  LocalDataset rows(table, options.training.threads);
-  return tuned(rows, setup_for(table, options), options, tuning);
+  return tuned(*held_dataset(table, options.training.threads), setup_for(table, options), options,
+               tuning);
 }
 
 Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
@@ -115,9 +109,9 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
   FitOptions options = candidate.options;
   Map map = [&] {
     const Table training_rows = training_part(validation.table, kept, options);
-    LocalDataset rows(training_rows, options.training.threads);
-    if (candidate.tuning) options.training = tuned(rows, setup, options, *candidate.tuning);
-    return trained(rows, setup, options);
+    const std::unique_ptr<Dataset> rows = held_dataset(training_rows, options.training.threads);
+    if (candidate.tuning) options.training = tuned(*rows, setup, options, *candidate.tuning);
+    return trained(*rows, setup, options);
   }();
 
   Trial trial = {.units = map.lattice.units()};
@@ -133,7 +127,8 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
     scored.insert(scored.end(), others.begin(), others.end());
   }
   const std::size_t threads = options.training.threads;
-  const Prepared rows = prepare(map, subset(validation.table, scored), threads);
+  const Table unseen = subset(validation.table, scored);
+  const Prepared rows = prepare(map, unseen, threads);
   const auto distances = judge->straight(map.points(), rows, threads);
   Placement placement = judge->is_on_globe() ? place_on_globe(map, rows, *distances)
                                              : place(map, rows, {.threads = threads});
@@ -143,6 +138,7 @@ Trial run_trial(const CrossValidation& validation, const Candidate& candidate,
     for (const std::size_t row : held_out) labels.push_back(validation.labels[row]);
   }
   trial.scores = scores_of({map, placement, *distances, threads}, scoring, labels, bystanders);
+  add_prediction_scores(map, unseen, placement, trial.scores);
   return trial;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tessom/core/principal_axes.h"
+#include "tessom/core/sparse_tally.h"
 #include "tessom/core/tally.h"
 #include "tessom/dataset/protocol.h"
 #include "tessom/search/errors.h"
@@ -35,9 +36,10 @@ class Dataset {
   virtual const Table& schema() const = 0;
 
   Preparation select_columns(const Selection& selection, std::vector<std::string>& notes);
+  Preparation select_target(const Selection& selection, std::vector<std::string>& notes);
   // Adds a note on values that are far from all others.
-  void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
-                     std::vector<std::string>& notes);
+  virtual void learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
+                             std::vector<std::string>& notes);
   // For each feature, the bins of its measures if automatic scaling found that they may have
   // several modes, and otherwise none. Only the first call gets them.
   std::vector<std::vector<Bin>> take_flat_columns() { return std::move(flat_columns_); }
@@ -65,11 +67,19 @@ class Dataset {
 
   // Sets the tally afresh. By default it is of all the rows, each added to its winner.
   virtual void tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) = 0;
+  // The same, if the rows are sparse. It borrows the prototypes.
+  virtual std::optional<SparseTally> sparse_tally(const Prototypes& /*prototypes*/,
+                                                  const Counting& /*counting*/) {
+    return {};
+  }
   // Frees what tally() keeps from one epoch to the next.
   virtual void end_epochs() {}
-  ErrorSums error_sums(const Prototypes& prototypes, Metric metric, const Lattice& lattice);
+  ErrorSums error_sums(const Prototypes& prototypes, const RowMetric& metric,
+                       const Lattice& lattice);
+  // The mean squared distance from the rows to their mean, rounded so that shards do not show.
+  double spread(const RowMetric& metric);
   // Gives `job` about `wanted` rows from all over the data.
-  Message on_sample(std::size_t wanted, Message message, const SampleJob& job);
+  Message on_sample(std::size_t wanted, SampleTask task, Message message, const SampleJob& job);
 
   // Where every process runs the training, one of them keeps the checkpoint and tells the others.
   virtual bool leads() const { return true; }
@@ -96,6 +106,7 @@ class Dataset {
   }
 
  private:
+  CellFacts cell_facts();
   std::vector<Moments> feature_moments(const Preparation& preparation);
 
   std::vector<std::vector<Bin>> flat_columns_;
@@ -104,11 +115,18 @@ class Dataset {
   Starts weights_;
 };
 
+// Holds all the rows, dense or sparse as they come. It borrows them.
+std::unique_ptr<Dataset> held_dataset(const Table& table, std::size_t threads);
+std::unique_ptr<Dataset> held_dataset(const Prepared& rows, std::size_t threads);
+
 // Of rows in other processes. It borrows `shares`.
 std::unique_ptr<Dataset> sharded_dataset(Shares& shares);
 // The other end of Shares::finish().
 Message run_on_samples(const Message& request, const std::vector<Message>& samples,
-                       const SampleJob& job);
+                       SampleJob (*job_for)(SampleTask));
+
+// Those in the parts that a shard touches. A part's mark does not depend on who asks.
+std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard);
 
 void copy_totals(const std::vector<double>& totals, std::span<double> target);
 // Widens a box, which begins as missing values, to hold the samples.

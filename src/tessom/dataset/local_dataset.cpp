@@ -9,6 +9,7 @@
 #include "tessom/dataset/local_dataset.h"
 #include "tessom/dataset/quartiles.h"
 #include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/target_totals.h"
 #include "tessom/table/names.h"
 #include "tessom/table/subset.h"
 
@@ -31,20 +32,6 @@ std::span<const double> marks_of_shard(std::span<const double> marks, const Star
     return start == starts.back() ? marks.end() : std::ranges::lower_bound(marks, start);
   };
   return {from(starts.at(shard)), from(starts.at(shard + 1))};
-}
-
-// Those in the parts that a shard touches. A part's mark does not depend on who asks.
-std::vector<double> marks_near_shard(const RowDraw& draw, std::size_t shard) {
-  const double spacing = draw.weights.back() / static_cast<double>(draw.rows);
-  const auto first = static_cast<std::size_t>(std::max(draw.weights.at(shard) / spacing - 1, 0.0));
-  const auto last = static_cast<std::size_t>(draw.weights.at(shard + 1) / spacing + 2);
-  const std::uint64_t salt = scrambled(draw.seed);
-  std::vector<double> marks;
-  for (std::size_t part = first; part < std::min(last, draw.rows); ++part) {
-    const double offset = uniform_from(scrambled(salt + part));
-    marks.push_back((static_cast<double>(part) + offset) * spacing);
-  }
-  return marks;
 }
 
 template <class Number>
@@ -201,6 +188,20 @@ struct LocalDataset::Replies {
     return sums.totals;
   }
 
+  std::vector<double> operator()(const TargetsRequest& ask) const {
+    const Preparation& preparation = self.recipe_.value().preparation;
+    Matrix<double> totals(ask.prototypes.rows(), ask.target.features.size() + 1);
+    const std::size_t step =
+        rows_at_a_time(bytes_per_row(table_, ask.prototypes.columns()), 0, options_.memory);
+    for_each_slice(table_, preparation, ask.target, step, [&](const Table& some, auto /*first*/) {
+      const Prepared rows = tessom::prepare(some, preparation, options_.threads);
+      add_targets(some, ask.target,
+                  place(rows.samples(), ask.prototypes, {ask.metric, options_.threads}, false),
+                  totals);
+    });
+    return as_totals(totals);
+  }
+
   Prepared operator()(const SampleRequest& ask) const {
     spread(ask.spread);
     return std::exchange(self.spread_, {}).value();
@@ -242,6 +243,7 @@ LocalDataset::LocalDataset(const Table& table, std::size_t threads)
 
 LocalDataset::LocalDataset(const Table& table, const ShardOptions& options)
     : table_(&table), options_(options), is_held_(false) {
+  if (table.is_sparse()) fail("sparse rows cannot be split among workers; one uses all its cores");
   if (options_.memory == 0) options_.memory = default_memory();
 }
 
@@ -258,7 +260,7 @@ void LocalDataset::use(const Recipe& recipe) {
   if (recipe_ == recipe) return;
   spread_.reset();
   if (is_held_) {
-    rows_ = tessom::prepare(*table_, recipe.preparation, options_.threads);
+    rows_ = tessom::prepare(*table_, recipe, options_.threads);
     chunks_.emplace(samples_.emplace(rows_.samples()), options_.threads, Pruning::automatic);
   } else {
     chunks_.emplace(*table_, recipe, options_);

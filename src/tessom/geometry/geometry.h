@@ -35,6 +35,7 @@ struct Cloud {
 struct Setup {
   Preparation preparation;
   std::shared_ptr<const Geometry> geometry;
+  std::optional<Preparation> target = {};
 };
 
 struct GeometryOptions {
@@ -64,6 +65,7 @@ struct GeometryKind {
   bool takes_any_scaling;  // Otherwise it fixes the features' units.
   std::size_t most_default_units;
   std::optional<PlainTwin> plain_twin = {};
+  bool takes_layers = false;  // And so a target, as one more.
 };
 
 // It never changes, so maps and threads may share one.
@@ -141,6 +143,12 @@ class Geometry {
 std::unique_ptr<StraightDistances> dense_distances(const PointDistance& distance,
                                                    const Prototypes& prototypes,
                                                    const Prepared& rows);
+
+std::unique_ptr<StraightDistances> sparse_distances(const Search& search,
+                                                    const Prototypes& prototypes,
+                                                    const Prepared& rows);
+// One that also takes sparse rows, if the preparation is of such.
+std::shared_ptr<const Geometry> vector_geometry(Metric metric, const Preparation& preparation);
 
 // The one place where the options choose a geometry.
 const GeometryKind& choose_geometry(const std::variant<RegionFiles, Regions>& regions,

@@ -300,7 +300,7 @@ std::shared_ptr<const Geometry> load_geometry(const Json& description,
                                               const Preparation& preparation, Metric metric,
                                               Points& prototypes) {
   if (preparation.is_relational()) return relational_geometry(preparation);
-  if (!description.contains("geography")) return vector_geometry(metric);
+  if (!description.contains("geography")) return vector_geometry(metric, preparation);
   const Json& json = description.at("geography");
   Regions regions = {
       choice_named<Coordinates>(json.at("coordinates").get<std::string>(), "coordinates"),

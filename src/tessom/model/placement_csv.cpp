@@ -1,4 +1,5 @@
-// Writes where rows fall on a map, as CSV.
+#include "tessom/model/placement_csv.h"
+
 #include <algorithm>
 #include <iterator>
 #include <mutex>
@@ -8,42 +9,61 @@
 #include <vector>
 
 #include "tessom/model/imputation.h"
-#include "tessom/model/placement.h"
 #include "tessom/model/prototype_table.h"
-#include "tessom/table/csv/csv_writer.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
 namespace {
 
 // The number and the position of each unit, and last of `no_unit`.
-std::vector<std::string> fields_of_units(const Lattice& lattice) {
-  std::vector<std::string> fields;
-  for (Unit unit = 0; unit <= lattice.units(); ++unit) {
-    fields.push_back(CsvWriter::text_of_fields([&](CsvWriter& csv) {
-      write_unit(lattice, unit < lattice.units() ? unit : no_unit, csv);
-    }));
-  }
+std::vector<SharedCells> fields_of_units(const Lattice& lattice) {
+  std::vector<SharedCells> fields;
+  for (Unit unit = 0; unit < lattice.units(); ++unit)
+    fields.emplace_back(unit_cells(lattice, unit));
+  fields.emplace_back(unit_cells(lattice, no_unit));
   return fields;
 }
 
-void write_place(const Map& map, const std::vector<std::string>& units, const Placement& placement,
-                 std::size_t row, CsvWriter& csv) {
+void write_place(const Map& map, const std::vector<SharedCells>& units, const Placement& placement,
+                 std::size_t row, RowWriter& csv) {
   const Unit unit = placement.winners[row];
-  csv.fields(unit == no_unit ? units.back() : units[unit]);
+  csv.numbers(unit == no_unit ? units.back() : units[unit]);
   csv.number(placement.distances[row]);
   csv.number(unit == no_unit || map.clusters.empty() ? missing_value : map.clusters[unit]);
   csv.number(placement.misfits.empty() ? missing_value : placement.misfits[row]);
 }
 
 void write_continuous_place(const Placement& placement, std::size_t axes, std::size_t row,
-                            CsvWriter& csv) {
+                            RowWriter& csv) {
   for (std::size_t i = row * axes; i < (row + 1) * axes; ++i) {
     csv.number(placement.places.empty() ? missing_value : placement.places[i]);
   }
 }
 
-void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
+std::vector<Heading> prediction_headings(const Map& map) {
+  if (!map.target) return {};
+  if (map.target->type() == TargetType::classes) return {{"predicted", CellType::text}};
+  std::vector<Heading> headings;
+  for (const std::string& name : map.target->columns()) headings.push_back({"predicted_" + name});
+  if (headings.size() == 1) headings[0].name = "predicted";
+  return headings;
+}
+
+void write_prediction(const Target& target, Unit unit, RowWriter& csv) {
+  if (target.type() == TargetType::classes) {
+    const Feature& likeliest = target.preparation.features[target.class_of(unit)];
+    return csv.text(unit == no_unit ? std::string_view() : likeliest.category.value());
+  }
+  for (const double value : target.predicted(unit))
+    csv.number(unit == no_unit ? missing_value : value);
+}
+
+void write_cluster_name(const Map& map, Unit unit, RowWriter& csv) {
+  if (map.cluster_names.empty()) return;
+  csv.text(unit == no_unit ? std::string_view() : map.cluster_names[map.clusters[unit]]);
+}
+
+void write_cells(const std::vector<Imputation::Cell>& cells, RowWriter& csv) {
   for (const Imputation::Cell& cell : cells) {
     const auto* const number = std::get_if<double>(&cell);
     number ? csv.number(*number) : csv.text(std::get<std::string_view>(cell));
@@ -52,43 +72,55 @@ void write_cells(const std::vector<Imputation::Cell>& cells, CsvWriter& csv) {
 
 }  // namespace
 
-void write_placement_csv(const Map& map, const Table& table, const Placement& placement,
-                         Output& output, bool impute, bool header, std::size_t threads) {
-  const std::size_t axes = map.lattice.axes();
-  std::vector<std::string> names = place_columns(map.lattice);
-  std::ranges::copy(unit_columns(map.lattice), std::back_inserter(names));
-  names.insert(names.end(), {"distance", "cluster", "misfit"});
-  const auto own = static_cast<std::ptrdiff_t>(names.size());
-  std::vector<Texts> labels;
-  for (const Column* column : carried_columns(map.preparation, table)) {
-    names.push_back(column->name);
-    labels.push_back(text_of(table, *column));
+std::vector<Heading> placement_headings(const Map& map, const Table& table, bool impute) {
+  // In the order of their right to a name: a column that is itself named "unit" gives way.
+  std::vector<Heading> headings;
+  for (const std::string& name : place_columns(map.lattice)) headings.push_back({name});
+  std::ranges::copy(prediction_headings(map), std::back_inserter(headings));
+  const auto late = std::ssize(headings);
+  for (const std::string& name : unit_columns(map.lattice)) {
+    headings.push_back({name, name == "unit" ? CellType::whole : CellType::real});
   }
-  const auto before_features = static_cast<std::ptrdiff_t>(names.size());
-  std::optional<Imputation> imputation;
+  headings.insert(headings.end(), {{"distance"}, {"cluster", CellType::whole}, {"misfit"}});
+  const auto own = std::ssize(headings);
+  for (const Column* column : carried_columns(map.preparation, table)) {
+    headings.push_back({column->name, cell_type_of(*column)});
+  }
+  const auto before_features = std::ssize(headings);
   if (impute) {
-    for (const auto& column : imputation.emplace(map, table).columns()) {
-      names.push_back(column.name);
+    for (const FeatureColumn& column : feature_columns_of(map.preparation)) {
+      headings.push_back({column.name, column.is_categorical ? CellType::text : CellType::real});
     }
   }
-  // A column that is itself named "unit" gives way.
-  names = made_unique(std::move(names));
-  std::rotate(names.begin(), names.begin() + own, names.begin() + before_features);
-  const auto places = names.begin() + (before_features - own);
-  std::rotate(places, places + static_cast<std::ptrdiff_t>(axes), names.end());
-
-  if (header) {
-    CsvWriter csv(output);
-    for (const std::string& name : names) csv.text(name);
-    csv.end_row();
+  const auto named = map.cluster_names.empty() ? 0 : 1;
+  if (named > 0) headings.push_back({"cluster_name", CellType::text});
+  std::vector<std::string> names(headings.size());
+  std::ranges::transform(headings, names.begin(), &Heading::name);
+  for (auto heading = headings.begin(); std::string & name : made_unique(std::move(names))) {
+    heading++->name = std::move(name);
   }
-  std::size_t row_bytes = 16 * names.size();
+  std::rotate(headings.begin(), headings.begin() + own, headings.begin() + before_features);
+  const auto places = headings.begin() + (before_features - own);
+  std::rotate(places, places + late, headings.end() - named);
+  return headings;
+}
+
+void write_placement(const Map& map, const Table& table, const Placement& placement, bool impute,
+                     std::size_t threads, TableWriter& writer) {
+  const std::size_t axes = map.lattice.axes();
+  std::vector<Texts> labels;
+  for (const Column* column : carried_columns(map.preparation, table)) {
+    labels.push_back(text_of(table, *column));
+  }
+  std::optional<Imputation> imputation;
+  const std::size_t features = impute ? imputation.emplace(map, table).columns().size() : 0;
+  std::size_t row_bytes = 16 * (labels.size() + 2 * axes + 4 + features);
   for (const Texts& label : labels) {
     row_bytes += label.bytes() / std::max<std::size_t>(table.rows, 1);
   }
-  const std::vector<std::string> units = fields_of_units(map.lattice);
+  const std::vector<SharedCells> units = fields_of_units(map.lattice);
   std::mutex imputation_mutex;
-  const auto write_run = [&](std::size_t first, std::size_t last, CsvWriter& csv) {
+  const auto write_run = [&](std::size_t first, std::size_t last, RowWriter& csv) {
     std::vector<std::vector<Imputation::Cell>> filled;
     if (imputation) {
       const std::scoped_lock lock(imputation_mutex);
@@ -101,10 +133,12 @@ void write_placement_csv(const Map& map, const Table& table, const Placement& pl
       write_place(map, units, placement, row, csv);
       if (imputation) write_cells(filled[row - first], csv);
       write_continuous_place(placement, axes, row, csv);
+      if (map.target) write_prediction(*map.target, placement.winners[row], csv);
+      write_cluster_name(map, placement.winners[row], csv);
       csv.end_row();
     }
   };
-  CsvWriter::write_rows(output, table.rows, row_bytes, threads, write_run);
+  writer.write(table.rows, row_bytes, threads, write_run);
 }
 
 }  // namespace tessom

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "tessom/core/parallel.h"
-#include "tessom/search/rival_race.h"
+#include "tessom/search/layers.h"
 
 namespace tessom {
 namespace {
@@ -64,7 +64,7 @@ std::vector<RowPulls> pulls_of(const Samples& samples, const Prototypes& prototy
   };
   return pulls_of(
       neighbours, winners, runners_up,
-      {measure, facts_of(search.metric).is_angle, grain_for(8 * (samples.columns() + 64))},
+      {measure, facts_of(search.metric.metric).is_angle, grain_for(8 * (samples.columns() + 64))},
       search.threads);
 }
 

@@ -100,14 +100,19 @@ void set_placements_aside(Table& table) {
   };
   if (!has("unit") || !has("grid_x") || !has("distance")) return;
   for (Column& column : table.columns) {
-    if (is_among(column.name,
-                 " unit grid_x grid_y grid_z distance cluster misfit map_x map_y map_z ")) {
+    if (is_among(
+            column.name,
+            " unit grid_x grid_y grid_z distance cluster misfit map_x map_y map_z predicted ")) {
       column.role = Role::id;
     }
   }
 }
 
 }  // namespace
+
+bool is_named_as_id_or_label(std::string_view name) {
+  return role_of({.name = std::string(name), .whole = WholeNumbers{}}, 0, {}) != Role::data;
+}
 
 std::uint64_t hash_of_whole(double value) {
   return scrambled(std::bit_cast<std::uint64_t>(value + 0.5));
