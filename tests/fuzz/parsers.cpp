@@ -26,6 +26,7 @@ void use(const Map& map) {
   if (map.lattice.units() > 1000) return;
   umatrix_svg(map);
   in_data_units(map);
+  typical_row_names(map);
   description_of(map);
 }
 

@@ -160,8 +160,10 @@ double checked_mean(const Table& table, std::size_t row, std::span<const Column*
   const std::string place =
       place_of(table, row, *columns[static_cast<std::size_t>(wrong - values.begin())]);
   if (std::isnan(*wrong)) {
-    fail("{}: a dissimilarity is missing, and every one is needed, on both sides of the diagonal",
-         place);
+    fail(
+        "{}: a dissimilarity is missing (NaN), and every one is needed, on both sides of the "
+        "diagonal",
+        place);
   }
   if (*wrong < 0) fail("{}: {} is negative, and a dissimilarity cannot be", place, *wrong);
   fail("{}: the dissimilarity {:g} is beyond the limit of {:g}", place, *wrong, limit);

@@ -60,6 +60,26 @@ Epochs::Epochs(Dataset& rows, const Lattice& lattice, const Training& training,
              rows.counts().has_missing),
       counting_{training.row_metric()} {}
 
+// A very wide tally goes a part at a time, since twicing and smoothing copy what they work on.
+void Epochs::step_on_tally(const std::function<void(const Slice&)>& step, std::span<double> moves) {
+  constexpr std::size_t widest_whole = 8192;
+  constexpr std::size_t part_columns = 959;
+  const std::size_t columns = prototypes_.columns();
+  if (columns <= widest_whole || tally_.has_missing()) {
+    return step({tally_, 0, columns, smoothing_, training_.threads, moves});
+  }
+  Tally part(moves.size(), part_columns, false);
+  for (std::size_t first = 0; first < columns; first += part_columns) {
+    const std::size_t width = std::min(part_columns, columns - first);
+    if (width < part_columns) part = Tally(moves.size(), width, false);
+    for_each_unit(moves.size(), width, training_.threads, [&](std::size_t unit) {
+      std::copy_n(&tally_.totals()(unit, first), width, &part.totals()(unit, 0));
+      part.totals()(unit, width) = tally_.weight(unit, 0);
+    });
+    step({part, first, width, smoothing_, training_.threads, moves});
+  }
+}
+
 // Returns the square of each unit's move.
 std::vector<double> Epochs::step_by_slice(std::size_t epoch, const Neighbourhood& neighbourhood,
                                           const std::function<void(const Slice&)>& step) {
@@ -76,7 +96,7 @@ std::vector<double> Epochs::step_by_slice(std::size_t epoch, const Neighbourhood
   const std::optional<SparseTally> sparse = rows_.sparse_tally(prototypes_, counting_);
   if (!sparse) {
     rows_.tally(prototypes_, counting_, tally_);
-    step({tally_, 0, columns, smoothing_, training_.threads, moves});
+    step_on_tally(step, moves);
     return moves;
   }
   const std::size_t run = slice_columns * divide_up(columns, slice_columns * most_slice_runs);

@@ -43,6 +43,7 @@ class Epochs {
     std::span<double> moves;  // Of each unit, squared. A step adds to them.
   };
 
+  void step_on_tally(const std::function<void(const Slice&)>& step, std::span<double> moves);
   std::vector<double> step_by_slice(std::size_t epoch, const Neighbourhood& neighbourhood,
                                     const std::function<void(const Slice&)>& step);
   MeanRow row_of(const Slice& slice, std::size_t unit) const;

@@ -33,9 +33,9 @@ double square_between(std::span<const float> a, std::span<const float> b);
 NearestTwo nearest_to_training_rows(const Prototypes& prototypes,
                                     const std::vector<double>& variances, std::size_t threads);
 
-// The prototypes, a tally, and the copy that twicing keeps.
+// The prototypes and a tally, or at the end a few copies of the prototypes.
 inline double relational_bytes(std::size_t units, std::size_t rows) {
-  return 2.0 * (4 + 8 + 8) * static_cast<double>(units) * static_cast<double>(rows);
+  return 2.0 * (4 + 8 + 2) * static_cast<double>(units) * static_cast<double>(rows);
 }
 
 // `rows` are the training rows, prepared. Of a start, only α is read.
