@@ -49,6 +49,12 @@ def test_a_frame_is_matched_by_its_names_and_a_model_is_kept(points, names, tmp_
     assert np.array_equal(tessom.SOM(**som.chosen_).fit(frame).labels_, som.labels_)
 
 
+def test_a_target_is_no_part_of_the_matrix(points):
+    matrix, wanted = cdist(points, points), points[:, 0]
+    regressor = tessom.SOMRegressor(metric="precomputed").fit(matrix[:45, :45], wanted[:45])
+    assert regressor.score(matrix[45:, :45], wanted[45:]) > 0.4
+
+
 def test_what_cannot_apply_says_so(points):
     matrix = cdist(points, points)
     som = tessom.SOM(metric="precomputed", **SCHEDULE)

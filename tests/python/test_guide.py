@@ -19,7 +19,9 @@ def blocks_of(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/large-data.md", "docs/dissimilarities.md", "README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/large-data.md", "docs/dissimilarities.md", "README.md"]
+)
 def test_the_examples_run_in_order(page):
     matplotlib.use("agg")
     text = (ROOT / page).read_text(encoding="utf-8")

@@ -38,6 +38,7 @@ std::vector<const Column*> matrix_columns(const Table& table, const Selection& s
   };
   set_aside(selection.labels, "⟦label⟧");
   set_aside(selection.ids, "⟦id⟧");
+  set_aside(selection.target, "⟦target⟧");
   set_aside(selection.ignore, "⟦ignore⟧");
   if (selection.weights) set_aside({*selection.weights}, "⟦weights⟧");
   // A guessed role means nothing here: a column may be named "class", or run 0, 1, 2.
@@ -104,7 +105,8 @@ SquareLayout square_layout(const Table& table, const Selection& selection) {
   const bool is_numbers = !layout.columns.empty() && layout.columns[0] == first;
   if (!is_numbers || starts_with_row_names(table, layout.columns)) {
     const bool has_other_use = selection.weights == first->name || first->role == Role::weight ||
-                               is_listed(first->name, selection.ignore);
+                               is_listed(first->name, selection.ignore) ||
+                               is_listed(first->name, selection.target);
     if (!has_other_use) layout.names = distinct_names(table, *first);
     if (!layout.names.empty()) layout.naming = first;
     if (is_numbers && layout.naming != nullptr) layout.columns.erase(layout.columns.begin());
@@ -216,7 +218,8 @@ Preparation square_preparation(const Table& table, const Selection& selection,
   own.scaling = Scaling::none;
   own.features.clear();
   for (const Column* column : layout.columns) own.features.push_back(column->name);
-  if (layout.naming != nullptr && !is_listed(layout.naming->name, own.labels)) {
+  if (layout.naming != nullptr && !is_listed(layout.naming->name, own.labels) &&
+      !is_listed(layout.naming->name, own.target)) {
     own.ids.push_back(layout.naming->name);
   }
   std::vector<std::string> no_notes;
