@@ -43,6 +43,7 @@ nav:
       - supervised.md
       - layers.md
       - categories.md
+      - dissimilarities.md
       - forbidden-regions.md
       - large-data.md
       - python.md

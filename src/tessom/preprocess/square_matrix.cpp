@@ -38,6 +38,7 @@ std::vector<const Column*> matrix_columns(const Table& table, const Selection& s
   };
   set_aside(selection.labels, "⟦label⟧");
   set_aside(selection.ids, "⟦id⟧");
+  set_aside(selection.target, "⟦target⟧");
   set_aside(selection.ignore, "⟦ignore⟧");
   if (selection.weights) set_aside({*selection.weights}, "⟦weights⟧");
   // A guessed role means nothing here: a column may be named "class", or run 0, 1, 2.
@@ -89,22 +90,23 @@ std::optional<std::vector<const Column*>> columns_named(const std::vector<std::s
   return paired.size() == columns.size() ? std::optional(std::move(paired)) : std::nullopt;
 }
 
-// A first column of numbers is no names if it could be the matrix's own, which starts with 0 and
-// goes on as the first row does.
-bool starts_the_matrix(const Table& table, const std::vector<const Column*>& columns) {
-  if (table.rows < 2) return false;
+// Whether the first of these columns of numbers has the rows' names: it is one too many, or starts
+// with the next one's name, and does not start as a matrix does.
+bool starts_with_row_names(const Table& table, const std::vector<const Column*>& columns) {
+  if (table.rows < 2 || columns.size() < 2) return false;
   const Matrix<double> corner = numbers_in(table, std::span(columns).first(2)).block(0, 2);
-  return corner(0, 0) == 0 && corner(1, 1) == 0 && corner(0, 1) == corner(1, 0);
+  if (corner(0, 0) == 0 && corner(1, 1) == 0 && corner(0, 1) == corner(1, 0)) return false;
+  return columns.size() == table.rows + 1 || parse_number(columns[1]->name) == corner(0, 0);
 }
 
 SquareLayout square_layout(const Table& table, const Selection& selection) {
   SquareLayout layout = {matrix_columns(table, selection)};
   const Column* const first = table.columns.data();
   const bool is_numbers = !layout.columns.empty() && layout.columns[0] == first;
-  if (!is_numbers ||
-      (layout.columns.size() == table.rows + 1 && !starts_the_matrix(table, layout.columns))) {
+  if (!is_numbers || starts_with_row_names(table, layout.columns)) {
     const bool has_other_use = selection.weights == first->name || first->role == Role::weight ||
-                               is_listed(first->name, selection.ignore);
+                               is_listed(first->name, selection.ignore) ||
+                               is_listed(first->name, selection.target);
     if (!has_other_use) layout.names = distinct_names(table, *first);
     if (!layout.names.empty()) layout.naming = first;
     if (is_numbers && layout.naming != nullptr) layout.columns.erase(layout.columns.begin());
@@ -216,7 +218,8 @@ Preparation square_preparation(const Table& table, const Selection& selection,
   own.scaling = Scaling::none;
   own.features.clear();
   for (const Column* column : layout.columns) own.features.push_back(column->name);
-  if (layout.naming != nullptr && !is_listed(layout.naming->name, own.labels)) {
+  if (layout.naming != nullptr && !is_listed(layout.naming->name, own.labels) &&
+      !is_listed(layout.naming->name, own.target)) {
     own.ids.push_back(layout.naming->name);
   }
   std::vector<std::string> no_notes;
