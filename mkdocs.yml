@@ -42,6 +42,7 @@ nav:
       - comparing.md
       - supervised.md
       - layers.md
+      - sparse.md
       - categories.md
       - dissimilarities.md
       - forbidden-regions.md
