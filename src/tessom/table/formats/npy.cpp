@@ -169,6 +169,21 @@ class NpyNumbers final : public Numbers {
   std::vector<double> sentinels_;
 };
 
+// A matrix of dissimilarities is read in every epoch, a few rows at a time. If it is stored by
+// column, each such read would take a call to the system for every column.
+std::shared_ptr<const Numbers> stored_by_row(const Numbers& numbers, std::size_t rows,
+                                             std::size_t memory) {
+  const std::size_t step =
+      std::max(std::min<std::size_t>(memory / 32, 1U << 22U) / numbers.width(), std::size_t{16});
+  const auto stored = std::make_shared<StoredNumbers>(numbers.width(), memory);
+  for (std::size_t first = 0; first < rows; first += step) {
+    auto block = Matrix<double>::unfilled(std::min(step, rows - first), numbers.width());
+    numbers.read(first, block.values());
+    stored->append(block.values());
+  }
+  return stored;
+}
+
 // The same share of the rows as `bytes` are of the file.
 void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table) {
   const auto row_at = [&](std::uint64_t offset) {
@@ -192,6 +207,9 @@ Table read_npy(File file, const ReadOptions& options) {
   table.guesses = {{"format", "NumPy"}};
   const std::uint64_t size = file.size();
   table.numbers = std::make_shared<NpyNumbers>(std::move(file), header, options.missing);
+  if (header.by_column && header.rows == header.columns && !options.bytes) {
+    table.numbers = stored_by_row(*table.numbers, table.rows, options.memory);
+  }
   if (options.bytes) keep_rows_in(*options.bytes, size, table);
   if (table.rows == 0) return table;
   for (std::size_t k = 0; k < header.columns; ++k) {
