@@ -36,6 +36,7 @@ nav:
       - clusters.md
       - report.md
       - figures.md
+      - groups-and-time.md
       - new-rows.md
       - measures.md
       - comparing.md
@@ -43,6 +44,7 @@ nav:
       - layers.md
       - sparse.md
       - categories.md
+      - dissimilarities.md
       - forbidden-regions.md
       - large-data.md
       - python.md

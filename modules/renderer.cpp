@@ -159,9 +159,11 @@ class Canvas {
     cairo_font_options_set_hint_metrics(options.get(), CAIRO_HINT_METRICS_OFF);
     cairo_font_options_set_antialias(options.get(), CAIRO_ANTIALIAS_GRAY);
     pango_cairo_context_set_font_options(context_.get(), options.get());
+    pango_context_set_base_dir(context_.get(), PANGO_DIRECTION_LTR);
     pango_context_set_round_glyph_positions(context_.get(), FALSE);
     pango_cairo_update_context(cairo_.get(), context_.get());
     layout_.reset(pango_layout_new(context_.get()));
+    pango_layout_set_auto_dir(layout_.get(), FALSE);  // As in SVG, a line starts at the left.
     // A ligature would hide "fi" from a search of the PDF.
     const Owned<PangoAttrList, pango_attr_list_unref> features(pango_attr_list_new());
     pango_attr_list_insert(features.get(), pango_attr_font_features_new("liga=0"));

@@ -19,7 +19,9 @@ def blocks_of(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/large-data.md", "README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/large-data.md", "docs/dissimilarities.md", "README.md"]
+)
 def test_the_examples_run_in_order(page):
     matplotlib.use("agg")
     text = (ROOT / page).read_text(encoding="utf-8")
@@ -61,6 +63,11 @@ def test_a_guides_commands_run_after_the_first_page(page, command):
     run_commands_of(f"docs/{page}.md", command)
 
 
+def test_the_guide_to_groups_and_time(command):
+    Path("examples").symlink_to(ROOT / "examples")
+    assert len(run_commands_of("docs/groups-and-time.md", command)["summarize"]["moves"]) == 13
+
+
 def test_the_stubs_name_all_that_the_module_has():
     def require_same(body, holder):
         declared = {getattr(node, "target", node) for node in body}
@@ -80,5 +87,5 @@ def test_the_package_has_the_librarys_version():
 
 
 def test_the_parameters_are_the_options_of_the_schema():
-    parameters = set(tessom.SOM().get_params()) - {"output", "verbose"}
+    parameters = set(tessom.SOM().get_params()) - {"output", "verbose", "sheet"}
     assert parameters == {name for name, *_ in _core.training_schema()}

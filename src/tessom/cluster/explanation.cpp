@@ -355,7 +355,7 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
 }
 
 Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t count,
-                            std::span<const std::size_t> terms, std::size_t threads) {
+                            std::span<const std::size_t> compared, std::size_t threads) {
   const std::size_t features = map.preparation.features.size();
   Placement placement;
   if (table) {
@@ -364,13 +364,8 @@ Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t coun
     for (Unit unit = 0; unit < map.lattice.units(); ++unit) placement.winners.push_back(unit);
   }
   const bool has_terms = table && stays_sparse(*table, map.preparation);
-  std::vector<std::size_t> compared(terms.begin(), terms.end());
-  if (!has_terms) {
-    compared.resize(features);
-    std::iota(compared.begin(), compared.end(), 0);
-  }
-  const std::vector<std::size_t> rows =
-      sampled_rows(placement, table ? 4 * enough_rows(compared.size()) : SIZE_MAX);
+  const std::vector<std::size_t> rows = sampled_rows(
+      placement, table ? 4 * enough_rows(has_terms ? compared.size() : features) : SIZE_MAX);
   const Matrix<double> all = [&] {
     if (has_terms) return presences(term_values(map, subset(*table, rows), compared));
     return table ? rows_in_data_units(map, *table, rows) : in_data_units(map);
@@ -384,9 +379,10 @@ Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t coun
   for (std::size_t k = 0; k < compared.size(); ++k) {
     std::vector<ClusterValue> values;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      if (std::isnan(all(i, k))) continue;
+      const double value = all(i, has_terms ? k : compared[k]);
+      if (std::isnan(value)) continue;
       values.push_back(
-          {all(i, k), placement.weight(rows[i]), map.clusters[placement.winners[rows[i]]]});
+          {value, placement.weight(rows[i]), map.clusters[placement.winners[rows[i]]]});
     }
     sort_by_value(values);
     contrasts.is_share[compared[k]] = add_contrast(map, values, compared[k], contrasts);

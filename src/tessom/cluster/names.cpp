@@ -9,6 +9,8 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
+#include "tessom/model/typical_rows.h"
+#include "tessom/train/relational.h"
 
 namespace tessom {
 namespace {
@@ -36,6 +38,12 @@ std::vector<Unit> units_with_rows(const Map& map) {
       units.push_back(unit);
     }
   }
+  return units;
+}
+
+std::vector<std::vector<Unit>> units_of_clusters(const Map& map) {
+  std::vector<std::vector<Unit>> units(cluster_count(map.clusters));
+  for (const Unit unit : units_with_rows(map)) units[map.clusters[unit]].push_back(unit);
   return units;
 }
 
@@ -79,10 +87,10 @@ class PrototypeSpread {
     }
     // What a cluster has says more than what it lacks, among categories and counts.
     const std::vector<Feature>& features = map_->preparation.features;
-    const bool are_counts = map_->preparation.is_of_counts();
+    const bool are_counts = map_->preparation.is_of_counts() || map_->preparation.is_sparse();
     std::ranges::stable_sort(all, std::greater<>(), [&](const Lead& each) {
       const bool is_lack = each.size < 0 && (are_counts || features[each.feature].category);
-      return std::abs(each.size) * (is_lack ? 0.25 : 1);
+      return std::abs(each.size) * (is_lack ? 0.5 : 1);
     });
     std::vector<Lead> kept;
     for (std::size_t i = 0; i < all.size() && kept.size() < most_leads; ++i) {
@@ -111,17 +119,18 @@ class PrototypeSpread {
   Matrix<double> sums_;  // Of each cluster's differences from the means.
 };
 
-// A lead of less than half the first one's size is left out.
-std::string name_from(const Map& map, const std::vector<Lead>& leads, std::size_t most) {
+// `least` is the smallest lead that is named, as a share of the first.
+std::string name_from(const Map& map, const std::vector<Lead>& leads, std::size_t most,
+                      double least) {
   std::vector<std::string> words;
   for (std::size_t i = 0; i < std::min(most, leads.size()); ++i) {
-    if (std::abs(leads[i].size) < std::abs(leads[0].size) / 2) continue;
+    if (std::abs(leads[i].size) < least * std::abs(leads[0].size)) continue;
     const Feature& feature = map.preparation.features[leads[i].feature];
     const bool is_high = leads[i].size > 0;
     const char* const way = feature.category || map.preparation.is_sparse()
                                 ? (is_high ? "" : "not ")
                                 : (is_high ? "high " : "low ");
-    words.push_back(way + printable(feature.name()));
+    words.push_back(way + printable(feature.name(), most_name_letters));
   }
   return words.empty() ? "average" : joined(words);
 }
@@ -133,12 +142,12 @@ std::vector<std::string> names_by_features(const Map& map) {
   std::map<std::string, std::vector<std::size_t>> by_two;
   for (std::size_t i = 0; i < leads.size(); ++i) {
     leads[i] = spread.leads(i);
-    by_two[name_from(map, leads[i], 2)].push_back(i);
+    by_two[name_from(map, leads[i], 2, 0.5)].push_back(i);
   }
   std::map<std::string, std::vector<std::size_t>> by_three;
   for (const auto& [name, clusters] : by_two) {
     for (const std::size_t i : clusters) {
-      by_three[clusters.size() == 1 ? name : name_from(map, leads[i], 3)].push_back(i);
+      by_three[clusters.size() == 1 ? name : name_from(map, leads[i], 3, 0)].push_back(i);
     }
   }
   std::vector<std::string> names(leads.size());
@@ -151,13 +160,42 @@ std::vector<std::string> names_by_features(const Map& map) {
   return names;
 }
 
+// A cluster of sparse rows is named for the terms that it has most of.
+std::vector<std::string> names_by_terms(const Map& map) {
+  const PrototypeSpread spread(map);
+  std::vector<std::string> names;
+  for (std::size_t cluster = 0; cluster < cluster_count(map.clusters); ++cluster) {
+    std::vector<std::string> terms;
+    for (const auto& [feature, size] : spread.leads(cluster)) {
+      if (size > 0 && terms.size() < 3) {
+        terms.push_back(printable(map.preparation.features[feature].name()));
+      }
+    }
+    names.push_back(terms.empty() ? "average" : joined(terms));
+  }
+  return names;
+}
+
+// With dissimilarities alone, a cluster is named for the typical row that is nearest to its units.
+std::vector<std::string> names_by_rows(const Map& map) {
+  const std::vector<std::size_t> typical = typical_rows(map);
+  std::vector<std::string> names;
+  for (const std::vector<Unit>& own : units_of_clusters(map)) {
+    const Unit middle = std::ranges::min(own, {}, [&](Unit unit) {
+      double sum = 0;
+      for (const Unit other : own) sum += mean_squares_of(map.prototypes.row(other))[typical[unit]];
+      return sum;
+    });
+    names.push_back("like " + printable(map.preparation.features[typical[middle]].column));
+  }
+  return names;
+}
+
 // Clusters of places are named for their most central prototype.
 std::vector<std::string> names_by_place(const Map& map) {
   const Matrix<double> places = in_data_units(map);
-  std::vector<std::vector<Unit>> units(cluster_count(map.clusters));
-  for (const Unit unit : units_with_rows(map)) units[map.clusters[unit]].push_back(unit);
   std::vector<std::string> names;
-  for (const std::vector<Unit>& own : units) {
+  for (const std::vector<Unit>& own : units_of_clusters(map)) {
     std::array<double, 2> mean = {};
     for (const Unit unit : own) {
       for (const std::size_t k : {0U, 1U}) {
@@ -176,9 +214,19 @@ std::vector<std::string> names_by_place(const Map& map) {
       }
       return fmt::format("{:.1f}°{}", std::abs(value), (is_latitude ? "NS" : "EW")[value < 0]);
     };
-    names.push_back(fmt::format("near {}, {}", coordinate(0), coordinate(1)));
+    const std::size_t first = folded(map.preparation.features[1].column).starts_with("lat") ? 1 : 0;
+    names.push_back(fmt::format("near {} {}", coordinate(first), coordinate(1 - first)));
   }
   return names;
+}
+
+std::vector<std::string> default_names(const Map& map) {
+  const std::size_t count = cluster_count(map.clusters);
+  if (count == 0) return {};
+  if (count == 1) return {"all rows"};
+  if (map.geometry->coast()) return names_by_place(map);
+  if (map.preparation.is_relational()) return names_by_rows(map);
+  return map.preparation.is_sparse() ? names_by_terms(map) : names_by_features(map);
 }
 
 // The cluster, if `part` starts an entry.
@@ -220,10 +268,8 @@ void name_clusters(Map& map, const std::vector<std::string>& lists) {
 }
 
 std::vector<std::string> names_of_clusters(const Map& map) {
-  const std::size_t count = cluster_count(map.clusters);
-  std::vector<std::string> names(count, "all rows");
-  if (count > 1) names = map.geometry->coast() ? names_by_place(map) : names_by_features(map);
-  for (std::size_t i = 0; i < count && map.cluster_names.size() == count; ++i) {
+  std::vector<std::string> names = default_names(map);
+  for (std::size_t i = 0; i < names.size() && map.cluster_names.size() == names.size(); ++i) {
     if (!map.cluster_names[i].empty()) names[i] = map.cluster_names[i];
   }
   return names;

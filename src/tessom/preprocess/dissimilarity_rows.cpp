@@ -43,8 +43,10 @@ std::vector<const Column*> unnamed_dissimilarities(const Table& table,
   }
   const auto is_set_aside = [&](const Column* column) {
     const auto lists = [&](auto& names) { return std::ranges::count(names, column->name) > 0; };
-    return lists(preparation.ids) || lists(preparation.labels) || lists(preparation.ignored) ||
-           preparation.weights == column->name;
+    // That is the reader's name for the column under an empty corner.
+    const bool names_rows = column == table.columns.data() && column->name == "index";
+    return names_rows || lists(preparation.ids) || lists(preparation.labels) ||
+           lists(preparation.ignored) || preparation.weights == column->name;
   };
   if (columns.size() > wanted) std::erase_if(columns, is_set_aside);
   if (columns.size() != wanted) {
@@ -158,8 +160,10 @@ double checked_mean(const Table& table, std::size_t row, std::span<const Column*
   const std::string place =
       place_of(table, row, *columns[static_cast<std::size_t>(wrong - values.begin())]);
   if (std::isnan(*wrong)) {
-    fail("{}: a dissimilarity is missing, and every one is needed, on both sides of the diagonal",
-         place);
+    fail(
+        "{}: a dissimilarity is missing (NaN), and every one is needed, on both sides of the "
+        "diagonal",
+        place);
   }
   if (*wrong < 0) fail("{}: {} is negative, and a dissimilarity cannot be", place, *wrong);
   fail("{}: the dissimilarity {:g} is beyond the limit of {:g}", place, *wrong, limit);
