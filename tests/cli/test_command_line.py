@@ -31,7 +31,10 @@ def test_every_command_has_help_with_an_example(tessom):
         (["train", "."], "Is a directory"),
         (["train", PENGUINS, "--sise", "4"], "--sise"),
         (["map", PENGUINS, PENGUINS], "is not a model"),
-        (["map", SAVED / "version-1.som", SAVED / "rows.csv", "-o", "u.npy"], "choose .csv or .bm"),
+        (
+            ["map", SAVED / "version-1.som", SAVED / "rows.csv", "-o", "u.npy"],
+            "choose .csv, .xlsx, .parquet or .bm",
+        ),
     ],
 )
 def test_bad_usage_names_its_cause(tessom, arguments, message):

@@ -87,11 +87,13 @@ def test_several_files_are_one_table(tessom, rng):
     packed = gzip.compress((tessom.folder / parts[3]).read_bytes())
     parts[3] = tessom.write("part3.csv.gz", packed)
     expected = tessom.json("train", whole, *MAP, "-o", "expected.som")
-    units = tessom("map", "expected.som", whole).stdout
+    units = tessom.rows("map", "expected.som", whole)
     for memory in ((), SMALL):
         found = tessom.json("train", *parts, *MAP, *memory, "-o", "found.som")
         assert_same_map(tessom, found, expected)
-        assert tessom("map", "expected.som", *parts, *memory).stdout == units
+        rows = tessom.rows("map", "expected.som", *parts, *memory)
+        assert [row.pop("file") for row in rows][2:4] == parts[:2]
+        assert rows == units
 
 
 def thousands(cells, ending=""):

@@ -161,6 +161,9 @@ std::string umatrix_picture(const Map& map, const HitDots* dots) {
   const double least = std::ranges::min(heights);
   const double greatest = darkest_height(heights);
   std::string advice = "Light areas are groups of similar rows. Dark ridges part them.";
+  if (const Wrap wrap = map.lattice.shape().wrap; wrap != Wrap::none) {
+    advice += fmt::format(" The edges join, as on a {}.", name_of(wrap));
+  }
   if (greatest < std::ranges::max(heights)) advice += " A few units lie beyond the scale.";
   Sheet sheet("Where the borders between groups are (U-matrix)", advice);
   const LatticeView view(map.lattice, Sheet::corner, Sheet::room);
