@@ -6,7 +6,9 @@ import sys
 import tempfile
 import time
 import warnings
+from functools import partial
 from pathlib import Path
+from timeit import repeat
 from typing import Any
 
 import numpy as np
@@ -56,25 +58,24 @@ def errors_of(rows: pd.DataFrame, prototypes: Any, judge: tessom.SOM) -> tuple[f
 def time_layers(program: str, folder: Path, rows: pd.DataFrame, last_metric: str) -> None:
     metrics = ["euclidean"] * 3 + [last_metric]
     layers = [f"{name}={name}_*:{m}" for name, m in zip(EXPERIMENTS, metrics, strict=True)]
-    som = tessom.SOM((SIDE, SIDE), layer=layers, scale="none", epochs=EPOCHS, clusters="none")
-    calls, commands = [], []
-    for _ in range(3):
-        started = time.perf_counter()
-        som.fit(rows)
-        calls.append(time.perf_counter() - started)
-        options = [f"--size={SIDE}x{SIDE}", "--scale=none", f"--epochs={EPOCHS}"]
-        run(program, "train", folder / "rows.csv", *options, *(f"--layer={x}" for x in layers))
-        commands.append(time.perf_counter() - started - calls[-1])
     print(f"{len(rows)} genes, the last layer {last_metric}: seconds, MSE, topographic error")
     line = "  {:26} {:7.3f} {:7.4f} {:7.4f}"
-    print(line.format("tessom, fit", min(calls), som.mse_, som.topographic_error_))
-    print(f"  {'tessom, the whole command':26} {min(commands):7.3f}")
+    # The last has kohonen's work: as many passes, whose neighbourhood ends as the winner alone.
+    for name, schedule in (("by default", {}), ("textbook", {"epochs": EPOCHS, "sigma": "3:0.25"})):
+        options = {"size": f"{SIDE}x{SIDE}", "scale": "none", "clusters": "none", **schedule}
+        flags = [f"--{key}={value}" for key, value in options.items()]
+        flags += [f"--layer={layer}" for layer in layers]
+        som = tessom.SOM(layer=layers, **options)  # type: ignore[arg-type]
+        ours = min(repeat(partial(som.fit, rows), number=1, repeat=5))
+        whole = min(repeat(partial(run, program, "train", folder / "rows.csv", *flags), number=1))
+        errors = som.mse_, som.topographic_error_
+        print(line.format(f"tessom, {name}", ours, *errors), f"the command {whole:.3f}")
     names = ",".join(metrics).replace("euclidean", "sumofsquares")
     for mode in ("online", "pbatch"):
         job = [folder / "rows.csv", folder / "codes.csv", SIDE, EPOCHS, mode, names]
         (seconds,) = kohonen("layers", *job)
         errors = errors_of(rows, pd.read_csv(folder / "codes.csv"), som)
-        print(line.format(f"supersom, {mode}", seconds, *errors), f"{seconds / min(calls):.0f}x")
+        print(line.format(f"supersom, {mode}", seconds, *errors), f"{seconds / ours:.0f}x")
 
 
 def classify(table: pd.DataFrame, folder: Path, seed: int) -> list[float]:

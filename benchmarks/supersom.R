@@ -20,7 +20,7 @@ if (arguments[1] == "yeast") {
   took <- system.time(
     map <- supersom(
       layers, somgrid(side, side, "hexagonal"),
-      rlen = as.integer(arguments[5]), mode = arguments[6], maxNA.fraction = 1,
+      rlen = as.integer(arguments[5]), mode = arguments[6], maxNA.fraction = 0.5,
       dist.fcts = strsplit(arguments[7], ",")[[1]], keep.data = FALSE
     )
   )

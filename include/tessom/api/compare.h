@@ -11,7 +11,7 @@ namespace tessom {
 // Candidates with no size get the same number of units. One with regions is joined by a plain map.
 // A lone candidate that names no lattice stands for the five tilings, a chain and a cubic lattice.
 // A lone one that is tuned is joined by itself untuned.
-Comparison compare(const Table& table, std::vector<Candidate> candidates = {{}},
+Comparison compare(const Table& given, std::vector<Candidate> candidates = {{}},
                    const CompareOptions& options = {});
 
 }  // namespace tessom
