@@ -66,7 +66,7 @@ struct Scores {
 
 // Purity is left out if there are no `labels`. `bystanders` are further neighbours for
 // trustworthiness and continuity.
-Scores scores_of(const Mapped& mapped, const ScoreOptions& options, const Texts& labels = {},
+Scores scores_of(const Mapped& mapped, const ScoreOptions& asked, const Texts& labels = {},
                  const RowSample& bystanders = {});
 
 }  // namespace tessom

@@ -146,12 +146,17 @@ class ClusterSample {
         values_(map.preparation.is_relational() ? Matrix<double>()
                                                 : rows_in_data_units(map, table, rows)) {}
 
-  void add_traits(std::vector<ClusterProfile>& profiles, std::size_t threads) const {
-    const std::size_t count = profiles.size();
+  std::vector<double> cluster_sizes(std::size_t count) const {
     std::vector<double> sizes(count);
     for (const std::size_t row : rows_) {
       if (cluster_of(row) < count) ++sizes[cluster_of(row)];
     }
+    return sizes;
+  }
+
+  void add_traits(std::vector<ClusterProfile>& profiles, std::size_t threads) const {
+    const std::size_t count = profiles.size();
+    const std::vector<double> sizes = cluster_sizes(count);
     Matrix<double> found(values_.columns(), count);
     Matrix<double> known(values_.columns(), count);
     std::vector<MeanGaps> gaps(values_.columns(), {std::vector<double>(count)});
@@ -363,7 +368,7 @@ Contrasts cluster_contrasts(const Map& map, const Table* table, std::size_t coun
   } else {
     for (Unit unit = 0; unit < map.lattice.units(); ++unit) placement.winners.push_back(unit);
   }
-  const bool has_terms = table && stays_sparse(*table, map.preparation);
+  const bool has_terms = table != nullptr && stays_sparse(*table, map.preparation);
   const std::vector<std::size_t> rows = sampled_rows(
       placement, table ? 4 * enough_rows(has_terms ? compared.size() : features) : SIZE_MAX);
   const Matrix<double> all = [&] {

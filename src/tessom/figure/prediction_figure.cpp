@@ -79,8 +79,9 @@ void draw_predicted_classes(Sheet& sheet, const LatticeView& view, const Map& ma
 
 void draw_predicted_numbers(Sheet& sheet, const LatticeView& view, const Map& map) {
   std::vector<double> values(map.lattice.units());
-  for (Unit unit = 0; unit < values.size(); ++unit)
+  for (Unit unit = 0; unit < values.size(); ++unit) {
     values[unit] = map.target.value().predicted(unit)[0];
+  }
   const auto range = std::ranges::minmax(values);
   for (Unit unit = 0; unit < values.size(); ++unit) {
     view.draw_tile(sheet.svg(), unit,

@@ -232,12 +232,12 @@ Fit fit_dataset(Dataset& rows, const FitOptions& options, const Resources& resou
   Fit fit = train_map(rows, options, resources);
   finish(rows, options, resources, fit);
   if (!fit.map.target || !options.holds_out) return fit;
-  if (rows.is_held()) {
+  if (rows.schema().numbers && !rows.counts().is_streamed) {  // Then the cells are all here.
     hold_out(rows.schema(), options, fit);
   } else {
     fit.notes.emplace_back(
-        "no rows were held out of so large a training; score the map on other rows to learn how "
-        "well it predicts");
+        "no rows are held out where they are streamed or shared out; score the map on other rows "
+        "to learn how well it predicts");
   }
   return fit;
 }

@@ -67,8 +67,9 @@ Lattice chosen_lattice(const FitOptions& options, Dataset& rows, std::size_t mos
 std::size_t default_units(const FitOptions& options, std::size_t rows, std::size_t most) {
   constexpr std::size_t rows_per_unit_with_target = 4;
   auto by_rows = static_cast<std::size_t>(std::lround(5 * std::sqrt(rows)));
-  if (!options.columns.target.empty())
+  if (!options.columns.target.empty()) {
     by_rows = std::max(by_rows, rows / rows_per_unit_with_target);
+  }
   return std::max<std::size_t>(std::min({by_rows, rows, most}), 1);
 }
 

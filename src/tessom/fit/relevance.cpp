@@ -77,12 +77,14 @@ Message relevance_on_sample(const Message& job, const Prepared& sample) {
       auto& own = others.at(kind);
       const auto nearest = std::span(own).first(std::min(relief_neighbours, own.size()));
       std::ranges::partial_sort(own, own.begin() + std::ssize(nearest));
-      for (const auto& each : nearest)
+      for (const auto& each : nearest) {
         found.at(kind).add(samples.row(rows[i]), samples.row(each.second));
+      }
     }
   }
-  for (std::size_t k = 0; k < columns; ++k)
+  for (std::size_t k = 0; k < columns; ++k) {
     gains[k] = std::fmax(found[1].of(k) - found[0].of(k), 0);
+  }
   return packed(gains);
 }
 

@@ -23,7 +23,7 @@ void PredictionErrors::add_classes(const Target& target, const Table& table,
   const Texts cells = categories_of(table, classes.column(0));
   const std::size_t commonest = target.class_of(no_unit);
   for_each_row(classes, 0, placement.winners.size(), [&](std::size_t row, auto is_of) {
-    if (!placement.counts(row) || cells[row].empty()) return;
+    if (!placement.counts(row) || (std::isnan(is_of[0]) && is_missing_class(cells[row]))) return;
     ++rows_;
     weight_ += placement.weight(row);
     if (is_of[target.class_of(placement.winners[row])] == 1) right_ += placement.weight(row);

@@ -18,8 +18,9 @@ namespace {
 // The number and the position of each unit, and last of `no_unit`.
 std::vector<SharedCells> fields_of_units(const Lattice& lattice) {
   std::vector<SharedCells> fields;
-  for (Unit unit = 0; unit < lattice.units(); ++unit)
+  for (Unit unit = 0; unit < lattice.units(); ++unit) {
     fields.emplace_back(unit_cells(lattice, unit));
+  }
   fields.emplace_back(unit_cells(lattice, no_unit));
   return fields;
 }
@@ -48,15 +49,6 @@ std::vector<Heading> prediction_headings(const Map& map) {
     headings.push_back({name, has_classes ? CellType::text : CellType::real});
   }
   return headings;
-}
-
-void write_prediction(const Target& target, Unit unit, RowWriter& csv) {
-  if (target.type() == TargetType::classes) {
-    return csv.text(unit == no_unit ? std::string_view()
-                                    : target.class_name(target.class_of(unit)));
-  }
-  for (const double value : target.predicted(unit))
-    csv.number(unit == no_unit ? missing_value : value);
 }
 
 void write_cluster_name(const Map& map, Unit unit, RowWriter& csv) {

@@ -34,12 +34,24 @@ std::vector<double> unit_cells(const Lattice& lattice, Unit unit) {
   return cells;
 }
 
+void write_prediction(const Target& target, Unit unit, RowWriter& csv) {
+  if (target.type() == TargetType::classes) {
+    return csv.text(unit == no_unit ? std::string_view()
+                                    : target.class_name(target.class_of(unit)));
+  }
+  for (const double value : target.predicted(unit)) {
+    csv.number(unit == no_unit ? missing_value : value);
+  }
+}
+
 void write_prototypes_csv(const Map& map, Output& output) {
   CsvWriter csv(output);
   const std::vector<std::string> typical = typical_row_names(map);
   std::vector<std::string> first = unit_columns(map.lattice);
   if (!typical.empty()) first.emplace_back("typical_row");
-  for (const auto& name : after_others(std::move(first), map.preparation.feature_names())) {
+  std::vector<std::string> names = after_others(std::move(first), map.preparation.feature_names());
+  if (map.target) names = after_others(std::move(names), map.target->predicted_names());
+  for (const std::string& name : names) {
     csv.text(name);
   }
   csv.end_row();
@@ -48,6 +60,7 @@ void write_prototypes_csv(const Map& map, Output& output) {
     for (const double cell : unit_cells(map.lattice, unit)) csv.number(cell);
     if (!typical.empty()) csv.text(typical[unit]);
     for (const double value : values.row(unit)) csv.number(value);
+    if (map.target) write_prediction(*map.target, unit, csv);
     csv.end_row();
   }
 }

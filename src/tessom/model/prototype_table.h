@@ -7,6 +7,7 @@
 #include "tessom/core/output.h"
 #include "tessom/model/map.h"
 #include "tessom/table/table.h"
+#include "tessom/table/table_writer.h"
 
 namespace tessom {
 
@@ -20,5 +21,8 @@ void write_prototypes_csv(const Map& map, Output& output);
 // Prototypes in the data's units, matched by name to the features of `preparation`.
 Matrix<double> prototypes_in(const Table& table, const Preparation& preparation);
 Matrix<double> prototypes_in(const Map& map, const Preparation& preparation);
+
+// A cell for each of its predicted_names(). They are empty for `no_unit`.
+void write_prediction(const Target& target, Unit unit, RowWriter& csv);
 
 }  // namespace tessom

@@ -10,6 +10,7 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/preprocess/raw_features.h"
+#include "tessom/preprocess/set_aside.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -70,10 +71,7 @@ void set_years_aside(const Table& table, Selection& selection, std::vector<std::
   if (!first.whole || !first.whole->counts || first.role != Role::data || table.rows < 5) {
     return;
   }
-  for (const auto* named :
-       {&selection.features, &selection.ids, &selection.labels, &selection.ignore}) {
-    if (is_listed(first.name, *named)) return;
-  }
+  if (columns_set_aside(table, selection)[0] || is_listed(first.name, selection.features)) return;
   selection.ids.push_back(first.name);
   notes.push_back(quote(first.name) + " goes up by one in each row, so it names the rows");
 }

@@ -50,8 +50,9 @@ double share_of_broken_triangles(const Matrix<double>& squares) {
 // With no more digits than a float has.
 Json floats_json(std::span<const float> values) {
   Json list = Json::array();
-  for (const float value : values)
+  for (const float value : values) {
     list.push_back(parse_number(fmt::format("{}", value)).value_or(0));
+  }
   return list;
 }
 

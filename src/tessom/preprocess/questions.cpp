@@ -9,6 +9,7 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/preprocess/raw_features.h"
+#include "tessom/preprocess/set_aside.h"
 #include "tessom/table/cell.h"
 #include "tessom/table/names.h"
 
@@ -67,16 +68,11 @@ void require_question(const Table& table, const Column& column, bool is_said_cat
 // Those that no option names, and that look like questions.
 std::vector<std::string> default_questions(const Table& table, const Selection& selection,
                                            std::vector<std::string>& notes) {
-  const ColumnFinder finder(table);
-  std::vector<bool> is_named(table.columns.size());
-  const auto mark = [&](const std::vector<std::string>& lists, std::string_view option) {
-    for (const std::size_t column : finder.find_all(lists, option)) is_named[column] = true;
-  };
-  mark(selection.categorical, "⟦categorical⟧");
-  mark(selection.labels, "⟦label⟧");
-  mark(selection.ids, "⟦id⟧");
-  mark(selection.ignore, "⟦ignore⟧");
-  if (selection.weights) mark({*selection.weights}, "⟦weights⟧");
+  std::vector<bool> is_named = columns_set_aside(table, selection);
+  for (const std::size_t column :
+       ColumnFinder(table).find_all(selection.categorical, "⟦categorical⟧")) {
+    is_named[column] = true;
+  }
 
   std::vector<std::string> questions;
   std::vector<std::string> continuous;

@@ -61,8 +61,9 @@ std::vector<const Column*> matched_columns(const Table& table, const Preparation
     notes.emplace_back("with no names to match, the numeric columns are taken in order");
     return columns;
   }
-  fail("{} lacks {} that the map needs: {}", table.source,
-       lacking.size() == 1 ? "a column" : "columns", abridged(lacking));
+  fail("{} lacks {} that the map needs: {}{}", table.source,
+       lacking.size() == 1 ? "a column" : "columns", abridged(lacking),
+       preparation.layers.empty() ? "" : "; to place rows without a layer, give it empty columns");
 }
 
 // A category as a number, with true and false as 1 and 0. A longer code has more digits than a

@@ -10,6 +10,7 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/dissimilarity_rows.h"
 #include "tessom/preprocess/ordination.h"
+#include "tessom/preprocess/set_aside.h"
 #include "tessom/table/names.h"
 #include "tessom/table/subset.h"
 
@@ -32,15 +33,7 @@ std::vector<const Column*> matrix_columns(const Table& table, const Selection& s
     columns.push_back(&table.columns[k]);
   }
   if (!columns.empty()) return columns;
-  std::vector<bool> is_other(table.columns.size());
-  const auto set_aside = [&](const std::vector<std::string>& lists, std::string_view option) {
-    for (const std::size_t k : finder.find_all(lists, option)) is_other[k] = true;
-  };
-  set_aside(selection.labels, "⟦label⟧");
-  set_aside(selection.ids, "⟦id⟧");
-  set_aside(selection.target, "⟦target⟧");
-  set_aside(selection.ignore, "⟦ignore⟧");
-  if (selection.weights) set_aside({*selection.weights}, "⟦weights⟧");
+  const std::vector<bool> is_other = columns_set_aside(table, selection);
   // A guessed role means nothing here: a column may be named "class", or run 0, 1, 2.
   for (std::size_t k = 0; k < is_other.size(); ++k) {
     const Column& column = table.columns[k];

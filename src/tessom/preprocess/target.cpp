@@ -5,6 +5,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/preprocess/selection.h"
+#include "tessom/preprocess/target_totals.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -42,7 +43,8 @@ TargetType type_of(const Table& table, const Column& column, const CellFacts& fa
 }
 
 std::vector<std::string> classes_of(const Table& table, const Column& column,
-                                    const CellFacts& facts, const Selection& selection) {
+                                    const CellFacts& facts, const Selection& selection,
+                                    std::vector<std::string>& notes) {
   if (column.kind == ColumnKind::text && 2 * column.like_numbers > table.rows - column.missing &&
       !selection.target_type) {
     fail(
@@ -50,12 +52,18 @@ std::vector<std::string> classes_of(const Table& table, const Column& column,
         "⟦target-type=classes⟧",
         quote(column.name));
   }
-  const CategoryNames classes =
-      selection.classes.empty() ? facts.categories(column) : selection.classes;
+  CategoryNames classes = selection.classes.empty() ? facts.categories(column) : selection.classes;
   if (!classes) {
     fail("the target {} has more classes than the limit of {}", quote(column.name),
          most_categories);
   }
+  std::erase_if(*classes, [&](const std::string& name) {
+    if (!selection.classes.empty() || !is_missing_class(name)) return false;
+    notes.push_back(fmt::format(
+        "in the target, {} is taken as missing; if it is a class, rename it", quote(name)));
+    return true;
+  });
+  if (classes->empty()) fail("the target {} is empty", quote(column.name));
   if (classes->size() == 1) {
     fail("the target {} has only one class, {}, so there is nothing to predict", quote(column.name),
          quote(classes->front()));
@@ -78,7 +86,7 @@ Preparation select_target(const Table& table, const CellFacts& facts, const Sele
     if (type_of(table, column, facts, selection, notes) == TargetType::numbers) {
       target.features.push_back({column.name});
     } else if (columns.size() == 1) {
-      add_category_features({column.name}, classes_of(table, column, facts, selection),
+      add_category_features({column.name}, classes_of(table, column, facts, selection, notes),
                             target.features);
     } else {
       fail("several targets must all be numbers, and {} has classes; see ⟦target-type⟧",

@@ -1,6 +1,7 @@
 #include "tessom/preprocess/target_totals.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "tessom/core/fail.h"
@@ -10,6 +11,11 @@
 #include "tessom/table/with_columns.h"
 
 namespace tessom {
+
+bool is_missing_class(std::string_view cell) {
+  constexpr std::array words = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "?"};
+  return std::ranges::count(words, cell) > 0;
+}
 
 std::optional<Table> targets_in(const Table& table, const Preparation& target) {
   const ColumnFinder finder(table);

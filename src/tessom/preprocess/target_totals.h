@@ -6,6 +6,9 @@
 
 namespace tessom {
 
+// Whether a cell of classes says that it is missing, as R's NA does. A dash may well be a class.
+bool is_missing_class(std::string_view cell);
+
 // Only the target's columns, or nothing if the table lacks one.
 std::optional<Table> targets_in(const Table& table, const Preparation& target);
 

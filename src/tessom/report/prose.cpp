@@ -63,7 +63,7 @@ std::string end_of_trend(const Map& map, const Trend& trend, bool is_far_end) {
 }
 
 std::string continuum_headline(const Map& map, const Findings& findings, const std::string& rows) {
-  const std::string start = "There are no stable groups among the " + rows;
+  std::string start = "There are no stable groups among the " + rows;
   if (map.preparation.is_relational()) return start;
   if (findings.trend.parts.empty()) return start + ", and no trend runs through them";
   return fmt::format("{}: they run from {} to {}", start, end_of_trend(map, findings.trend, false),
@@ -296,7 +296,13 @@ std::string reasons_of(const Map& map, const Findings& findings) {
   }
   std::string text = findings.stability.is_continuum() ? continuum_sentences(findings.trend)
                                                        : stability_sentences(findings.stability);
-  if (const std::vector<std::size_t> labels = telling_labels(findings); !labels.empty()) {
+  std::vector<std::size_t> labels = telling_labels(findings);
+  // A target has shaped the map, so its agreement would be no check.
+  std::erase_if(labels, [&](std::size_t label) {
+    return map.target &&
+           std::ranges::count(map.target->columns(), findings.labels.classes()[label].column) > 0;
+  });
+  if (!labels.empty()) {
     text += fmt::format(
         " The label {} was not used in training, and it agrees with the clusters at {:.2f}.",
         quote(findings.labels.classes()[labels[0]].column), findings.matches[labels[0]].agreement);

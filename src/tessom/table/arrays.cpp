@@ -90,8 +90,9 @@ void name_columns(std::vector<std::string> names, std::vector<Column>& columns) 
 }  // namespace
 
 Table table_of(Arrays arrays) {
-  if (arrays.rows == 0 || (arrays.parts.empty() && !arrays.weights))
+  if (arrays.rows == 0 || (arrays.parts.empty() && !arrays.weights)) {
     fail("{} is empty", arrays.source);
+  }
   const auto numbers = std::make_shared<BorrowedNumbers>();
   Table table = {.source = std::move(arrays.source),
                  .rows = arrays.rows,

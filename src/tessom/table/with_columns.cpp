@@ -52,8 +52,9 @@ Table only_columns(const Table& table, const std::vector<const Column*>& columns
     if (!column.slot) continue;
     // A column with a problem may still serve as text.
     Column plain = {.name = column.name, .kind = ColumnKind::number, .slot = column.slot};
-    for (std::size_t row = 0; const double value : numbers_of(table, plain))
+    for (std::size_t row = 0; const double value : numbers_of(table, plain)) {
       values(row++, k) = value;
+    }
     column.slot = k;
   }
   const auto numbers = std::make_shared<StoredNumbers>(columns.size());

@@ -197,14 +197,16 @@ void set_mean_squares(const DissimilarityRows& matrix, Prototypes& prototypes,
     some.read_squares(first, first + count, squares.values());
     Matrix<float> coefficients(count, width);
     for (Unit unit = 0; unit < prototypes.rows(); ++unit) {
-      for (std::size_t i = 0; i < count; ++i)
+      for (std::size_t i = 0; i < count; ++i) {
         coefficients(i, unit) = prototypes(unit, used[first + i]);
+      }
     }
     add_product(squares, Transposed::yes, coefficients, sums, threads);
   }
   for (std::size_t row = 0; row < size; ++row) {
-    for (Unit unit = 0; unit < prototypes.rows(); ++unit)
+    for (Unit unit = 0; unit < prototypes.rows(); ++unit) {
       prototypes(unit, size + row) = sums(row, unit);
+    }
   }
 }
 

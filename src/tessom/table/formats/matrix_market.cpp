@@ -108,8 +108,9 @@ void parse_market_entry(const MarketHeader& header, std::string_view line, Marke
     entry.nonzero.column = market_index(take_word(line), header.columns, "column");
     word = take_word(line);
   }
-  if (!header.is_pattern)
+  if (!header.is_pattern) {
     entry.nonzero.value = sparse_value_in(std::exchange(word, take_word(line)));
+  }
   if (!word.empty()) fail("{} follows a whole entry", quote(word));
   entries.push_back(entry);
 }
