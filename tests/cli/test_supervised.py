@@ -63,12 +63,12 @@ def test_rows_in_chunks_give_the_same_predictions(tessom, rng, metric):
 
 @pytest.mark.parametrize("options", [["--checkpoint=saved"], ["--method=kacm1"]])
 def test_na_is_no_class_and_the_target_is_no_check_of_the_clusters(tessom, options):
-    columns = {"a": [0, 1] * 30, "b": [5, 7] * 30, "kind": ["+", "-", "+", "-", "NA", "NA"] * 10}
+    columns = {"a": [0, 1] * 30, "b": [5, 7] * 30, "kind": ["x", "-", "x", "-", "NA", "NA"] * 10}
     data = tessom.table("rows.csv", columns)
     fit = tessom.json("train", data, "--target=kind", *options, "-om", "--report=page.html")
     assert fit["held_out"] == {"rows": 40, "accuracy": 1}
     assert "was not used in training" not in (tessom.folder / "page.html").read_text()
-    assert {unit["predicted"] for unit in tessom.rows("export", "m", "-o-")} == {"+", "-"}
+    assert {unit["predicted"] for unit in tessom.rows("export", "m", "-o-")} == {"x", "-"}
 
 
 def test_a_few_whole_numbers_are_classes_unless_the_type_is_given(tessom, rng):
