@@ -36,7 +36,7 @@ Option DataInput::argument() {
   return required(path_option(
       "DATA",
       "A table: delimited text (gzipped or not), .xlsx, .ods, .parquet, .feather, .npy, .arff, "
-      ".dat, .lrn, or sparse .mtx or .svm. - is standard input",
+      ".dat, .lrn, .fcs, or sparse .mtx or .svm. - is standard input",
       path));
 }
 

@@ -7,6 +7,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/model/imputation.h"
 #include "tessom/table/names.h"
+#include "tessom/table/fcs/fcs_table.h"
 
 namespace tessom::cli {
 namespace {
@@ -76,6 +77,17 @@ void print_rows(const Map& map, const Table& table, const DataInput& data, bool 
   print_json(json);
 }
 
+// An .fcs file, or a folder of them. For several FCS files, a new name with no extension is a folder.
+bool is_fcs_output(const std::filesystem::path& output, const DataInput& data) {
+  std::error_code missing;
+  if (extension_of(output) == ".fcs") return true;
+  if (output == "-" || !std::filesystem::is_regular_file(data.path, missing) || !is_fcs(File::open(data.path))) {
+    return false;
+  }
+  if (std::filesystem::exists(output, missing)) return std::filesystem::is_directory(output, missing);
+  return !output.has_filename() || (!data.more_paths.empty() && !output.has_extension());
+}
+
 void run_map(const Parse& parse) {
   ModelInput model;
   DataInput data;
@@ -88,7 +100,7 @@ void run_map(const Parse& parse) {
   parse({{"Options",
           {model.argument(), data.arguments(),
            path_option("output",
-                       ".csv, .xlsx, .parquet, or ESOM's .bm. Default: CSV on standard output",
+                       ".csv, .xlsx, .parquet, or ESOM's .bm; for FCS files also .fcs, or a folder for a labelled copy of each. Default: CSV on standard output",
                        output),
            columns_option("label", "Further columns to carry into the output", labels),
            flag("impute",
@@ -103,11 +115,12 @@ void run_map(const Parse& parse) {
   const bool prints_rows = output == "-" && as_json;
   std::vector<std::filesystem::path> inputs = data.paths();
   inputs.push_back(model.path);
-  if (!prints_rows) check_output(output, FileKind::results, inputs, as_json);
+  const bool writes_fcs = is_fcs_output(output, data);
+  if (!prints_rows && !writes_fcs) check_output(output, FileKind::results, inputs, as_json);
   Map map = model.read();
   data.options.spelled = labels;
   data.options.in_use = columns_to_place(map.preparation);
-  const Table table = read_grouped(data, map);
+  const Table table = writes_fcs ? data.read_for(map) : read_grouped(data, map);
   for (const std::size_t column : ColumnFinder(table).find_all(labels, "--label")) {
     map.preparation.labels.push_back(table.columns[column].name);
   }
@@ -118,6 +131,10 @@ void run_map(const Parse& parse) {
   if (clusters.is_given()) print_notes(clusters.find(map, rows, table.rows, threads));
   name_clusters(map, names);
   map.preparation.weights.reset();  // They have no bearing on a row's unit.
+  if (writes_fcs) {
+    print_notes(place_into_fcs(map, table, output, {impute, threads, data.memory()}));
+    return print_written(output, as_json);
+  }
   if (extension_of(output) != ".bm") print_notes(supply_outlier_baseline(map, rows, threads));
   if (prints_rows) return print_rows(map, table, data, impute);
   print_notes(place_and_export(map, table, output, {impute, threads, data.memory()}));
@@ -129,7 +146,8 @@ void run_map(const Parse& parse) {
 const Command map_command = {
     "map", "Find each row's unit, place and cluster on a map, and how unusual the row is",
     "  tessom map countries.som countries.csv -o units.csv\n"
-    "  tessom map countries.som countries.csv --impute -o filled.xlsx",
+    "  tessom map countries.som countries.csv --impute -o filled.xlsx\n"
+    "  tessom map cells.som samples/*.fcs -o labelled/",
     run_map};
 
 }  // namespace tessom::cli

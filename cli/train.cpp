@@ -17,6 +17,7 @@
 #include "tessom/options/fit_arguments.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/report/target_section.h"
+#include "tessom/preprocess/channels.h"
 
 namespace tessom::cli {
 namespace {
@@ -71,6 +72,7 @@ void say_choices(const Fit& fit, const Table& table) {
     say("features", fmt::format("{}, scale {}: {}", preparation.features.size(),
                                 name_of(preparation.scaling), names));
   }
+  for (const auto& [subject, text] : channel_steps(preparation, table)) say(subject, text);
   say("layers", describe(preparation.layers));
   if (fit.map.target) {
     say("target", target_text(*fit.map.target));
@@ -122,6 +124,9 @@ JsonObject json_of(const Table& table, const Fit& fit) {
                      {"lattice", name_of(shape.kind)},
                      {"size", size_text(shape)}};
   json["softened"] = fit.map.preparation.softened_columns();
+  for (const auto& [subject, text] : channel_steps(fit.map.preparation, table)) {
+    json["channels"][subject] = text;
+  }
   add_errors(fit.errors, json);
   json["train_seconds"] = fit.train_seconds;
   json["clusters"] = cluster_count(fit.map.clusters);
@@ -273,6 +278,7 @@ const Command train_command = {
     "  tessom train countries.csv --report countries.html\n"
     "  tessom train countries.csv -o countries.som\n"
     "  tessom train 2000.csv 2019.csv --time file --report moved.html\n"
+    "  tessom train samples/*.fcs --report cells.html\n"
     "  tessom train survey.csv --method kdisj --report survey.html\n"
     "  tessom train countries.csv --log gdp --lattice cairo --size 12x8 -o cairo.som",
     run_train};

@@ -41,3 +41,4 @@
 #include "tessom/theory/experiments.h"
 #include "tessom/train/growing.h"
 #include "tessom/train/train.h"
+#include "tessom/figure/tree_figure.h"

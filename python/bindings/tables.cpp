@@ -6,6 +6,7 @@
 #include "tessom/table/sparse.h"
 #include "tessom/table/with_columns.h"
 #include "tessom/table/write.h"
+#include "tessom/table/several.h"
 
 namespace tessom::python {
 namespace {
@@ -86,14 +87,18 @@ Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::strin
   return without_gil([&] { return table_of(std::move(arrays)); });
 }
 
-Table table_in_file(const std::filesystem::path& path, const Settings& settings,
+Table table_in_file(const std::vector<std::filesystem::path>& paths, const Settings& settings,
                     std::vector<std::string> spelled, std::vector<std::string> only,
                     std::vector<std::string> ignored) {
   ReadOptions reading = {.spelled = std::move(spelled)};
   const auto others = only.empty() ? ColumnsInUse::Others::all : ColumnsInUse::Others::none;
   reading.in_use = {others, std::move(only), std::move(ignored)};
   take(settings, {options::reading_group(reading)});
-  return without_gil([&] { return read_table(path, reading); });
+  return without_gil([&] {
+    Table table = read_tables(paths, reading);
+    if (paths.size() > 1) add_file_column(table);
+    return table;
+  });
 }
 
 nb::object cells_of(const Table& table, std::size_t index) {

@@ -1,5 +1,6 @@
 """Arrays and data frames as the parts of a table. Numbers stay where they are."""
 
+import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -68,6 +69,20 @@ def is_dask(X: Any) -> bool:
     return type(X).__module__.startswith(("dask.", "dask_expr."))
 
 
+def is_anndata(X: Any) -> bool:
+    """One can exist only if its package has been imported."""
+    return isinstance(X, getattr(sys.modules.get("anndata"), "AnnData", ()))
+
+
+def _columns_of_anndata(X: Any) -> Columns:
+    if X.X is None:
+        raise Error("the AnnData has no X; give one of its layers, as `adata.to_df(layer)`")
+    matrix = X.to_memory().X if X.isbacked else X.X
+    columns = columns_of(matrix if sparse.issparse(matrix) else np.asarray(matrix))
+    columns.names = [str(name) for name in X.var_names]
+    return columns
+
+
 def is_structured(X: Any) -> bool:
     return isinstance(X, np.ndarray) and X.dtype.names is not None
 
@@ -90,6 +105,8 @@ def columns_of(
 ) -> Columns:
     """If X has all the columns `only`, its others are passed over. So are the `ignored`."""
     X = opened(X)
+    if is_anndata(X):
+        return _columns_of_anndata(X)
     if isinstance(X, Frame):
         rows, keys = X.rows, X.keys
     elif is_structured(X):

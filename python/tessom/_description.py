@@ -38,11 +38,17 @@ def _of_preparation(preparation: dict[str, Any]) -> dict[str, Any]:
         "log": [each["column"] for each in features if "log_shift" in each],
         "asinh": [each["column"] for each in features if "cofactor" in each],
         "cofactor": next((each["cofactor"] for each in features if "cofactor" in each), None),
+        "logicle": [each["column"] for each in features if "logicle" in each],
+        "logicle_width": next((f["logicle"]["width"] for f in features if "logicle" in f), None),
         "column_weights": {f["column"]: f["weight"] for f in features if f["weight"] != 1},
         "label": preparation["labels"],
         "id": preparation["ids"],
         "weights": preparation.get("weights"),
     }
+    if any("channel" in each for each in features):
+        parameters["marker_scale"] = "linear"  # The lists above name all that are not.
+        if not any("compensation" in each for each in features):
+            parameters["compensate"] = "off"
     if "layers" in preparation:
         rest = iter(features)
         parameters["layer"] = {
@@ -56,7 +62,7 @@ def _of_preparation(preparation: dict[str, Any]) -> dict[str, Any]:
             for layer in preparation["layers"]
         }
         del parameters["columns"]
-    return {name: value for name, value in parameters.items() if value}
+    return {name: value for name, value in parameters.items() if value or value == 0}
 
 
 def _of_geography(geography: dict[str, Any]) -> dict[str, Any]:

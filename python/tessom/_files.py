@@ -12,6 +12,7 @@ from ._messages import warn
 from ._settings import Settings
 
 FilePath = str | os.PathLike[str]
+FilePaths = FilePath | Sequence[FilePath]
 
 
 class Column(NamedTuple):
@@ -71,7 +72,7 @@ class Table:
 
 
 def read_table(
-    path: FilePath,
+    path: FilePaths,
     *,
     sheet: str | None = None,
     delimiter: str | None = None,
@@ -87,6 +88,8 @@ def read_table(
     first_index: int | None = None,
 ) -> Table:
     """Reads delimited text, .xlsx, .ods, .parquet, .feather, .npy, .arff, .dat, .lrn, .mtx or .svm.
+
+    It also reads .fcs. A list of paths is one table, whose column `file` has each row's file name.
 
     What is None is worked out from the file. `missing` are further words or numbers for a missing
     value. `spelled` are numeric columns whose text is kept for labels, as 007's would be.
@@ -108,20 +111,21 @@ def read_table(
 
 
 def _read(
-    path: FilePath,
+    path: FilePaths,
     settings: Settings,
     spelled: Sequence[str],
     only: Sequence[str] = (),
     ignored: Sequence[str] = (),
 ) -> _core.Table:
-    table = _core.read_table(path, settings.values, list(spelled), list(only), list(ignored))
+    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
+    table = _core.read_table(paths, settings.values, list(spelled), list(only), list(ignored))
     for note in table.notes:
         warn(note)
     return table
 
 
 def table_in_file(
-    X: FilePath | Table,
+    X: FilePaths | Table,
     sheet: str | None,
     spelled: Sequence[str],
     only: Sequence[str] = (),

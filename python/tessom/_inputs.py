@@ -9,9 +9,9 @@ import numpy as np
 
 from . import _core
 from ._cells import Part, as_text
-from ._columns import Columns, checked_weights, columns_of, opened
+from ._columns import Columns, checked_weights, columns_of, is_anndata, opened
 from ._files import Table, table_in_file
-from ._frames import Frame
+from ._frames import Frame, part_of_column
 from ._messages import Error, warn
 from ._settings import listed, type_of
 
@@ -47,6 +47,9 @@ def layout_of(trained: _core.Map, names: list[str] | None = None) -> Layout:
 
 
 def is_file(X: Any) -> bool:
+    """Or a list of them. Text counts only if the first is a file's name, and not a row's word."""
+    if isinstance(X, list | tuple) and X and all(isinstance(x, str | os.PathLike) for x in X):
+        return isinstance(X[0], os.PathLike) or os.path.exists(X[0])
     return isinstance(X, str | os.PathLike | Table)
 
 
@@ -59,12 +62,24 @@ def _names_among(columns: Sequence[Any]) -> list[str]:
     return [each for each in columns if isinstance(each, str)]
 
 
+def _named_columns(parameters: Mapping[str, Any]) -> list[Any]:
+    lists = [name for name in parameters if type_of(name) in ("column", "columns")]
+    return [each for name in lists if name != "ignore" for each in listed(parameters[name])]
+
+
+def _annotate(columns: Columns, X: Any, names: Sequence[Any]) -> None:
+    """Adds those of an AnnData's `obs` that are among the names."""
+    obs = Frame(X.obs)
+    for place, key in enumerate(obs.keys):
+        if key in names:
+            columns.add(str(key), part_of_column(obs.column(place)))
+
+
 def _columns_in_use(parameters: Mapping[str, Any]) -> list[str]:
     """Empty if any may be needed, or if one is given by its place."""
     if parameters.get("columns") is None or parameters.get("method") or parameters.get("layer"):
         return []
-    lists = [name for name in parameters if type_of(name) in ("column", "columns")]
-    named = [each for name in lists if name != "ignore" for each in listed(parameters[name])]
+    named = _named_columns(parameters)
     return named if len(_names_among(named)) == len(named) else []
 
 
@@ -82,6 +97,8 @@ def training_table(
         table = table_in_file(X, parameters.get("sheet"), spelled, only, _names_among(ignored))
         return table, table.names()
     columns = columns_of(X, ignored=ignored)
+    if is_anndata(X):
+        _annotate(columns, X, _names_among(_named_columns(parameters)))
     table = columns.table(checked_weights(sample_weight, columns.rows), threads)
     for note in table.notes:
         warn(note)
@@ -129,6 +146,8 @@ def placed_table(
     X = opened(X)
     only = layout.features if layout.has_names and not labels else None
     columns = columns_of(X, only, trained.ignored())
+    if is_anndata(X):
+        _annotate(columns, X, list(X.obs) if labels else layout.features)
     numbered = [] if layout.has_names else [f"x{name}" for name in columns.names or ()]
     if numbered and sorted(numbered) == sorted(layout.names):  # Perhaps in another order.
         columns.names = numbered

@@ -81,6 +81,10 @@ class Options(BaseEstimator):  # type: ignore[misc]
     layer: Mapping[str, Any] | Sequence[str] | str | None = None
     target: ColumnList = None
     target_type: str | None = None
+    logicle: ColumnList = None
+    logicle_width: float | None = None
+    marker_scale: str | None = None
+    compensate: bool | str | None = None
 
     def _options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Options)}

@@ -159,7 +159,7 @@ class Settings:
             return [str(check_random_state(value).randint(2**31))]
         if value is None:
             return []
-        if isinstance(value, bool | np.bool_) and name in ("refine", "quick"):
+        if isinstance(value, bool | np.bool_) and name in ("refine", "quick", "compensate"):
             return ["on" if value else "off"]
         if type_of(name) in ("column", "columns"):
             return self.column_names(name, value)

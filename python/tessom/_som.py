@@ -14,7 +14,7 @@ from sklearn.neighbors import KDTree
 from sklearn.utils import check_array
 
 from . import _core
-from ._columns import is_dask, opened
+from ._columns import is_anndata, is_dask, opened
 from ._description import parameters_of
 from ._documents import Figure, Report
 from ._files import FilePath
@@ -190,6 +190,13 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
             **self._predicted(units),
         }
 
+    def write_fcs(self, X: Any, output: FilePath) -> None:
+        """Copies an FCS file, or a list of them, with each cell's unit, cluster and place added.
+
+        `output` is a folder, or for one file an .fcs file.
+        """
+        self._map.write_fcs(self._table(X), output, self._threads())
+
     def predict_target(self, X: Any) -> NDArray[Any]:
         """For a map with a `target`: each row's class, as text, or its number or numbers."""
         columns = list(self._predicted(self.predict(X)).values())
@@ -226,7 +233,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def impute(self, X: Any) -> Any:
         """A copy of X, with each missing feature filled from the row's best-matching unit."""
-        if is_file(X):
+        if is_file(X) or is_anndata(X):
             raise TypeError("impute takes an array or a frame, such as DataFrame(table.to_dict())")
         X = opened(X)
         table = self._table(X, labels=True)
@@ -256,9 +263,10 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     ) -> Figure:
         """A figure of `tessom plot`, which saves as SVG, PNG or PDF.
 
-        `kind` is "umatrix", "components", "clusters", "profiles", "codes", "prediction", "mesh" or
-        "geo"; with X, also "hits", "labels", "embedding", "trajectories", "training", "animation".
-        `features` is for "components", "profiles" and "codes". `label` is for "labels" and
+        `kind` is "umatrix", "components", "clusters", "profiles", "codes", "tree", "prediction",
+        "mesh" or "geo"; with X, also "hits", "labels", "embedding", "trajectories", "training",
+        "animation".
+        `features` is for "components", "profiles", "codes" and "tree". `label` is for "labels" and
         "embedding": a column's name, or a label for each row. `time`, `id` and the `subjects` to
         follow are for "trajectories". They and `cluster_names` are as for `summary`.
         """

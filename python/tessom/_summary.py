@@ -7,6 +7,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from . import _core
+from ._columns import is_anndata
 from ._files import Table
 from ._frames import Frame, is_frame
 
@@ -44,6 +45,8 @@ def as_columns_of(X: Any, table: _core.Table, whole: Sequence[int]) -> Any:
     columns = {
         name[1:-1] if name in ("(by)", "(id)") else name: each for name, each in columns.items()
     }
+    if is_anndata(X):
+        X = X.obs
     if not is_frame(X):
         return columns
     cells = {

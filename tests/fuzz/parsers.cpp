@@ -87,6 +87,7 @@ bool run_parser(std::string_view name, std::string_view bytes) {
   const std::map<std::string_view, std::function<void()>> parsers = {
       {"delimited", [&] { parse_table(bytes, "table.csv"); }},
       {"npy", [&] { parse_table(bytes, "table.npy"); }},
+      {"fcs", [&] { parse_table(bytes, "cells.fcs"); }},
       {"dat", [&] { parse_table(bytes, "table.dat"); }},
       {"lrn", [&] { parse_table(bytes, "table.lrn"); }},
       {"codebook", [&] { parse_map(bytes, "map.cod"); }},

@@ -29,6 +29,12 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options);
 
+// Writes a copy of each FCS file of a table from read_tables(), with the channels `unit`, `cluster`,
+// `map_x` and `map_y` added. `output` is a folder, or for one file an .fcs file. Returns notes.
+std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
+                                        const std::filesystem::path& output,
+                                        const ExportOptions& options);
+
 // The three errors are of all the rows. Other measures come from the subsample, if there is one.
 Scores score_within(const Map& map, const Table& table, const ScoreOptions& options,
                     std::size_t memory);

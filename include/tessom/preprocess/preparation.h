@@ -16,6 +16,7 @@
 #include "tessom/core/sparse_rows.h"
 #include "tessom/search/metric.h"
 #include "tessom/table/table.h"
+#include "tessom/preprocess/logicle.h"
 
 namespace tessom {
 
@@ -29,6 +30,11 @@ enum class Scaling : std::uint8_t {
   none
 };
 TESSOM_NAMES(Scaling, "auto", "standard", "range", "robust", "hellinger", "chi-square", "none")
+
+// Whether a channel is compensated by its file's spillover matrix. With `done`, the training files
+// had one, and a file that lacks it gets a note.
+enum class Compensation : std::uint8_t { off, if_any, done };
+TESSOM_NAMES(Compensation, "off", "if-any", "done")
 
 // A cell is first measured: by measure(), as its share of the row or that share's root, or as 1 or
 // 0 for being `category`. It is then prepared: (measure - centre) / divisor * weight.
@@ -52,9 +58,13 @@ struct Feature {
   std::optional<double> high_limit = {};
   bool is_count = false;     // It may not be negative.
   bool is_presence = false;  // Any count above 0 is 1.
+  std::optional<Logicle> logicle = {};
+  std::string channel = {};  // The detector's name, if the column is from an FCS file.
+  Compensation compensation = Compensation::off;
 
-  // ln(x + log_shift) or asinh(x / cofactor), and then softened(). The limits play no part.
+  // ln(x + log_shift), asinh(x / cofactor) or logicle, and then softened(). The limits play no part.
   double measure(double value) const;
+  void measure(std::span<double> values) const;
   double value(double measure) const;
   double softened(double value) const;
   double within_limits(double measure) const;
@@ -62,7 +72,7 @@ struct Feature {
   double unprepared(double scaled) const { return centre + scaled / weight * divisor; }
   // How much of a measure is lost in preparing it: what is beyond a limit, or a constant's change.
   double excess(double measure) const;
-  bool is_curved() const { return log_shift || cofactor || soft_width; }
+  bool is_curved() const { return log_shift || cofactor || logicle || soft_width; }
   bool is_softened() const { return soft_width || low_limit || high_limit; }
 
   // The column's name, or "column=category".

@@ -16,6 +16,9 @@ namespace tessom {
 
 inline constexpr std::size_t most_categories = 1000;
 
+enum class MarkerScale : std::uint8_t { asinh, logicle, linear };
+TESSOM_NAMES(MarkerScale, "asinh", "logicle", "linear")
+
 struct LayerRequest {
   std::string name;
   std::string columns;                // With commas between them.
@@ -40,15 +43,20 @@ struct Selection {
   std::optional<std::string> weights = {};       // The column of each row's weight.
   std::optional<Scaling> scaling = {};           // Default: automatic.
   std::vector<std::string> asinh = {};
-  std::optional<double> cofactor = {};         // For those. Default: 1.
+  std::optional<double> cofactor = {};         // For those. Default: 1, or as suits a cytometer.
   std::vector<LayerRequest> layers = {};       // Their columns are the features.
   std::vector<std::string> target = {};        // One column of classes, or any of numbers.
   std::optional<TargetType> target_type = {};  // Default: by its cells.
   std::vector<std::string> classes = {};       // Default: those that the rows have.
+  std::vector<std::string> logicle = {};
+  std::optional<double> logicle_width = {};
+  // For FCS files: the scale of the markers that no list above names, and whether to compensate.
+  std::optional<MarkerScale> marker_scale = {};  // Default: asinh.
+  std::optional<bool> compensate = {};           // Default: yes.
 
   bool operator==(const Selection&) const = default;
   bool names_features() const { return !features.empty() || !layers.empty(); }
-  bool has_transforms() const { return !log.empty() || !asinh.empty(); }
+  bool has_transforms() const { return !log.empty() || !asinh.empty() || !logicle.empty(); }
   // The columns whose spelling matters, for ReadOptions::spelled.
   std::vector<std::string> spelled(bool with_labels = false) const;
   // For ReadOptions::in_use.

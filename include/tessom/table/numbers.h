@@ -25,8 +25,29 @@ class Numbers {
   // at once.
   virtual void read(std::size_t first_row, std::span<double> values) const = 0;
 
+  // The same, with a cytometer's spillover undone by the matrix of each row's own file.
+  virtual void read_compensated(std::size_t first_row, std::span<double> values) const {
+    read(first_row, values);
+  }
+
   // Null unless most of them are held as nonzeros.
   virtual const SparseNumbers* sparse() const { return nullptr; }
+};
+
+// Numbers that are taken from others, whichever way those are read.
+class DerivedNumbers : public Numbers {
+ public:
+  using Read = void (Numbers::*)(std::size_t, std::span<double>) const;
+
+  void read(std::size_t first_row, std::span<double> values) const final {
+    read_by(&Numbers::read, first_row, values);
+  }
+  void read_compensated(std::size_t first_row, std::span<double> values) const final {
+    read_by(&Numbers::read_compensated, first_row, values);
+  }
+
+ private:
+  virtual void read_by(Read way, std::size_t first_row, std::span<double> values) const = 0;
 };
 
 class StoredNumbers final : public Numbers {

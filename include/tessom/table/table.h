@@ -15,6 +15,7 @@
 #include "tessom/table/decimal_mark.h"
 #include "tessom/table/numbers.h"
 #include "tessom/table/texts.h"
+#include "tessom/table/channel.h"
 
 namespace tessom {
 
@@ -59,6 +60,7 @@ struct Column {
   std::size_t like_numbers = 0;  // About how many cells of text start with a number.
   bool is_role_guessed = false;
   bool is_key = false;  // Of an ESOM file.
+  std::optional<Channel> channel = {};  // Of an FCS file.
 
   // What a part of the rows keeps of it: all but its cells and their counts.
   Column without_cells() const;

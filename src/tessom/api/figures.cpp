@@ -12,6 +12,7 @@
 #include "tessom/figure/profiles_figure.h"
 #include "tessom/figure/training_figure.h"
 #include "tessom/figure/trajectories_figure.h"
+#include "tessom/figure/tree_figure.h"
 
 namespace tessom {
 
@@ -22,9 +23,9 @@ void check(const FigureOptions& options, bool has_rows) {
                           kind == Figure::trajectories;
   if (needs_rows && !has_rows) fail("{} needs ⟦data⟧", name_of(kind));
   const bool takes_features =
-      kind == Figure::components || kind == Figure::profiles || kind == Figure::codes;
+      kind == Figure::components || kind == Figure::profiles || kind == Figure::codes || kind == Figure::tree;
   if (!options.features.empty() && !takes_features) {
-    fail("⟦features⟧ is for components, profiles and codes");
+    fail("⟦features⟧ is for components, profiles, codes and tree");
   }
   const bool follows = !options.grouping.time.empty() || !options.grouping.id.empty();
   if ((follows || !options.subjects.empty()) && kind != Figure::trajectories) {
@@ -79,6 +80,8 @@ std::string figure_of_kind(const Map& map, const Table* table, const FigureOptio
       return tracks_figure(map, *table, options, notes);
     case Figure::prediction:
       return prediction_svg(map);
+    case Figure::tree:
+      return tree_svg(map, table, options.features, threads);
     case Figure::training:
       break;
   }

@@ -28,15 +28,16 @@ enum class Figure : std::uint8_t {
   profiles,
   codes,
   trajectories,
-  prediction
+  prediction,
+  tree
 };
 TESSOM_NAMES(Figure, "umatrix", "components", "hits", "labels", "clusters", "mesh", "geo",
              "training", "animation", "embedding", "profiles", "codes", "trajectories",
-             "prediction")
+             "prediction", "tree")
 
 struct FigureOptions {
   Figure kind = Figure::umatrix;
-  std::vector<std::string> features = {};  // For components, profiles and codes.
+  std::vector<std::string> features = {};  // For components, profiles, codes and tree.
   std::string label = {};  // For labels and embedding: a column that the map carries.
   std::size_t threads = 0;
   std::optional<std::string> title = {};   // Default: what the figure shows.

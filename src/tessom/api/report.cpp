@@ -11,6 +11,9 @@
 #include "tessom/report/page.h"
 #include "tessom/report/prose.h"
 #include "tessom/table/names.h"
+#include "tessom/report/cells_section.h"
+#include "tessom/preprocess/channels.h"
+#include "tessom/table/several.h"
 
 namespace tessom {
 
@@ -86,10 +89,13 @@ void hide_private_subjects(const RowLabels& labels, Levels& subjects) {
 std::string sections_of(const Map& map, const Table& table, const Placement& placement,
                         const std::optional<Tracks>& tracks, const ReportOptions& options) {
   constexpr std::size_t most_compared_times = 40;
-  const std::string& by = options.grouping.by;
+  std::string by = options.grouping.by;
+  if (by.empty() && has_channels(table) && ColumnFinder(table).find(file_column)) by = file_column;
   std::string html = tracks ? movement_html(map, table, placement, *tracks, options.threads) : "";
+  html += populations_html(map, table, placement, options.threads);
   if (!by.empty()) {
-    html += groups_html(map, placement, sorted_levels(table, grouping_column(table, by)));
+    const Levels groups = sorted_levels(table, grouping_column(table, by));
+    html += groups_html(map, placement, groups) + samples_html(map, table, placement, groups, options.threads);
   } else if (tracks && tracks->rows.size() > 1 &&
              tracks->times.names.size() <= most_compared_times) {
     html += groups_html(map, placement, tracks->times);

@@ -1,6 +1,7 @@
 #include "tessom/api/within_memory.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/machine.h"
@@ -15,6 +16,8 @@
 #include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/errors.h"
 #include "tessom/table/subset.h"
+#include "tessom/table/fcs/fcs_writer.h"
+#include "tessom/preprocess/channels.h"
 
 namespace tessom {
 namespace {
@@ -73,6 +76,34 @@ bool is_bm_path(const std::filesystem::path& path, bool impute) {
   return format == ".bm";
 }
 
+std::vector<AddedChannel> place_channels(const Map& map) {
+  std::vector<AddedChannel> channels = {{"unit", static_cast<double>(map.lattice.units())},
+                                        {"cluster", static_cast<double>(cluster_count(map.clusters))}};
+  for (std::size_t axis = 0; const std::string& name : place_columns(map.lattice)) {
+    double extent = 0;
+    for (Unit unit = 0; unit < map.lattice.units(); ++unit) {
+      extent = std::max<double>(extent, map.lattice.position(unit).at(axis));
+    }
+    channels.push_back({name, extent + 1});
+    ++axis;
+  }
+  return channels;
+}
+
+// FCS has no missing values, so -1 stands for none.
+Matrix<double> place_channel_values(const Map& map, const Placement& placement) {
+  const std::size_t axes = map.lattice.axes();
+  Matrix<double> values(placement.winners.size(), 2 + axes, -1);
+  for (std::size_t row = 0; row < values.rows(); ++row) {
+    const Unit unit = placement.winners[row];
+    if (unit == no_unit) continue;
+    values(row, 0) = unit;
+    if (!map.clusters.empty()) values(row, 1) = map.clusters[unit];
+    std::copy_n(&placement.places[row * axes], axes, &values(row, 2));
+  }
+  return values;
+}
+
 }  // namespace
 
 bool can_hold(const Map& map, const Table& table, std::size_t memory, double extra) {
@@ -128,6 +159,38 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
       });
   if (writer) writer->finish();
   output.commit();
+  return notes;
+}
+
+std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
+                                        const std::filesystem::path& output,
+                                        const ExportOptions& options) {
+  if (!has_channels(table) || table.files.empty()) fail("FCS files are written only as copies of FCS files");
+  if (options.impute) fail("an FCS file's events stay as they are, so ⟦impute⟧ needs a CSV file");
+  std::vector<std::filesystem::path> sources(table.files.size());
+  std::ranges::transform(table.files, sources.begin(), &FileRun::path);
+  const std::vector<std::filesystem::path> copies = fcs_copies(sources, output);
+  const PlaceOptions placing = {.runners_up = false, .threads = options.threads, .distances = false, .places = true};
+  // A file that cannot be placed is refused before any is written.
+  for (std::size_t first = 0; const FileRun& file : table.files) {
+    prepare(map, slice(table, std::exchange(first, first + file.rows), 1), 1);
+  }
+  if (std::error_code error; copies[0] != output && !std::filesystem::create_directories(output, error) && error) {
+    fail("cannot make the folder {}: {}", output.string(), error.message());
+  }
+  const std::size_t memory = options.memory == 0 ? default_memory() : options.memory;
+  std::vector<std::string> notes;
+  for (std::size_t i = 0, first = 0; i < copies.size(); first += table.files[i++].rows) {
+    FcsWriter writer(sources[i], place_channels(map), copies[i]);
+    const auto write = [&](auto& /*some*/, auto& placement, auto /*first*/) {
+      writer.write(place_channel_values(map, placement));
+    };
+    for (std::string& note : place_slices(map, slice(table, first, table.files[i].rows), placing, memory, write)) {
+      if (note.starts_with("in rows")) note = table.files[i].path + ", " + note;
+      if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
+    }
+    writer.commit();
+  }
   return notes;
 }
 

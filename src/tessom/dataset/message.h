@@ -24,9 +24,9 @@ auto fields_of(Value& value) -> decltype(value.fields()) {
 
 inline auto fields_of(Feature& feature) {
   auto& [column, category, log_shift, centre, divisor, weight, is_constant, is_spelled, cofactor,
-         soft_centre, soft_width, low_limit, high_limit, is_count, is_presence] = feature;
+         soft_centre, soft_width, low_limit, high_limit, is_count, is_presence, logicle, channel, compensation] = feature;
   return std::tie(column, category, log_shift, centre, divisor, weight, is_constant, is_spelled,
-                  cofactor, soft_centre, soft_width, low_limit, high_limit, is_count, is_presence);
+                  cofactor, soft_centre, soft_width, low_limit, high_limit, is_count, is_presence, logicle, channel, compensation);
 }
 
 inline auto fields_of(Layer& layer) {
@@ -54,10 +54,15 @@ inline auto fields_of(Guess& guess) {
   return std::tie(guess.subject, guess.value);
 }
 
+inline auto fields_of(Channel& channel) {
+  auto& [name, marker, kind, top, cofactor, has_spillover] = channel;
+  return std::tie(name, marker, kind, top, cofactor, has_spillover);
+}
+
 // Of a table, only its schema travels.
 inline auto fields_of(Column& column) {
   return std::tie(column.name, column.kind, column.role, column.missing, column.whole,
-                  column.months, column.unit, column.like_numbers, column.is_role_guessed);
+                  column.months, column.unit, column.like_numbers, column.is_role_guessed, column.channel);
 }
 
 inline auto fields_of(Table& table) {

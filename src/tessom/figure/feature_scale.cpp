@@ -19,6 +19,7 @@ std::vector<double> shares_along_scale(const Feature& feature, std::vector<doubl
 
 std::string_view scale_name(const Feature& feature) {
   if (feature.log_shift) return "log";
+  if (feature.logicle) return "logicle";
   return feature.is_curved() ? "asinh" : "";
 }
 

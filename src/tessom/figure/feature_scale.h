@@ -11,7 +11,7 @@ namespace tessom {
 // Each value's place between the least and the greatest, from 0 to 1.
 std::vector<double> shares_along_scale(const Feature& feature, std::vector<double> values);
 
-// "log", "asinh", or nothing for a straight scale.
+// "log", "asinh", "logicle", or nothing for a straight scale.
 std::string_view scale_name(const Feature& feature);
 
 }  // namespace tessom

@@ -35,6 +35,7 @@ void check_for_method(Method method, const FitOptions& options) {
   refuse_if(scaling != Scaling::automatic && scaling != Scaling::chi_square, "⟦scale⟧",
             own_distance);
   refuse_if(!columns.asinh.empty(), "⟦asinh⟧", own_distance);
+  refuse_if(!columns.logicle.empty(), "⟦logicle⟧", own_distance);
   refuse_if(!columns.layers.empty(), "⟦layer⟧", own_distance);
   refuse_if(!columns.log.empty(), "⟦log⟧", own_distance);
   refuse_if(!columns.column_weights.empty(), "⟦column-weights⟧", own_distance);

@@ -27,6 +27,8 @@ struct Writer {
       json[key] = name_of(value);
     } else if constexpr (std::is_same_v<Value, Schedule>) {
       json[key] = schedule_text(value);
+    } else if constexpr (std::is_same_v<Value, Logicle>) {
+      json[key] = {{"top", value.top}, {"width", value.width}};
     } else {
       json[key] = value;
     }
@@ -54,6 +56,9 @@ struct Reader {
       value = choice_named<Value>(entry.get<std::string>(), key);
     } else if constexpr (std::is_same_v<Value, Schedule>) {
       value = parse_schedule(entry.get<std::string>(), key);
+    } else if constexpr (std::is_same_v<Value, Logicle>) {
+      value = {entry.at("top").get<double>(), entry.at("width").get<double>()};
+      if (!value.is_valid()) fail("its logicle scale makes no sense");
     } else if constexpr (std::is_same_v<Value, std::size_t>) {
       if (!entry.is_number_unsigned()) fail("{} is not a count", key);
       entry.get_to(value);
@@ -130,6 +135,9 @@ void feature_fields(auto field, auto& feature) {
   field("high_limit", feature.high_limit);
   field.unless_unset("count", feature.is_count);
   field.unless_unset("presence", feature.is_presence);
+  field("logicle", feature.logicle);
+  field.unless_unset("channel", feature.channel);
+  field.unless_unset("compensation", feature.compensation);
 }
 
 void layer_fields(auto field, auto& layer) {

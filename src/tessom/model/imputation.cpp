@@ -23,7 +23,7 @@ Preparation without_scaling(Preparation preparation) {
   preparation.burt = {};
   for (Feature& feature : preparation.features) {
     feature = {
-        .column = feature.column, .category = feature.category, .is_spelled = feature.is_spelled};
+        .column = feature.column, .category = feature.category, .is_spelled = feature.is_spelled, .channel = feature.channel, .compensation = feature.compensation};
   }
   return preparation;
 }

@@ -99,7 +99,11 @@ Group FitArguments::columns_group() {
        columns_option("asinh", "The same for columns with negative values: asinh(x / cofactor)",
                       columns.asinh),
        number_option("cofactor", "For ⟦asinh⟧, which is nearly linear within it", columns.cofactor,
-                     "1"),
+                     "1, or for FCS files as suits the instrument"),
+       columns_option("logicle", "Columns to put on the logicle scale of cytometry first", columns.logicle),
+       number_option("logicle-width", "The decades of that scale that are nearly linear", columns.logicle_width, "0.5"),
+       choice_option<MarkerScale>("marker-scale", "For FCS files: the scale of the markers that those options do not name", columns.marker_scale, "asinh"),
+       switch_option("compensate", "For FCS files: whether to undo the spillover, by each file's own matrix", columns.compensate, "on"),
        choice_option<Scaling>(
            "scale", "How the features are scaled", columns.scaling,
            "auto, which is standard after softening wild values and heavy tails"),

@@ -10,6 +10,7 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/preprocess/dissimilarity_rows.h"
+#include "tessom/search/vector_math.h"
 
 namespace tessom {
 double Feature::softened(double value) const {
@@ -17,12 +18,24 @@ double Feature::softened(double value) const {
 }
 
 double Feature::measure(double value) const {
-  if (log_shift) value = std::log(value + *log_shift);
-  return softened(cofactor ? std::asinh(value / *cofactor) : value);
+  measure(std::span(&value, 1));
+  return value;
+}
+
+void Feature::measure(std::span<double> values) const {
+  if (log_shift) {
+    for (double& value : values) value = std::log(value + *log_shift);
+  }
+  if (cofactor) take_asinh(values, *cofactor);
+  if (logicle) logicle->measure(values);
+  if (soft_width) {
+    for (double& value : values) value = softened(value);
+  }
 }
 
 double Feature::value(double measure) const {
   if (soft_width) measure = soft_centre.value_or(0) + *soft_width * std::sinh(measure);
+  if (logicle) measure = logicle->value(measure);
   if (cofactor) measure = *cofactor * std::sinh(measure);
   return log_shift ? std::exp(measure) - *log_shift : measure;
 }

@@ -11,6 +11,7 @@
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/search/column_math.h"
 #include "tessom/table/names.h"
+#include "tessom/preprocess/channels.h"
 
 namespace tessom {
 namespace {
@@ -31,6 +32,16 @@ std::vector<const Column*> columns_in_order(const Table& table, std::size_t want
   return columns;
 }
 
+// A channel that has no marker's name in this table goes by its detector's.
+std::optional<std::size_t> find_detector(const Table& table, const ColumnFinder& finder,
+                                         const Preparation& preparation, const std::string& name) {
+  const auto feature = std::ranges::find(preparation.features, name, &Feature::column);
+  const auto index = feature->channel.empty() ? std::nullopt : finder.find(feature->channel);
+  if (!index) return std::nullopt;
+  const std::optional<Channel>& channel = table.columns[*index].channel;
+  return !channel || channel->marker.empty() ? index : std::nullopt;
+}
+
 std::vector<const Column*> matched_columns(const Table& table, const Preparation& preparation,
                                            std::vector<std::string>& notes) {
   std::vector<const Column*> columns;
@@ -44,10 +55,12 @@ std::vector<const Column*> matched_columns(const Table& table, const Preparation
   for (const FeatureColumn& column : feature_columns_of(preparation)) names.push_back(column.name);
   const ColumnFinder finder(table);
   const std::set<std::string_view> wanted(names.begin(), names.end());
+  const bool is_of_channels = has_channels(preparation);
   std::vector<std::string> lacking;
   for (const std::string& name : names) {
     // A column that one feature names exactly cannot stand for another, as "a" would for "A".
-    const auto index = finder.find(name);
+    auto index = finder.find(name);
+    if (!index && is_of_channels) index = find_detector(table, finder, preparation, name);
     if (index &&
         (table.columns[*index].name == name || !wanted.contains(table.columns[*index].name))) {
       columns.push_back(&table.columns[*index]);
@@ -125,10 +138,19 @@ RawFeatures::RawFeatures(const Table& table, const Preparation& preparation)
     }
   }
   are_in_order_ = width() == table.numbers->width();
+  bool lacks_spillover = false;
   for (std::size_t k = 0; k < width(); ++k) {
+    const Compensation compensation = preparation.features[k].compensation;
+    const std::optional<Channel>& channel = sources_[k].column->channel;
+    compensates_ |= compensation != Compensation::off;
+    lacks_spillover |= compensation == Compensation::done && !(channel && channel->has_spillover);
     are_in_order_ = are_in_order_ && !sources_[k].codes && sources_[k].column->slot == k;
     if (preparation.features[k].is_curved()) curved_.push_back(k);
     if (preparation.features[k].is_count) counts_.push_back(k);
+  }
+  if (lacks_spillover) {
+    notes_.push_back(fmt::format(
+        "the map's cells were compensated, and {} has no spillover matrix for some of its features, so those are taken to be compensated already", table.source));
   }
 }
 
@@ -207,7 +229,7 @@ Matrix<double> RawFeatures::columns_of(Matrix<double> numbers, std::size_t first
 
 Matrix<double> RawFeatures::block(std::size_t first_row, std::size_t count) const {
   auto numbers = Matrix<double>::unfilled(count, table_->numbers->width());
-  table_->numbers->read(first_row, numbers.values());
+  compensates_ ? table_->numbers->read_compensated(first_row, numbers.values()) : table_->numbers->read(first_row, numbers.values());
   Matrix<double> result = columns_of(std::move(numbers), first_row);
   take_counts(result, first_row);
   take_curves(result, first_row);
@@ -242,6 +264,7 @@ void RawFeatures::take_directions_of_layers(Matrix<double>& block) const {
 }
 
 void RawFeatures::take_curves(Matrix<double>& block, std::size_t first_row) const {
+  std::vector<double> values(curved_.empty() ? 0 : block.rows());
   for (const std::size_t k : curved_) {
     const Feature& feature = preparation_->features[k];
     for (std::size_t i = 0; i < block.rows(); ++i) {
@@ -249,8 +272,10 @@ void RawFeatures::take_curves(Matrix<double>& block, std::size_t first_row) cons
         fail("{}: {} has no logarithm, and this column is on a log scale; ⟦asinh⟧ takes any number",
              place(first_row + i, k), block(i, k));
       }
-      block(i, k) = feature.measure(block(i, k));
+      values[i] = block(i, k);
     }
+    feature.measure(values);
+    for (std::size_t i = 0; i < block.rows(); ++i) block(i, k) = values[i];
   }
 }
 

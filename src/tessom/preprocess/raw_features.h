@@ -59,6 +59,7 @@ class RawFeatures {
   const Preparation* preparation_;
   std::vector<Source> sources_;
   bool are_in_order_ = false;  // Whether the features' columns are just the table's numbers.
+  bool compensates_ = false;
   std::vector<std::size_t> curved_;
   std::vector<std::size_t> counts_;
   std::vector<std::vector<std::int32_t>> codes_;  // For each row, its category or -1.

@@ -9,6 +9,7 @@
 #include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"
+#include "tessom/preprocess/channels.h"
 
 namespace tessom {
 namespace {
@@ -19,7 +20,7 @@ struct Choice {
   Use use = Use::unset;
   std::string_view option;      // That named the column.
   std::size_t rank = SIZE_MAX;  // Its place among the features that were asked for.
-  std::string_view transform;   // "⟦log⟧", "⟦asinh⟧" or nothing.
+  std::string_view transform;   // "⟦log⟧", "⟦asinh⟧", "⟦logicle⟧" or nothing.
   std::optional<double> weight;
 };
 
@@ -27,16 +28,18 @@ using Choices = std::vector<Choice>;
 
 void take_transforms(const Table& table, const ColumnFinder& finder, const Selection& selection,
                      Choices& choices) {
-  for (const std::size_t column : finder.find_all(selection.log, "⟦log⟧")) {
-    choices[column].transform = "⟦log⟧";
-  }
-  for (const std::size_t column : finder.find_all(selection.asinh, "⟦asinh⟧")) {
-    if (std::exchange(choices[column].transform, "⟦asinh⟧") == "⟦log⟧") {
-      fail("⟦log⟧ and ⟦asinh⟧ both name the column {}", quote(table.columns[column].name));
+  const auto take = [&](const std::vector<std::string>& lists, std::string_view option) {
+    for (const std::size_t column : finder.find_all(lists, option)) {
+      const std::string_view earlier = std::exchange(choices[column].transform, option);
+      if (earlier.empty() || earlier == option) continue;
+      fail("{} and {} both name the column {}", earlier, option, quote(table.columns[column].name));
     }
-  }
+  };
+  take(selection.log, "⟦log⟧");
+  take(selection.asinh, "⟦asinh⟧");
+  take(selection.logicle, "⟦logicle⟧");
+  check_channel_options(table, selection);
   if (!selection.cofactor) return;
-  if (selection.asinh.empty()) fail("⟦cofactor⟧ needs ⟦asinh⟧");
   if (!(*selection.cofactor >= 1e-30 && *selection.cofactor <= 1e30)) {
     fail("⟦cofactor⟧ cannot be {}; it must be from 1e-30 to 1e30", *selection.cofactor);
   }
@@ -104,7 +107,8 @@ Choices named_choices(const Table& table, const Selection& selection) {
   return choices;
 }
 
-Use default_use(const Column& column, const Selection& selection) {
+Use default_use(const Column& column, const Selection& selection, ChannelKind last_used) {
+  if (column.channel && column.channel->kind > last_used) return Use::ignored;
   if (column.role == Role::id) return Use::id;
   if (column.role == Role::weight) return selection.weights ? Use::ignored : Use::weights;
   if (column.role == Role::label || !column.is_numeric()) return Use::label;
@@ -129,11 +133,12 @@ void take_text_as_features(const Table& table, const CellFacts& facts, Choices& 
 
 Choices all_choices(const Table& table, const CellFacts& facts, const Selection& selection) {
   Choices choices = named_choices(table, selection);
+  const ChannelKind last_used = last_used_kind(table);
   bool has_numbers = false;
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const Column& column = table.columns[i];
     Use& use = choices[i].use;
-    if (use == Use::unset) use = default_use(column, selection);
+    if (use == Use::unset) use = default_use(column, selection, last_used);
     const bool is_text = column.kind == ColumnKind::text || column.kind == ColumnKind::date;
     if (use == Use::feature && is_text) use = Use::categorical;
     has_numbers |= use == Use::feature && column.kind == ColumnKind::number;
@@ -190,8 +195,17 @@ void note_numbers_left_out(const Table& table, const Choices& choices,
        "to use them");
 }
 
+MarkerScale scale_of_choice(const Column& column, const Choice& choice, const Selection& selection) {
+  if (choice.transform == "⟦asinh⟧") return MarkerScale::asinh;
+  if (choice.transform == "⟦logicle⟧") return MarkerScale::logicle;
+  const bool is_ours = choice.transform.empty() && selection.scaling != Scaling::hellinger &&
+                       selection.scaling != Scaling::chi_square;
+  if (!is_ours || !column.channel || !column.channel->is_intensity()) return MarkerScale::linear;
+  return selection.marker_scale.value_or(MarkerScale::asinh);
+}
+
 void add_features(const CellFacts& facts, const Column& column, const Choice& choice,
-                  double cofactor, Preparation& preparation) {
+                  const Selection& selection, Preparation& preparation) {
   if (preparation.scaling == Scaling::hellinger &&
       (!choice.transform.empty() || choice.use == Use::categorical)) {
     fail("⟦scale=hellinger⟧ is for counts, so {} cannot be {}", quote(column.name),
@@ -200,7 +214,7 @@ void add_features(const CellFacts& facts, const Column& column, const Choice& ch
   Feature feature = {.column = column.name, .weight = choice.weight.value_or(1)};
   if (choice.use == Use::feature) {
     if (choice.transform == "⟦log⟧") feature.log_shift = 0;
-    if (choice.transform == "⟦asinh⟧") feature.cofactor = cofactor;
+    treat_as_channel(column, scale_of_choice(column, choice, selection), selection, feature);
     preparation.features.push_back(feature);
     return;
   }
@@ -342,7 +356,7 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
     if (column.kind == ColumnKind::empty) {
       empty.push_back(column.name);
     } else {
-      add_features(facts, column, choice, selection.cofactor.value_or(1), preparation);
+      add_features(facts, column, choice, selection, preparation);
     }
   }
   if (!selection.names_features()) note_numbers_left_out(table, choices, notes);

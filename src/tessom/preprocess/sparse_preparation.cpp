@@ -107,7 +107,7 @@ bool are_features_as_read(const FeaturePlaces& places, const Preparation& prepar
   }
   return !preparation.is_of_counts() &&
          std::ranges::all_of(preparation.features, [](const Feature& each) {
-           return each.weight == 1 && !each.cofactor;
+           return each.weight == 1 && !each.cofactor && !each.logicle;
          });
 }
 

@@ -25,17 +25,6 @@ constexpr std::size_t most_clusters_in_matrix = 16;
 constexpr std::size_t most_listed_moves = 30;
 constexpr std::size_t most_listed_movers = 60;
 
-// "■ 2: high income", for each cluster.
-std::vector<std::string> cluster_tags(const Map& map) {
-  std::vector<std::string> tags = names_of_clusters(map);
-  const std::vector<std::string> colours = cluster_colours(map);
-  for (std::size_t i = 0; i < tags.size(); ++i) {
-    tags[i] = fmt::format(R"(<i class="swatch" style="background:{}"></i>{}: {})", colours[i], i,
-                          users_text(tags[i], most_letters_in_name));
-  }
-  return tags;
-}
-
 std::string cluster_legend(const Map& map) {
   std::vector<std::string> tags = cluster_tags(map);
   tags.resize(std::min(tags.size(), most_listed_clusters));
@@ -173,6 +162,16 @@ std::string movers_html(const Map& map, const Placement& placement, const Tracks
 }
 
 }  // namespace
+
+std::vector<std::string> cluster_tags(const Map& map) {
+  std::vector<std::string> tags = names_of_clusters(map);
+  const std::vector<std::string> colours = cluster_colours(map);
+  for (std::size_t i = 0; i < tags.size(); ++i) {
+    tags[i] = fmt::format(R"(<i class="swatch" style="background:{}"></i>{}: {})", colours[i], i,
+                          users_text(tags[i], most_letters_in_name));
+  }
+  return tags;
+}
 
 std::string groups_html(const Map& map, const Placement& placement, const Levels& groups) {
   const std::vector<GroupHits> hits = hits_of_groups(map, placement, groups);

@@ -3,11 +3,15 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "tessom/cluster/findings.h"
 #include "tessom/cluster/movement.h"
 
 namespace tessom {
+
+// "■ 2: high income", for each cluster.
+std::vector<std::string> cluster_tags(const Map& map);
 
 std::string groups_html(const Map& map, const Placement& placement, const Levels& groups);
 

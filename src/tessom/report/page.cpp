@@ -20,6 +20,7 @@
 #include "tessom/report/page_files.h"
 #include "tessom/report/prose.h"
 #include "tessom/report/target_section.h"
+#include "tessom/preprocess/channels.h"
 
 namespace tessom {
 namespace {
@@ -71,6 +72,7 @@ std::string reading_facts(const Map& map, const Table& table, const RowLabels& l
   const Preparation& preparation = map.preparation;
   std::string html = fact("file", source);
   for (const Guess& guess : table.guesses) html += fact(guess.subject, without_quotation(guess));
+  for (const auto& [subject, text] : channel_steps(preparation, table)) html += fact(subject, text);
   std::size_t missing = 0;
   for (const Column& column : table.columns) {
     missing += column.kind == ColumnKind::number ? column.missing : 0;
@@ -162,7 +164,7 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
   const std::string ground =
       has_coast(map) ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
   // The map is not to be buried under cards, and a coast says more than they do.
-  const bool map_leads = has_coast(map) || findings.clusters.size() > most_leading_cards;
+  const bool map_leads = has_coast(map) || has_channels(map.preparation) || findings.clusters.size() > most_leading_cards;
   const std::string cards = clusters_html(map, findings);
   const std::string headline = headline_of(map, findings);
   const std::string lead = (context.title ? headline + ". " : "") +

@@ -32,6 +32,25 @@ HWY_INLINE void decay_vector(double* values, double rate, double limit) {
   hn::StoreU(decayed(doubles, hn::LoadU(doubles, values), rate, limit), doubles, values);
 }
 
+HWY_INLINE void asinh_vector(double* values, double cofactor) {
+  const auto x = hn::Div(hn::LoadU(doubles, values), hn::Set(doubles, cofactor));
+  const auto is_finite = hn::Lt(hn::Abs(x), hn::Set(doubles, HUGE_VAL));
+  hn::StoreU(hn::IfThenElse(is_finite, hn::Asinh(doubles, x), x), doubles, values);
+}
+
+// Calls `change(first)` for each vector of the values. The last is padded.
+template <class Change>
+HWY_INLINE void change_vectors(std::span<double> values, const Change& change) {
+  std::size_t first = 0;
+  for (; first + double_lanes <= values.size(); first += double_lanes) change(values.data() + first);
+  const std::span<double> rest = values.subspan(first);
+  if (rest.empty()) return;
+  double padded[double_lanes] = {};
+  std::ranges::copy(rest, padded);
+  change(padded);
+  std::copy_n(padded, rest.size(), rest.begin());
+}
+
 template <class Number>
 HWY_INLINE std::span<const Stretch> evaluate_bell(const Bell<Number>& bell,
                                                   std::span<const Stretch> stretches,
@@ -141,16 +160,11 @@ void blend_rows(const double* weights, Terms terms, std::span<const Indexed<doub
 }  // namespace
 
 void decay(std::span<double> values, double rate, double limit) {
-  std::size_t first = 0;
-  for (; first + double_lanes <= values.size(); first += double_lanes) {
-    decay_vector(values.data() + first, rate, limit);
-  }
-  const std::span<double> rest = values.subspan(first);
-  if (rest.empty()) return;
-  double padded[double_lanes] = {};
-  std::ranges::copy(rest, padded);
-  decay_vector(padded, rate, limit);
-  std::copy_n(padded, rest.size(), rest.begin());
+  change_vectors(values, [&](double* first) HWY_ATTR { decay_vector(first, rate, limit); });
+}
+
+void take_asinh(std::span<double> values, double cofactor) {
+  change_vectors(values, [&](double* first) HWY_ATTR { asinh_vector(first, cofactor); });
 }
 
 std::span<const Stretch> evaluate_floats(const Bell<float>& bell,
@@ -181,6 +195,7 @@ HWY_AFTER_NAMESPACE();
 namespace tessom {
 
 HWY_EXPORT(decay);
+HWY_EXPORT(take_asinh);
 HWY_EXPORT(evaluate_floats);
 HWY_EXPORT(evaluate_doubles);
 HWY_EXPORT(blend);
@@ -188,6 +203,10 @@ HWY_EXPORT(target_name);
 
 void decay(std::span<double> values, double rate, double limit) {
   HWY_DYNAMIC_DISPATCH(decay)(values, rate, limit);
+}
+
+void take_asinh(std::span<double> values, double cofactor) {
+  HWY_DYNAMIC_DISPATCH(take_asinh)(values, cofactor);
 }
 
 std::span<const Stretch> evaluate(const Bell<float>& bell, std::span<const Stretch> stretches,

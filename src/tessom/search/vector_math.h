@@ -13,6 +13,9 @@ namespace tessom {
 // Replaces each x by exp(-rate·x), or by 0 where x is beyond `limit`. Needs rate·limit ≤ 700.
 void decay(std::span<double> values, double rate, double limit);
 
+// Replaces each x by asinh(x / cofactor). A missing value stays missing.
+void take_asinh(std::span<double> values, double cofactor);
+
 // Units whose places follow one another in a table, and which lie on two lines in turn.
 struct Stretch {
   std::uint32_t first;

@@ -32,6 +32,19 @@ ColumnFinder::ColumnFinder(const Table& table) : table_(&table) {
     const auto [entry, is_new] = loose_.emplace(loose(table.columns[index].name), index);
     if (!is_new) entry->second.reset();
   }
+  // A channel also answers to its detector's name and to its marker's, unless a column has that.
+  std::unordered_map<std::string, std::optional<std::size_t>> others;
+  for (std::size_t index = 0; index < table.columns.size(); ++index) {
+    const std::optional<Channel>& channel = table.columns[index].channel;
+    if (!channel) continue;
+    exact_.emplace(channel->name, index);
+    for (const std::string& name : {channel->name, channel->marker}) {
+      if (name.empty()) continue;
+      std::optional<std::size_t>& own = others.emplace(loose(name), index).first->second;
+      if (own != index) own.reset();
+    }
+  }
+  loose_.merge(others);
 }
 
 std::optional<std::size_t> ColumnFinder::find(std::string_view name) const {

@@ -6,6 +6,7 @@
 #include "tessom/table/formats/npy.h"
 #include "tessom/table/formats/sparse_text.h"
 #include "tessom/table/workbook/workbook.h"
+#include "tessom/table/fcs/fcs_table.h"
 
 namespace tessom {
 namespace {
@@ -103,6 +104,7 @@ Table read_table(File file, const ReadOptions& options) {
     for (const BinaryFormat& format : binary_formats) {
       if (packed_start.starts_with(format.start)) return format.read(std::move(file), options);
     }
+    if (is_fcs(file)) return read_fcs(std::move(file), options);
     if (has_ends_of_parquet(file)) return read_parquet(std::move(file), options);
     const std::string start = first_bytes(file, 24);
     refuse_other_formats(start);

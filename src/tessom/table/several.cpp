@@ -15,6 +15,7 @@
 #include "tessom/table/roles.h"
 #include "tessom/table/sparse.h"
 #include "tessom/table/subset.h"
+#include "tessom/table/fcs/panel.h"
 
 namespace tessom {
 namespace {
@@ -23,6 +24,7 @@ namespace fs = std::filesystem;
 
 // The part's column for each of the heading's.
 std::vector<const Column*> columns_as_in(const Table& schema, const Table& part) {
+  require_same_panel(schema, part);
   std::vector<const Column*> columns;
   const ColumnFinder finder(part);
   const auto refuse = [&](std::string_view what) {
@@ -79,6 +81,7 @@ struct ColumnVotes {
     is_guessed_id &= own.is_role_guessed && own.role == Role::id;
     if (is_first) column.role = own.is_role_guessed ? Role::data : own.role;
     column.is_key = (is_first || column.is_key) && own.is_key;
+    if (column.channel && own.channel) column.channel->has_spillover |= own.channel->has_spillover;
   }
 
   void settle(Column& column, std::vector<std::string>& notes) {
@@ -103,9 +106,16 @@ struct JoinedPart {
   std::size_t first_row;
   Table table;                                    // For its numbers and its places.
   std::vector<std::optional<std::size_t>> slots;  // For each slot of the whole.
+
+  bool is_in_order() const {
+    for (std::size_t k = 0; k < slots.size(); ++k) {
+      if (slots[k] != k) return false;
+    }
+    return slots.size() == table.numbers->width();
+  }
 };
 
-class JoinedNumbers final : public Numbers {
+class JoinedNumbers final : public DerivedNumbers {
  public:
   explicit JoinedNumbers(std::vector<JoinedPart> parts) : parts_(std::move(parts)) {}
 
@@ -115,17 +125,22 @@ class JoinedNumbers final : public Numbers {
     return *(std::ranges::upper_bound(parts_, row, {}, &JoinedPart::first_row) - 1);
   }
 
-  void read(std::size_t first_row, std::span<double> values) const override {
+  void read_by(Read way, std::size_t first_row, std::span<double> values) const override {
     for (auto next = values.begin(); next != values.end();) {
       const JoinedPart& part = part_with(first_row);
       const std::size_t rows = std::min(part.first_row + part.table.rows - first_row,
                                         static_cast<std::size_t>(values.end() - next) / width());
+      const std::size_t own_first = std::exchange(first_row, first_row + rows) - part.first_row;
+      if (part.is_in_order()) {
+        (*part.table.numbers.*way)(own_first, {next, rows * width()});
+        next += static_cast<std::ptrdiff_t>(rows * width());
+        continue;
+      }
       Matrix<double> own(rows, part.table.numbers->width());
-      part.table.numbers->read(first_row - part.first_row, own.values());
+      (*part.table.numbers.*way)(own_first, own.values());
       for (std::size_t row = 0; row < rows; ++row) {
         for (const auto& slot : part.slots) *next++ = slot ? own(row, *slot) : missing_value;
       }
-      first_row += rows;
     }
   }
 
@@ -324,7 +339,7 @@ Table joint_schema(const std::vector<Table>& parts) {
     if (part.rows == 0) continue;
     if (whole.rows == 0) {
       whole = {.source = part.source, .has_names = part.has_names, .guesses = part.guesses};
-      for (const Column& column : part.columns) whole.columns.push_back({column.name});
+      for (const Column& column : part.columns) {whole.columns.push_back({.name = column.name, .channel = column.channel});}
       votes.resize(whole.columns.size());
     }
     whole.rows += part.rows;
@@ -340,6 +355,7 @@ Table joint_schema(const std::vector<Table>& parts) {
   for (std::size_t k = 0; k < votes.size(); ++k) {
     votes[k].settle(whole.columns[k], whole.notes);
   }
+  note_files_without_spillover(parts, whole.notes);
   if (std::ranges::any_of(parts, &Table::has_guessed_roles)) guess_roles(whole);
   const std::size_t more = sources.size() - std::min<std::size_t>(sources.size(), 2);
   sources.resize(sources.size() - more);

@@ -9,19 +9,19 @@
 namespace tessom {
 namespace {
 
-class ChosenRows final : public Numbers {
+class ChosenRows final : public DerivedNumbers {
  public:
   ChosenRows(std::shared_ptr<const Numbers> all, std::vector<std::size_t> rows)
       : all_(std::move(all)), rows_(std::move(rows)) {}
 
   std::size_t width() const override { return all_->width(); }
 
-  void read(std::size_t first_row, std::span<double> values) const override {
+  void read_by(Read way, std::size_t first_row, std::span<double> values) const override {
     const std::size_t length = width();
     for (std::size_t row = first_row; !values.empty();) {
       std::size_t run = 1;
       while (run * length < values.size() && rows_[row + run] == rows_[row] + run) ++run;
-      all_->read(rows_[row], values.first(run * length));
+      (*all_.*way)(rows_[row], values.first(run * length));
       values = values.subspan(run * length);
       row += run;
     }
@@ -32,15 +32,15 @@ class ChosenRows final : public Numbers {
   std::vector<std::size_t> rows_;
 };
 
-class LaterRows final : public Numbers {
+class LaterRows final : public DerivedNumbers {
  public:
   LaterRows(std::shared_ptr<const Numbers> all, std::size_t first)
       : all_(std::move(all)), first_(first) {}
 
   std::size_t width() const override { return all_->width(); }
 
-  void read(std::size_t first_row, std::span<double> values) const override {
-    all_->read(first_ + first_row, values);
+  void read_by(Read way, std::size_t first_row, std::span<double> values) const override {
+    (*all_.*way)(first_ + first_row, values);
   }
 
  private:

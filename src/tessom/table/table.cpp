@@ -46,7 +46,8 @@ Column Column::without_cells() const {
           .slot = slot,
           .unit = unit,
           .is_role_guessed = is_role_guessed,
-          .is_key = is_key};
+          .is_key = is_key,
+.channel = channel};
 }
 
 std::string place_of(const Table& table, std::size_t row) {

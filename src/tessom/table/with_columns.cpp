@@ -9,20 +9,21 @@
 namespace tessom {
 namespace {
 
-class NumbersSideBySide final : public Numbers {
+class NumbersSideBySide final : public DerivedNumbers {
  public:
   explicit NumbersSideBySide(std::vector<std::shared_ptr<const Numbers>> parts)
       : parts_(std::move(parts)) {}
 
   std::size_t width() const override { return parts_[0]->width() + parts_[1]->width(); }
 
-  void read(std::size_t first_row, std::span<double> values) const override {
+  void read_by(Read way, std::size_t first_row, std::span<double> values) const override {
     const std::size_t step = width();
     for (std::size_t before = 0; const auto& part : parts_) {
-      for_each_row(*part, first_row, first_row + values.size() / step,
-                   [&](std::size_t row, std::span<const double> own) {
-                     std::ranges::copy(own, &values[(row - first_row) * step + before]);
-                   });
+      Matrix<double> own(values.size() / step, part->width());
+      if (own.columns() > 0) (*part.*way)(first_row, own.values());
+      for (std::size_t row = 0; row < own.rows(); ++row) {
+        std::ranges::copy(own.row(row), &values[row * step + before]);
+      }
       before += part->width();
     }
   }

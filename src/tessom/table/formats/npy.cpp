@@ -169,7 +169,8 @@ class NpyNumbers final : public Numbers {
   std::vector<double> sentinels_;
 };
 
-// The same share of the rows as `bytes` are of the file.
+}  // namespace
+
 void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table) {
   const auto row_at = [&](std::uint64_t offset) {
     const double share = static_cast<double>(offset) / static_cast<double>(size);
@@ -182,8 +183,6 @@ void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table) {
     return place_of({.source = source}, first + row);
   };
 }
-
-}  // namespace
 
 Table read_npy(File file, const ReadOptions& options) {
   const Header header = read_header(file);

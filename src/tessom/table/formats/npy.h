@@ -18,4 +18,7 @@ Table read_npy(File file, const ReadOptions& options);
 // The values must follow, as doubles, row by row.
 void write_npy_header(std::size_t rows, std::size_t columns, Output& output);
 
+// Keeps the same share of the rows as `bytes` are of a file of this `size`.
+void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table);
+
 }  // namespace tessom
