@@ -16,7 +16,8 @@ namespace {
 std::string remark_on(const Column& column) {
   if (!column.problem.empty()) return "see below";
   if (column.channel) {
-    return printable(column.channel->name == column.name ? column.channel->marker : column.channel->name);
+    return printable(column.channel->name == column.name ? column.channel->marker
+                                                         : column.channel->name);
   }
   if (column.role == Role::id) return "id";
   if (column.role == Role::weight) return "weight";
@@ -61,7 +62,8 @@ JsonObject json_of(const Table& table) {
                         {"kind", name_of(column.kind)},
                         {"missing", column.missing},
                         {"mean", column.mean}};
-    if (column.channel) entry.update({{"channel", column.channel->name}, {"marker", column.channel->marker}});
+    if (column.channel)
+      entry.update({{"channel", column.channel->name}, {"marker", column.channel->marker}});
     if (!column.problem.empty()) entry["problem"] = styled(column.problem, as_flag);
     json["columns"].push_back(std::move(entry));
   }

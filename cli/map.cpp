@@ -6,8 +6,8 @@
 #include "tessom/cluster/names.h"
 #include "tessom/core/fail.h"
 #include "tessom/model/imputation.h"
-#include "tessom/table/names.h"
 #include "tessom/table/fcs/fcs_table.h"
+#include "tessom/table/names.h"
 
 namespace tessom::cli {
 namespace {
@@ -77,14 +77,17 @@ void print_rows(const Map& map, const Table& table, const DataInput& data, bool 
   print_json(json);
 }
 
-// An .fcs file, or a folder of them. For several FCS files, a new name with no extension is a folder.
+// An .fcs file, or a folder of them. For several FCS files, a new name with no extension is a
+// folder.
 bool is_fcs_output(const std::filesystem::path& output, const DataInput& data) {
   std::error_code missing;
   if (extension_of(output) == ".fcs") return true;
-  if (output == "-" || !std::filesystem::is_regular_file(data.path, missing) || !is_fcs(File::open(data.path))) {
+  if (output == "-" || !std::filesystem::is_regular_file(data.path, missing) ||
+      !is_fcs(File::open(data.path))) {
     return false;
   }
-  if (std::filesystem::exists(output, missing)) return std::filesystem::is_directory(output, missing);
+  if (std::filesystem::exists(output, missing))
+    return std::filesystem::is_directory(output, missing);
   return !output.has_filename() || (!data.more_paths.empty() && !output.has_extension());
 }
 
@@ -100,7 +103,8 @@ void run_map(const Parse& parse) {
   parse({{"Options",
           {model.argument(), data.arguments(),
            path_option("output",
-                       ".csv, .xlsx, .parquet, or ESOM's .bm; for FCS files also .fcs, or a folder for a labelled copy of each. Default: CSV on standard output",
+                       ".csv, .xlsx, .parquet, or ESOM's .bm; for FCS files also .fcs, or a folder "
+                       "for a labelled copy of each. Default: CSV on standard output",
                        output),
            columns_option("label", "Further columns to carry into the output", labels),
            flag("impute",

@@ -28,7 +28,8 @@ void run_plot(const Parse& parse) {
            required(path_option(
                "output", "An .svg, .png or .pdf file, or - for SVG on standard output", output)),
            title_option(options.title), cluster_names_option(names),
-           columns_option("features", "For components, profiles, codes and tree: the features to draw",
+           columns_option("features",
+                          "For components, profiles, codes and tree: the features to draw",
                           options.features, "all, or the first or most telling of many"),
            column_option("label", "For labels and embedding: the column to show", options.label),
            time_option(options.grouping, "For trajectories: a column that orders the rows"),

@@ -15,9 +15,9 @@
 #include "tessom/model/model_file.h"
 #include "tessom/model/typical_rows.h"
 #include "tessom/options/fit_arguments.h"
+#include "tessom/preprocess/channels.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/report/target_section.h"
-#include "tessom/preprocess/channels.h"
 
 namespace tessom::cli {
 namespace {

@@ -26,6 +26,7 @@
 #include "tessom/figure/profiles_figure.h"
 #include "tessom/figure/training_figure.h"
 #include "tessom/figure/trajectories_figure.h"
+#include "tessom/figure/tree_figure.h"
 #include "tessom/geo/path.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
@@ -41,4 +42,3 @@
 #include "tessom/theory/experiments.h"
 #include "tessom/train/growing.h"
 #include "tessom/train/train.h"
-#include "tessom/figure/tree_figure.h"

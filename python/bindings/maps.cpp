@@ -3,6 +3,7 @@
 #include "bindings.h"
 #include "tessom/api/export.h"
 #include "tessom/api/score.h"
+#include "tessom/api/within_memory.h"
 #include "tessom/cluster/clustering.h"
 #include "tessom/cluster/items.h"
 #include "tessom/cluster/terms.h"
@@ -13,7 +14,6 @@
 #include "tessom/model/model_file.h"
 #include "tessom/model/placement.h"
 #include "tessom/model/typical_rows.h"
-#include "tessom/api/within_memory.h"
 
 namespace tessom::python {
 namespace {
@@ -224,9 +224,12 @@ void bind_maps(nb::module_& module) {
       .def("places_in", places_in)
       .def("winners", winners_of)
       .def("place", placed)
-      .def("write_fcs", [](const Map& map, const Table& table, const std::filesystem::path& output, std::size_t threads) {
-        warn(without_gil([&] { return place_into_fcs(map, table, output, {.threads = threads}); }));
-      })
+      .def("write_fcs",
+           [](const Map& map, const Table& table, const std::filesystem::path& output,
+              std::size_t threads) {
+             warn(without_gil(
+                 [&] { return place_into_fcs(map, table, output, {.threads = threads}); }));
+           })
       .def("embed", embedded)
       .def("items", items_on, nb::arg().none(), nb::arg())
       .def("distances", distances_of)

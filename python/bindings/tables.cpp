@@ -3,10 +3,10 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
+#include "tessom/table/several.h"
 #include "tessom/table/sparse.h"
 #include "tessom/table/with_columns.h"
 #include "tessom/table/write.h"
-#include "tessom/table/several.h"
 
 namespace tessom::python {
 namespace {

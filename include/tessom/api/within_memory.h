@@ -29,8 +29,9 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
                                           const std::filesystem::path& path,
                                           const ExportOptions& options);
 
-// Writes a copy of each FCS file of a table from read_tables(), with the channels `unit`, `cluster`,
-// `map_x` and `map_y` added. `output` is a folder, or for one file an .fcs file. Returns notes.
+// Writes a copy of each FCS file of a table from read_tables(), with the channels `unit`,
+// `cluster`, `map_x` and `map_y` added. `output` is a folder, or for one file an .fcs file. Returns
+// notes.
 std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
                                         const std::filesystem::path& output,
                                         const ExportOptions& options);

@@ -14,9 +14,9 @@
 #include "tessom/core/matrix.h"
 #include "tessom/core/samples.h"
 #include "tessom/core/sparse_rows.h"
+#include "tessom/preprocess/logicle.h"
 #include "tessom/search/metric.h"
 #include "tessom/table/table.h"
-#include "tessom/preprocess/logicle.h"
 
 namespace tessom {
 
@@ -62,7 +62,8 @@ struct Feature {
   std::string channel = {};  // The detector's name, if the column is from an FCS file.
   Compensation compensation = Compensation::off;
 
-  // ln(x + log_shift), asinh(x / cofactor) or logicle, and then softened(). The limits play no part.
+  // ln(x + log_shift), asinh(x / cofactor) or logicle, and then softened(). The limits play no
+  // part.
   double measure(double value) const;
   void measure(std::span<double> values) const;
   double value(double measure) const;

@@ -12,10 +12,10 @@
 #include "tessom/core/choice.h"
 #include "tessom/core/samples.h"
 #include "tessom/table/cell.h"
+#include "tessom/table/channel.h"
 #include "tessom/table/decimal_mark.h"
 #include "tessom/table/numbers.h"
 #include "tessom/table/texts.h"
-#include "tessom/table/channel.h"
 
 namespace tessom {
 
@@ -59,7 +59,7 @@ struct Column {
   std::string unit = {};         // That its numbers end in.
   std::size_t like_numbers = 0;  // About how many cells of text start with a number.
   bool is_role_guessed = false;
-  bool is_key = false;  // Of an ESOM file.
+  bool is_key = false;                  // Of an ESOM file.
   std::optional<Channel> channel = {};  // Of an FCS file.
 
   // What a part of the rows keeps of it: all but its cells and their counts.

@@ -22,8 +22,8 @@ void check(const FigureOptions& options, bool has_rows) {
                           kind == Figure::animation || kind == Figure::embedding ||
                           kind == Figure::trajectories;
   if (needs_rows && !has_rows) fail("{} needs ⟦data⟧", name_of(kind));
-  const bool takes_features =
-      kind == Figure::components || kind == Figure::profiles || kind == Figure::codes || kind == Figure::tree;
+  const bool takes_features = kind == Figure::components || kind == Figure::profiles ||
+                              kind == Figure::codes || kind == Figure::tree;
   if (!options.features.empty() && !takes_features) {
     fail("⟦features⟧ is for components, profiles, codes and tree");
   }

@@ -7,12 +7,12 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
+#include "tessom/preprocess/channels.h"
+#include "tessom/report/cells_section.h"
 #include "tessom/report/groups.h"
 #include "tessom/report/page.h"
 #include "tessom/report/prose.h"
 #include "tessom/table/names.h"
-#include "tessom/report/cells_section.h"
-#include "tessom/preprocess/channels.h"
 #include "tessom/table/several.h"
 
 namespace tessom {
@@ -95,7 +95,8 @@ std::string sections_of(const Map& map, const Table& table, const Placement& pla
   html += populations_html(map, table, placement, options.threads);
   if (!by.empty()) {
     const Levels groups = sorted_levels(table, grouping_column(table, by));
-    html += groups_html(map, placement, groups) + samples_html(map, table, placement, groups, options.threads);
+    html += groups_html(map, placement, groups) +
+            samples_html(map, table, placement, groups, options.threads);
   } else if (tracks && tracks->rows.size() > 1 &&
              tracks->times.names.size() <= most_compared_times) {
     html += groups_html(map, placement, tracks->times);

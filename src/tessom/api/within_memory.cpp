@@ -13,11 +13,11 @@
 #include "tessom/measure/prediction.h"
 #include "tessom/model/other_tools.h"
 #include "tessom/model/placement_csv.h"
+#include "tessom/preprocess/channels.h"
 #include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/errors.h"
-#include "tessom/table/subset.h"
 #include "tessom/table/fcs/fcs_writer.h"
-#include "tessom/preprocess/channels.h"
+#include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {
@@ -77,8 +77,9 @@ bool is_bm_path(const std::filesystem::path& path, bool impute) {
 }
 
 std::vector<AddedChannel> place_channels(const Map& map) {
-  std::vector<AddedChannel> channels = {{"unit", static_cast<double>(map.lattice.units())},
-                                        {"cluster", static_cast<double>(cluster_count(map.clusters))}};
+  std::vector<AddedChannel> channels = {
+      {"unit", static_cast<double>(map.lattice.units())},
+      {"cluster", static_cast<double>(cluster_count(map.clusters))}};
   for (std::size_t axis = 0; const std::string& name : place_columns(map.lattice)) {
     double extent = 0;
     for (Unit unit = 0; unit < map.lattice.units(); ++unit) {
@@ -165,17 +166,20 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
 std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
                                         const std::filesystem::path& output,
                                         const ExportOptions& options) {
-  if (!has_channels(table) || table.files.empty()) fail("FCS files are written only as copies of FCS files");
+  if (!has_channels(table) || table.files.empty())
+    fail("FCS files are written only as copies of FCS files");
   if (options.impute) fail("an FCS file's events stay as they are, so ⟦impute⟧ needs a CSV file");
   std::vector<std::filesystem::path> sources(table.files.size());
   std::ranges::transform(table.files, sources.begin(), &FileRun::path);
   const std::vector<std::filesystem::path> copies = fcs_copies(sources, output);
-  const PlaceOptions placing = {.runners_up = false, .threads = options.threads, .distances = false, .places = true};
+  const PlaceOptions placing = {
+      .runners_up = false, .threads = options.threads, .distances = false, .places = true};
   // A file that cannot be placed is refused before any is written.
   for (std::size_t first = 0; const FileRun& file : table.files) {
     prepare(map, slice(table, std::exchange(first, first + file.rows), 1), 1);
   }
-  if (std::error_code error; copies[0] != output && !std::filesystem::create_directories(output, error) && error) {
+  if (std::error_code error;
+      copies[0] != output && !std::filesystem::create_directories(output, error) && error) {
     fail("cannot make the folder {}: {}", output.string(), error.message());
   }
   const std::size_t memory = options.memory == 0 ? default_memory() : options.memory;
@@ -185,7 +189,8 @@ std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
     const auto write = [&](auto& /*some*/, auto& placement, auto /*first*/) {
       writer.write(place_channel_values(map, placement));
     };
-    for (std::string& note : place_slices(map, slice(table, first, table.files[i].rows), placing, memory, write)) {
+    for (std::string& note :
+         place_slices(map, slice(table, first, table.files[i].rows), placing, memory, write)) {
       if (note.starts_with("in rows")) note = table.files[i].path + ", " + note;
       if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
     }

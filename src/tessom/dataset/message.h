@@ -24,9 +24,11 @@ auto fields_of(Value& value) -> decltype(value.fields()) {
 
 inline auto fields_of(Feature& feature) {
   auto& [column, category, log_shift, centre, divisor, weight, is_constant, is_spelled, cofactor,
-         soft_centre, soft_width, low_limit, high_limit, is_count, is_presence, logicle, channel, compensation] = feature;
+         soft_centre, soft_width, low_limit, high_limit, is_count, is_presence, logicle, channel,
+         compensation] = feature;
   return std::tie(column, category, log_shift, centre, divisor, weight, is_constant, is_spelled,
-                  cofactor, soft_centre, soft_width, low_limit, high_limit, is_count, is_presence, logicle, channel, compensation);
+                  cofactor, soft_centre, soft_width, low_limit, high_limit, is_count, is_presence,
+                  logicle, channel, compensation);
 }
 
 inline auto fields_of(Layer& layer) {
@@ -62,7 +64,8 @@ inline auto fields_of(Channel& channel) {
 // Of a table, only its schema travels.
 inline auto fields_of(Column& column) {
   return std::tie(column.name, column.kind, column.role, column.missing, column.whole,
-                  column.months, column.unit, column.like_numbers, column.is_role_guessed, column.channel);
+                  column.months, column.unit, column.like_numbers, column.is_role_guessed,
+                  column.channel);
 }
 
 inline auto fields_of(Table& table) {

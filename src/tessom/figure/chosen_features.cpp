@@ -10,7 +10,8 @@ std::vector<std::size_t> chosen_features(const Preparation& preparation,
                                          const std::vector<std::string>& lists) {
   const std::vector<Feature>& features = preparation.features;
   const auto is_named = [](const Feature& feature, const std::string& name) {
-    return folded(feature.column) == folded(name) || folded(feature.name()) == folded(name) || (!feature.channel.empty() && folded(feature.channel) == folded(name));
+    return folded(feature.column) == folded(name) || folded(feature.name()) == folded(name) ||
+           (!feature.channel.empty() && folded(feature.channel) == folded(name));
   };
   std::vector<std::size_t> chosen;
   const auto take = [&](const auto& wanted) {

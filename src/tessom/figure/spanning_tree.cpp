@@ -12,7 +12,9 @@ namespace {
 class UnitPools {
  public:
   UnitPools(const Map& map, const std::vector<double>& hits)
-      : means_(map.prototypes.rows(), map.prototypes.columns()), weights_(hits), heads_(hits.size()) {
+      : means_(map.prototypes.rows(), map.prototypes.columns()),
+        weights_(hits),
+        heads_(hits.size()) {
     std::ranges::copy(map.prototypes.values(), means_.values().begin());
     std::iota(heads_.begin(), heads_.end(), 0);
     // A unit with no rows still has a mean.
@@ -28,7 +30,8 @@ class UnitPools {
   template <class Number>
   double squares_to(Unit pool, std::span<const Number> point) const {
     double squares = 0;
-    for (std::size_t k = 0; k < point.size(); ++k) squares += std::pow(means_(pool, k) - point[k], 2);
+    for (std::size_t k = 0; k < point.size(); ++k)
+      squares += std::pow(means_(pool, k) - point[k], 2);
     return squares;
   }
 
@@ -55,7 +58,8 @@ void pool_linked_units(const Map& map, std::size_t nodes, UnitPools& pools) {
   using Offer = std::tuple<double, Unit, Unit>;
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
   for (const auto& [a, b] : map.lattice.links()) {
-    if (map.clusters.empty() || map.clusters[a] == map.clusters[b]) offers.emplace(pools.cost(a, b), a, b);
+    if (map.clusters.empty() || map.clusters[a] == map.clusters[b])
+      offers.emplace(pools.cost(a, b), a, b);
   }
   for (std::size_t left = map.lattice.units(); left > nodes && !offers.empty();) {
     const double offered = std::get<0>(offers.top());
@@ -85,7 +89,8 @@ void join_tree_nodes(const Map& map, SpanningTree& tree) {
     pairs.reserve(outside.size());
     for (const std::size_t node : outside) pairs.push_back({tree.units[last], tree.units[node]});
     for (auto node = outside.begin(); const double length : prototype_distances(map, pairs)) {
-      if (length < tree.lengths[*node]) std::tie(tree.parents[*node], tree.lengths[*node]) = std::pair(last, length);
+      if (length < tree.lengths[*node])
+        std::tie(tree.parents[*node], tree.lengths[*node]) = std::pair(last, length);
       ++node;
     }
     last = std::ranges::min(outside, {}, [&](std::size_t node) { return tree.lengths[node]; });
@@ -106,7 +111,8 @@ SpanningTree spanning_tree(const Map& map, const std::vector<double>& hits, std:
   for (Unit unit = 0; unit < hits.size(); ++unit) {
     const Unit pool = pools.head(unit);
     Unit& nearest = tree.units[tree.node_of_unit[unit] = tree.node_of_unit[pool]];
-    if (pools.squares_to(pool, map.prototypes.row(unit)) < pools.squares_to(pool, map.prototypes.row(nearest))) {
+    if (pools.squares_to(pool, map.prototypes.row(unit)) <
+        pools.squares_to(pool, map.prototypes.row(nearest))) {
       nearest = unit;
     }
   }

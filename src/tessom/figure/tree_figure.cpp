@@ -47,7 +47,8 @@ void measure_stars(const Map& map, const Table* table, const Placement* placemen
     stars.rows.resize(nodes);
     std::vector<std::size_t> node_of_row(table->rows, nodes);
     for (std::size_t row = 0; row < table->rows; ++row) {
-      if (placement->counts(row)) ++stars.rows[node_of_row[row] = tree.node_of_unit[placement->winners[row]]];
+      if (placement->counts(row))
+        ++stars.rows[node_of_row[row] = tree.node_of_unit[placement->winners[row]]];
     }
     medians = medians_of_sets(map, *table, *placement, node_of_row, nodes, threads);
   }
@@ -56,9 +57,11 @@ void measure_stars(const Map& map, const Table* table, const Placement* placemen
   for (std::size_t i = 0; const std::size_t k : stars.features) {
     std::vector<double> values(nodes);
     for (std::size_t node = 0; node < nodes; ++node) {
-      values[node] = std::isnan(medians(node, k)) ? prototypes(tree.units[node], k) : medians(node, k);
+      values[node] =
+          std::isnan(medians(node, k)) ? prototypes(tree.units[node], k) : medians(node, k);
     }
-    std::ranges::copy(shares_along_scale(map.preparation.features[k], values), stars.reach.row(i++).begin());
+    std::ranges::copy(shares_along_scale(map.preparation.features[k], values),
+                      stars.reach.row(i++).begin());
   }
 }
 
@@ -83,13 +86,15 @@ Pixel place_stars(Stars& stars) {
   Pixel least = {};
   Pixel size = {};
   for (const std::size_t axis : {0U, 1U}) {
-    const auto [low, high] = std::ranges::minmax(stars.centres, {}, [&](Pixel at) { return at[axis]; });
+    const auto [low, high] =
+        std::ranges::minmax(stars.centres, {}, [&](Pixel at) { return at[axis]; });
     least[axis] = low[axis] - 1.6;
     size[axis] = high[axis] + 1.6 - least[axis];
   }
   const double scale = std::clamp(std::min(room[0] / size[0], room[1] / size[1]), 19.0, 44.0);
   for (Pixel& at : stars.centres) {
-    at = {Sheet::corner[0] + scale * (at[0] - least[0]), Sheet::corner[1] + scale * (at[1] - least[1])};
+    at = {Sheet::corner[0] + scale * (at[0] - least[0]),
+          Sheet::corner[1] + scale * (at[1] - least[1])};
   }
   for (double& radius : stars.radii) radius *= scale;
   return {scale * size[0], scale * size[1]};
@@ -136,7 +141,8 @@ void draw_stars(Svg& svg, const Map& map, const Stars& stars, std::string_view n
     const double radius = 0.94 * stars.radii[node];
     svg.circle(centre, radius, {"#fff", "#5a6475", 0.7, star_tip(map, stars, node, noun)});
     for (std::size_t i = 0; i < stars.features.size(); ++i) {
-      draw_ray(svg, centre, radius * std::lerp(0.06, 0.97, stars.reach(i, node)), i, stars.features.size());
+      draw_ray(svg, centre, radius * std::lerp(0.06, 0.97, stars.reach(i, node)), i,
+               stars.features.size());
     }
   }
 }
@@ -149,16 +155,19 @@ void number_branches(Svg& svg, const Map& map, const Stars& stars) {
   for (std::size_t node = 0; node < stars.centres.size(); ++node) {
     taken.emplace_back(stars.centres[node], stars.radii[node]);
   }
-  for (Cluster cluster = 0; cluster < std::min(cluster_count(map.clusters), most_listed_clusters); ++cluster) {
+  for (Cluster cluster = 0; cluster < std::min(cluster_count(map.clusters), most_listed_clusters);
+       ++cluster) {
     std::pair<double, Pixel> best = {-HUGE_VAL, {}};
     for (std::size_t i = 0; i < directions * stars.centres.size(); ++i) {
       const std::size_t node = i / directions;
       if (map.clusters[stars.tree.units[node]] != cluster) continue;
-      const Pixel at = on_star(stars.centres[node], stars.radii[node] + radius, static_cast<double>(i) / directions);
+      const Pixel at = on_star(stars.centres[node], stars.radii[node] + radius,
+                               static_cast<double>(i) / directions);
       double clear = HUGE_VAL;
       for (std::size_t other = 0; other < taken.size(); ++other) {
         const auto& [centre, size] = taken[other];
-        if (other != node) clear = std::min(clear, std::hypot(at[0] - centre[0], at[1] - centre[1]) - size);
+        if (other != node)
+          clear = std::min(clear, std::hypot(at[0] - centre[0], at[1] - centre[1]) - size);
       }
       best = std::max(best, {clear, at});
     }
@@ -182,7 +191,8 @@ void add_star_key(Sheet& sheet, const Map& map, const std::vector<std::size_t>& 
     const double turn = (static_cast<double>(i) + 0.5) / static_cast<double>(names.size());
     const Pixel at = on_star(centre, radius + 9, turn);
     const char* const side = turn < 0.5 ? "start" : "end";
-    sheet.svg().text({at[0], at[1] + 4}, names[i], {12, 2 * i + 1 == names.size() ? "middle" : side});
+    sheet.svg().text({at[0], at[1] + 4}, names[i],
+                     {12, 2 * i + 1 == names.size() ? "middle" : side});
   }
   sheet.legend_takes({2 * (margin + radius), 2 * (radius + 24)});
 }
@@ -195,20 +205,28 @@ std::string tree_picture(const Map& map, const Table* table, const Placement* pl
   const std::size_t units = map.lattice.units();
   const std::vector<double> hits = placement ? placement->hits(units) : std::vector(units, 1.0);
   Stars stars = {spanning_tree(map, hits, units > most_stars ? pooled_stars : units)};
-  if (stars.tree.units.size() > most_tree_nodes) fail("the limit for tree is {} separate patches of clusters", most_tree_nodes);
-  stars.features = features.empty() ? distinct_features(map.preparation) : chosen_features(map.preparation, features);
+  if (stars.tree.units.size() > most_tree_nodes)
+    fail("the limit for tree is {} separate patches of clusters", most_tree_nodes);
+  stars.features = features.empty() ? distinct_features(map.preparation)
+                                    : chosen_features(map.preparation, features);
   const std::size_t all = stars.features.size();
-  if (features.empty() && all > most_rays) stars.features = telling_features(map, group_colour_count);
+  if (features.empty() && all > most_rays)
+    stars.features = telling_features(map, group_colour_count);
   measure_stars(map, table, placement, threads, stars);
 
   const bool is_of_cells = has_channels(map.preparation);
   const std::string noun = is_of_cells ? "cell" : "row";
-  std::string advice = fmt::format("A ray is a {}'s {}, from its lowest to its highest on the tree.",
-                                   is_of_cells ? "marker" : "feature", table ? "median" : "prototype");
+  std::string advice =
+      fmt::format("A ray is a {}'s {}, from its lowest to its highest on the tree.",
+                  is_of_cells ? "marker" : "feature", table ? "median" : "prototype");
   if (table != nullptr) advice += fmt::format(" A larger star has more {}s.", noun);
-  if (stars.features.size() < all) advice += fmt::format(" These {} of {} tell the most.", stars.features.size(), all);
-  Sheet sheet(stars.tree.units.size() == units ? "The minimal spanning tree of the units"
-                  : fmt::format("The minimal spanning tree of {}, pooled in {} stars", counted_in_full(units, "unit"), stars.tree.units.size()), advice);
+  if (stars.features.size() < all)
+    advice += fmt::format(" These {} of {} tell the most.", stars.features.size(), all);
+  Sheet sheet(stars.tree.units.size() == units
+                  ? "The minimal spanning tree of the units"
+                  : fmt::format("The minimal spanning tree of {}, pooled in {} stars",
+                                counted_in_full(units, "unit"), stars.tree.units.size()),
+              advice);
   sheet.picture_takes(place_stars(stars));
   draw_stars(sheet.svg(), map, stars, noun);
   number_branches(sheet.svg(), map, stars);
@@ -226,11 +244,13 @@ std::string tree_picture(const Map& map, const Table* table, const Placement* pl
 std::string tree_svg(const Map& map, const Table* table, const std::vector<std::string>& features,
                      std::size_t threads) {
   if (table == nullptr) return tree_picture(map, nullptr, nullptr, features, threads);
-  const Placement placement = place(map, *table, {.runners_up = false, .threads = threads, .distances = false});
+  const Placement placement =
+      place(map, *table, {.runners_up = false, .threads = threads, .distances = false});
   return tree_picture(map, table, &placement, features, threads);
 }
 
-std::string tree_svg(const Map& map, const Table& table, const Placement& placement, std::size_t threads) {
+std::string tree_svg(const Map& map, const Table& table, const Placement& placement,
+                     std::size_t threads) {
   return tree_picture(map, &table, &placement, {}, threads);
 }
 

@@ -15,7 +15,8 @@ using Spot = std::complex<double>;
 using Branches = std::vector<std::vector<std::pair<std::size_t, double>>>;
 
 // The nodes in the order of a walk from `root`, depth first, and how far each is from it.
-std::vector<std::size_t> walk_tree(const Branches& branches, std::size_t root, std::span<double> paths) {
+std::vector<std::size_t> walk_tree(const Branches& branches, std::size_t root,
+                                   std::span<double> paths) {
   std::ranges::fill(paths, -1);
   paths[root] = 0;
   std::vector<std::size_t> order;
@@ -71,7 +72,8 @@ void relax_tree(const Matrix<double>& paths, const std::vector<double>& radii, d
         total += weight;
       };
       pull(paths(i, j), 1);
-      if (const double clear = 1.06 * (radii[i] + radii[j]); distance < clear) pull(clear, stiffness);
+      if (const double clear = 1.06 * (radii[i] + radii[j]); distance < clear)
+        pull(clear, stiffness);
     }
     if (total > 0) spots[i] = sum / total;
   }
@@ -80,7 +82,8 @@ void relax_tree(const Matrix<double>& paths, const std::vector<double>& radii, d
 }  // namespace
 
 std::vector<Pixel> tree_layout(const std::vector<std::size_t>& parents,
-                               const std::vector<double>& lengths, const std::vector<double>& radii) {
+                               const std::vector<double>& lengths,
+                               const std::vector<double>& radii) {
   constexpr int free_rounds = 100;
   constexpr int rounds = 220;
   const std::size_t count = parents.size();

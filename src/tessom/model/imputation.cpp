@@ -22,8 +22,11 @@ Preparation without_scaling(Preparation preparation) {
   preparation.scaling = Scaling::none;
   preparation.burt = {};
   for (Feature& feature : preparation.features) {
-    feature = {
-        .column = feature.column, .category = feature.category, .is_spelled = feature.is_spelled, .channel = feature.channel, .compensation = feature.compensation};
+    feature = {.column = feature.column,
+               .category = feature.category,
+               .is_spelled = feature.is_spelled,
+               .channel = feature.channel,
+               .compensation = feature.compensation};
   }
   return preparation;
 }

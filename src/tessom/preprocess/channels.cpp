@@ -17,7 +17,8 @@ std::string compensation_step(const Preparation& preparation) {
     return std::ranges::count(preparation.features, kind, &Feature::compensation) > 0;
   };
   if (has(Compensation::done)) return "compensated by each file's own matrix";
-  return has(Compensation::if_any) ? "not compensated, as no matrix covers the features" : "not compensated";
+  return has(Compensation::if_any) ? "not compensated, as no matrix covers the features"
+                                   : "not compensated";
 }
 
 // "cofactor 150: CD4, CD8; cofactor 5: ..."
@@ -46,10 +47,12 @@ std::string scales_step(const Preparation& preparation) {
 }
 
 std::string left_out_step(const Preparation& preparation, const Table& table) {
-  constexpr std::array kinds = {"markers", "unnamed", "heights", "widths", "scatter", "time", "others"};
+  constexpr std::array kinds = {"markers", "unnamed", "heights", "widths",
+                                "scatter", "time",    "others"};
   std::map<std::string, std::vector<std::string>> lists;
   for (const Column& column : table.columns) {
-    if (column.channel && std::ranges::count(preparation.features, column.name, &Feature::column) == 0) {
+    if (column.channel &&
+        std::ranges::count(preparation.features, column.name, &Feature::column) == 0) {
       lists[kinds.at(static_cast<std::size_t>(column.channel->kind))].push_back(column.name);
     }
   }

@@ -34,7 +34,8 @@ class Biexponential {
       const double wanted = slope(0) * std::sinh(z);
       const auto miss = [&](double t) { return std::pair(at(t) - wanted, slope(t)); };
       const auto [last, rise] = knots_.back();
-      const double t = newton_raphson_iterate(miss, last + rise * knot_step, last, last + 1, root_bits);
+      const double t =
+          newton_raphson_iterate(miss, last + rise * knot_step, last, last + 1, root_bits);
       knots_.push_back({t, slope(0) * std::cosh(z) / slope(t)});
     }
   }

@@ -8,10 +8,10 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/preprocess/channels.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/search/column_math.h"
 #include "tessom/table/names.h"
-#include "tessom/preprocess/channels.h"
 
 namespace tessom {
 namespace {
@@ -149,8 +149,10 @@ RawFeatures::RawFeatures(const Table& table, const Preparation& preparation)
     if (preparation.features[k].is_count) counts_.push_back(k);
   }
   if (lacks_spillover) {
-    notes_.push_back(fmt::format(
-        "the map's cells were compensated, and {} has no spillover matrix for some of its features, so those are taken to be compensated already", table.source));
+    notes_.push_back(
+        fmt::format("the map's cells were compensated, and {} has no spillover matrix for some of "
+                    "its features, so those are taken to be compensated already",
+                    table.source));
   }
 }
 
@@ -229,7 +231,8 @@ Matrix<double> RawFeatures::columns_of(Matrix<double> numbers, std::size_t first
 
 Matrix<double> RawFeatures::block(std::size_t first_row, std::size_t count) const {
   auto numbers = Matrix<double>::unfilled(count, table_->numbers->width());
-  compensates_ ? table_->numbers->read_compensated(first_row, numbers.values()) : table_->numbers->read(first_row, numbers.values());
+  compensates_ ? table_->numbers->read_compensated(first_row, numbers.values())
+               : table_->numbers->read(first_row, numbers.values());
   Matrix<double> result = columns_of(std::move(numbers), first_row);
   take_counts(result, first_row);
   take_curves(result, first_row);

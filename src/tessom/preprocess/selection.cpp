@@ -6,10 +6,10 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/preprocess/channels.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"
-#include "tessom/preprocess/channels.h"
 
 namespace tessom {
 namespace {
@@ -195,7 +195,8 @@ void note_numbers_left_out(const Table& table, const Choices& choices,
        "to use them");
 }
 
-MarkerScale scale_of_choice(const Column& column, const Choice& choice, const Selection& selection) {
+MarkerScale scale_of_choice(const Column& column, const Choice& choice,
+                            const Selection& selection) {
   if (choice.transform == "⟦asinh⟧") return MarkerScale::asinh;
   if (choice.transform == "⟦logicle⟧") return MarkerScale::logicle;
   const bool is_ours = choice.transform.empty() && selection.scaling != Scaling::hellinger &&

@@ -13,8 +13,8 @@
 #include "tessom/figure/tree_figure.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/preprocess/channels.h"
-#include "tessom/report/prose.h"
 #include "tessom/report/groups.h"
+#include "tessom/report/prose.h"
 
 namespace tessom {
 namespace {
@@ -63,7 +63,8 @@ class PopulationTable {
 
   std::string around(std::string_view heading, const std::string& rows) const {
     std::string html = fmt::format(
-        R"(<div class="scrolled"><table class="markers"><thead><tr><th>{}</th><th>Cells</th><th>Share</th>)", heading);
+        R"(<div class="scrolled"><table class="markers"><thead><tr><th>{}</th><th>Cells</th><th>Share</th>)",
+        heading);
     for (std::size_t k = 0; k < markers_; ++k) {
       html += "<th>" + users_text(map_.preparation.features[k].name()) + "</th>";
     }
@@ -72,8 +73,9 @@ class PopulationTable {
 
   std::string row(std::string_view heading, std::size_t population, std::size_t sample) const {
     const std::size_t set = population * samples() + sample;
-    std::string html = fmt::format(R"(<tr><th scope="row">{}</th><td>{}</td><td>{:.2f}%</td>)", heading,
-                                   short_number(static_cast<double>(cells_[set])), percentage(population, sample));
+    std::string html =
+        fmt::format(R"(<tr><th scope="row">{}</th><td>{}</td><td>{:.2f}%</td>)", heading,
+                    short_number(static_cast<double>(cells_[set])), percentage(population, sample));
     for (std::size_t k = 0; k < markers_; ++k) html += median_cell(medians_(set, k), k);
     return html + "</tr>";
   }
@@ -81,7 +83,8 @@ class PopulationTable {
  private:
   std::string median_cell(double median, std::size_t k) const {
     if (std::isnan(median)) return "<td>–</td>";
-    const double along = share_along(map_.preparation.features[k].measure(median), ranges_[k].min, ranges_[k].max);
+    const double along =
+        share_along(map_.preparation.features[k].measure(median), ranges_[k].min, ranges_[k].max);
     const double depth = std::fmin(std::fmax(along, 0), 1);
     return fmt::format(R"(<td style="background:{}{}">{}</td>)", shade(depth * depth),
                        depth > 0.75 ? ";color:#fff" : "", short_number(median));
@@ -114,7 +117,8 @@ std::string populations_html(const Map& map, const Table& table, const Placement
   const std::string tree = tree_svg(map, table, placement, threads);
   return fmt::format(
       R"(<section id="populations"><h2>The populations</h2><p class="quiet">Each marker's median, on the )"
-      R"(instrument's scale. A darker cell is higher, for that marker.</p>{}<figure>{}</figure></section>)" "\n",
+      R"(instrument's scale. A darker cell is higher, for that marker.</p>{}<figure>{}</figure></section>)"
+      "\n",
       all.around("Cluster", rows), tree.substr(tree.find("<svg")));
 }
 
@@ -124,10 +128,12 @@ std::string samples_html(const Map& map, const Table& table, const Placement& pl
   const PopulationTable all(map, table, placement, samples, threads);
   const std::vector<std::string> tags = cluster_tags(map);
   const std::vector<std::string> names = samples.short_names();
-  std::string html = fmt::format(R"(<section id="samples"><h2>Each population by {}</h2>)", users_text(samples.column));
+  std::string html = fmt::format(R"(<section id="samples"><h2>Each population by {}</h2>)",
+                                 users_text(samples.column));
   if (all.samples() < names.size()) {
-    html += fmt::format(R"(<p class="quiet">These are the first {} of {}. <code>tessom summarize</code> gives all.</p>)",
-                        all.samples(), names.size());
+    html += fmt::format(
+        R"(<p class="quiet">These are the first {} of {}. <code>tessom summarize</code> gives all.</p>)",
+        all.samples(), names.size());
   }
   for (std::size_t i = 0; i < all.populations(); ++i) {
     std::string rows;
@@ -136,9 +142,10 @@ std::string samples_html(const Map& map, const Table& table, const Placement& pl
       rows += all.row(users_text(names[sample]), i, sample);
       shares.push_back(all.percentage(i, sample));
     }
-    html += fmt::format(R"(<details{}><summary>{} <span class="quiet">· {:.2f}% to {:.2f}%</span></summary>{}</details>)",
-                        i == 0 ? " open" : "", tags[i], std::ranges::min(shares), std::ranges::max(shares),
-                        all.around(users_text(samples.column), rows));
+    html += fmt::format(
+        R"(<details{}><summary>{} <span class="quiet">· {:.2f}% to {:.2f}%</span></summary>{}</details>)",
+        i == 0 ? " open" : "", tags[i], std::ranges::min(shares), std::ranges::max(shares),
+        all.around(users_text(samples.column), rows));
   }
   return html + "</section>\n";
 }

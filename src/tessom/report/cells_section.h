@@ -9,7 +9,8 @@
 
 namespace tessom {
 
-// The tree and a table of the populations. Like the next, it is empty unless the map is of channels.
+// The tree and a table of the populations. Like the next, it is empty unless the map is of
+// channels.
 std::string populations_html(const Map& map, const Table& table, const Placement& placement,
                              std::size_t threads);
 

@@ -14,13 +14,13 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
+#include "tessom/preprocess/channels.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/softening.h"
 #include "tessom/report/data.h"
 #include "tessom/report/page_files.h"
 #include "tessom/report/prose.h"
 #include "tessom/report/target_section.h"
-#include "tessom/preprocess/channels.h"
 
 namespace tessom {
 namespace {
@@ -164,7 +164,8 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
   const std::string ground =
       has_coast(map) ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
   // The map is not to be buried under cards, and a coast says more than they do.
-  const bool map_leads = has_coast(map) || has_channels(map.preparation) || findings.clusters.size() > most_leading_cards;
+  const bool map_leads = has_coast(map) || has_channels(map.preparation) ||
+                         findings.clusters.size() > most_leading_cards;
   const std::string cards = clusters_html(map, findings);
   const std::string headline = headline_of(map, findings);
   const std::string lead = (context.title ? headline + ". " : "") +

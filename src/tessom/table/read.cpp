@@ -3,10 +3,10 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrow/arrow_table.h"
 #include "tessom/table/csv/text_stream.h"
+#include "tessom/table/fcs/fcs_table.h"
 #include "tessom/table/formats/npy.h"
 #include "tessom/table/formats/sparse_text.h"
 #include "tessom/table/workbook/workbook.h"
-#include "tessom/table/fcs/fcs_table.h"
 
 namespace tessom {
 namespace {

@@ -11,11 +11,11 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/fcs/panel.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
 #include "tessom/table/sparse.h"
 #include "tessom/table/subset.h"
-#include "tessom/table/fcs/panel.h"
 
 namespace tessom {
 namespace {
@@ -339,7 +339,9 @@ Table joint_schema(const std::vector<Table>& parts) {
     if (part.rows == 0) continue;
     if (whole.rows == 0) {
       whole = {.source = part.source, .has_names = part.has_names, .guesses = part.guesses};
-      for (const Column& column : part.columns) {whole.columns.push_back({.name = column.name, .channel = column.channel});}
+      for (const Column& column : part.columns) {
+        whole.columns.push_back({.name = column.name, .channel = column.channel});
+      }
       votes.resize(whole.columns.size());
     }
     whole.rows += part.rows;

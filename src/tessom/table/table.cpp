@@ -47,7 +47,7 @@ Column Column::without_cells() const {
           .unit = unit,
           .is_role_guessed = is_role_guessed,
           .is_key = is_key,
-.channel = channel};
+          .channel = channel};
 }
 
 std::string place_of(const Table& table, std::size_t row) {

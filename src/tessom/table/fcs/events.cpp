@@ -65,7 +65,8 @@ void read_amplifier(const Keywords& keywords, std::size_t channel, ChannelCoding
   if (folded(keywords.text(channel_key(channel, "N"))) == "time") {
     // Its gain, if it has one, only repeats the step.
     coding.step = keywords.number("$TIMESTEP").value_or(1);
-  } else if (const double gain = keywords.number(channel_key(channel, "G")).value_or(0); gain != 0) {
+  } else if (const double gain = keywords.number(channel_key(channel, "G")).value_or(0);
+             gain != 0) {
     coding.gain = gain;
   }
   const std::string key = channel_key(channel, "E");
@@ -151,8 +152,9 @@ void decode_channel(const Matrix<std::byte>& events, const ChannelCoding& coding
       return std::bit_cast<float>(static_cast<std::uint32_t>(bits_of_value<is_big_endian>(at, 4)));
     });
   } else {
-    decode(
-        [](const std::byte* at) { return std::bit_cast<double>(bits_of_value<is_big_endian>(at, 8)); });
+    decode([](const std::byte* at) {
+      return std::bit_cast<double>(bits_of_value<is_big_endian>(at, 8));
+    });
   }
 }
 
@@ -204,7 +206,8 @@ void FcsEvents::find_data(std::size_t start_in_header, std::size_t end_in_header
     fail("it is inconsistent: it promises {} of {} bytes, but its DATA segment has {} bytes",
          counted(count_, "event"), event_bytes_, bytes);
   }
-  const std::size_t there = (file_.size() - std::min<std::size_t>(start_, file_.size())) / event_bytes_;
+  const std::size_t there =
+      (file_.size() - std::min<std::size_t>(start_, file_.size())) / event_bytes_;
   if (there < count_) {
     fail("it is cut short: it promises {}, and holds only {}", counted(count_, "event"), there);
   }

@@ -24,7 +24,8 @@ class FcsNumbers final : public Numbers {
     for (std::size_t k = 0; k < step; ++k) {
       const ChannelCoding& coding = events_.codings()[k];
       if (!coding.is_scaled()) continue;
-      for (std::size_t at = k; at < values.size(); at += step) values[at] = coding.scaled(values[at]);
+      for (std::size_t at = k; at < values.size(); at += step)
+        values[at] = coding.scaled(values[at]);
     }
   }
 
@@ -51,7 +52,8 @@ Table read_fcs(File file, const ReadOptions& options) {
   FcsEvents events(std::move(file));
   if (events.count() == 0 && !options.may_be_empty) fail("it has no events");
   if (!options.missing.empty()) fail("⟦missing⟧ is not for FCS files, which have every value");
-  Table table = {.source = events.file().name(), .rows = events.count(), .columns = panel_of(events)};
+  Table table = {
+      .source = events.file().name(), .rows = events.count(), .columns = panel_of(events)};
   table.guesses = {{"format", "FCS " + events.version()}};
   if (const std::string instrument = events.keywords().text("$CYT"); !instrument.empty()) {
     table.guesses.push_back({"cytometer", printable(instrument)});

@@ -22,8 +22,8 @@ bool exceeds_float(const ChannelCoding& coding) {
 }
 
 // All but those of the DATA segment's place.
-std::vector<Keyword> keywords_of_copy(const FcsEvents& events, const std::vector<AddedChannel>& added,
-                                      bool has_doubles) {
+std::vector<Keyword> keywords_of_copy(const FcsEvents& events,
+                                      const std::vector<AddedChannel>& added, bool has_doubles) {
   const std::size_t own = events.codings().size();
   std::vector<Keyword> keywords = {
       {"$BYTEORD", std::endian::native == std::endian::little ? "1,2,3,4" : "4,3,2,1"},
@@ -33,7 +33,8 @@ std::vector<Keyword> keywords_of_copy(const FcsEvents& events, const std::vector
       {"$TOT", std::to_string(events.count())},
       {"$ORIGINALITY", "Appended"},
       {std::string(maker_keyword), std::string(version())}};
-  for (const char* key : {"$NEXTDATA", "$BEGINANALYSIS", "$ENDANALYSIS", "$BEGINSTEXT", "$ENDSTEXT"}) {
+  for (const char* key :
+       {"$NEXTDATA", "$BEGINANALYSIS", "$ENDANALYSIS", "$BEGINSTEXT", "$ENDSTEXT"}) {
     keywords.push_back({key, "0"});
   }
   std::vector<std::string> names;
@@ -96,11 +97,14 @@ void require_replaceable_fcs(const std::filesystem::path& path) {
   std::error_code missing;
   if (!std::filesystem::is_regular_file(path, missing)) return;
   const std::string start = File::open(path).read_up_to(0, 1024);
-  if (start.empty() || (start.starts_with("FCS") && start.find(maker_keyword) != std::string::npos)) {
+  if (start.empty() ||
+      (start.starts_with("FCS") && start.find(maker_keyword) != std::string::npos)) {
     return;
   }
-  fail("{} was not written by tessom, so it is not replaced; choose another name, or remove it first",
-       path.string());
+  fail(
+      "{} was not written by tessom, so it is not replaced; choose another name, or remove it "
+      "first",
+      path.string());
 }
 
 }  // namespace
@@ -122,7 +126,8 @@ FcsWriter::FcsWriter(const std::filesystem::path& source, const std::vector<Adde
 void FcsWriter::write(const Matrix<double>& added) {
   const std::size_t width = events_.codings().size();
   for (std::size_t first = 0; first < added.rows(); first += rows_in_block(width)) {
-    auto own = Matrix<double>::unfilled(std::min(rows_in_block(width), added.rows() - first), width);
+    auto own =
+        Matrix<double>::unfilled(std::min(rows_in_block(width), added.rows() - first), width);
     events_.read(written_ + first, own.values());
     const auto more = added.values().subspan(first * added.columns(), own.rows() * added.columns());
     (needs_doubles_ ? write_events<double> : write_events<float>)(own, more, output_);
@@ -139,9 +144,11 @@ void FcsWriter::commit() {
 std::vector<std::filesystem::path> fcs_copies(const std::vector<std::filesystem::path>& sources,
                                               const std::filesystem::path& output) {
   std::error_code missing;
-  const bool is_one = extension_of(output) == ".fcs" && !std::filesystem::is_directory(output, missing);
+  const bool is_one =
+      extension_of(output) == ".fcs" && !std::filesystem::is_directory(output, missing);
   if (is_one && sources.size() > 1) {
-    fail("each of the {} files gets a copy of its own, so ⟦output⟧ must name a folder", sources.size());
+    fail("each of the {} files gets a copy of its own, so ⟦output⟧ must name a folder",
+         sources.size());
   }
   std::vector<std::filesystem::path> copies;
   std::map<std::filesystem::path, std::filesystem::path> source_of;
@@ -152,8 +159,8 @@ std::vector<std::filesystem::path> fcs_copies(const std::vector<std::filesystem:
     std::filesystem::path copy = is_one ? output : output / source.filename();
     if (extension_of(copy) != ".fcs") copy += ".fcs";
     if (const auto [earlier, is_new] = source_of.emplace(copy, source); !is_new) {
-      fail("{} and {} would both be written as {}; map them one at a time", earlier->second.string(),
-           source.string(), copy.string());
+      fail("{} and {} would both be written as {}; map them one at a time",
+           earlier->second.string(), source.string(), copy.string());
     }
     require_separate(copy, sources);
     require_replaceable_fcs(copy);

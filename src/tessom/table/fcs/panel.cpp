@@ -113,7 +113,8 @@ std::map<std::string, const Channel*> channels_by_name(const Table& table) {
 }
 
 std::string channel_with_marker(const Channel& channel) {
-  return quote(channel.name) + (channel.marker.empty() ? "" : " (" + printable(channel.marker) + ")");
+  return quote(channel.name) +
+         (channel.marker.empty() ? "" : " (" + printable(channel.marker) + ")");
 }
 
 }  // namespace
@@ -138,7 +139,8 @@ std::vector<Column> panel_of(const FcsEvents& events) {
   std::vector<Column> columns;
   for (const std::string& name : made_unique(std::move(names))) {
     const std::size_t k = columns.size();
-    columns.push_back({.name = name, .kind = ColumnKind::number, .slot = k, .channel = channels[k]});
+    columns.push_back(
+        {.name = name, .kind = ColumnKind::number, .slot = k, .channel = channels[k]});
   }
   return columns;
 }
@@ -170,8 +172,11 @@ void require_same_panel(const Table& first, const Table& other) {
   fail("{} has another panel than {}: {}", other.source, first.source, joined(differences, "; "));
 }
 
-void note_files_without_spillover(const std::vector<Table>& files, std::vector<std::string>& notes) {
-  const auto is_covered = [](const Column& each) { return each.channel && each.channel->has_spillover; };
+void note_files_without_spillover(const std::vector<Table>& files,
+                                  std::vector<std::string>& notes) {
+  const auto is_covered = [](const Column& each) {
+    return each.channel && each.channel->has_spillover;
+  };
   std::vector<std::string> lacking;
   bool some_have = false;
   for (const Table& file : files) {
@@ -182,7 +187,8 @@ void note_files_without_spillover(const std::vector<Table>& files, std::vector<s
     }
   }
   if (!some_have || lacking.empty()) return;
-  notes.push_back("unlike the other files, these have no spillover matrix to use: " + abridged(lacking));
+  notes.push_back("unlike the other files, these have no spillover matrix to use: " +
+                  abridged(lacking));
 }
 
 }  // namespace tessom

@@ -51,8 +51,9 @@ Spillover::Spillover(const Keywords& keywords, Table& table) {
   try {
     read(text, table);
   } catch (const Error& error) {
-    problem_ = fmt::format("{}: its spillover matrix {}; ⟦compensate=off⟧ takes the values as they are",
-                           table.source, error.what());
+    problem_ =
+        fmt::format("{}: its spillover matrix {}; ⟦compensate=off⟧ takes the values as they are",
+                    table.source, error.what());
     table.guesses.push_back({"spillover", "a matrix that " + std::string(error.what())});
   }
 }
