@@ -23,6 +23,8 @@ from job_data import cells
 from sklearn.metrics import adjusted_rand_score
 
 CELLS, MARKERS, POPULATIONS = 500_000, 20, 12
+# As in FlowSOM, the neighbourhood shrinks to the winner alone, and order counts for little.
+CLOSEST = {"sigma": "1:0", "decay": "linear-residual", "refine": "off", "quick": "on"}
 
 
 def run(*command: str | Path) -> Any:
@@ -62,7 +64,7 @@ def speed(program: str, scratch: Path) -> None:
     import tessom
 
     rows = cells(CELLS).astype(float)
-    file, model = scratch / "cells.npy", scratch / "m.som"
+    file = scratch / "cells.npy"
     np.save(file, rows)
 
     def peer() -> tuple[Any, Any]:
@@ -70,25 +72,22 @@ def speed(program: str, scratch: Path) -> None:
         return nodes, pyFlowSOM.map_data_to_nodes(nodes, rows)[0] - 1
 
     def ours(**options: Any) -> tuple[Any, Any]:
-        som = tessom.SOM((10, 10), scale="none", **options).fit(rows)
+        som = tessom.SOM((10, 10), scale="none", clusters="none", **options).fit(rows)
         return som.prototypes_, som.labels_
 
     def command() -> None:
-        run(program, "train", file, "--size=10x10", "--scale=none", "--clusters=none", "-o", model)
-        run(program, "map", model, file, "-o", scratch / "units.csv")
+        options = [f"--{name}={value}" for name, value in CLOSEST.items()]
+        run(program, "train", file, "--size=10x10", "--scale=none", "--clusters=none", *options)
 
     jobs = {
         "pyFlowSOM": timed(peer, 1),
-        "tessom": timed(lambda: ours(clusters="none"), 5),
-        "tessom, with clusters": timed(ours, 3),
-        "tessom, with no neighbourhood at the end": timed(
-            lambda: ours(clusters="none", sigma=(3, 0), quick=True), 5
-        ),
+        "tessom, ending with the winner alone": timed(lambda: ours(**CLOSEST), 5),
+        "tessom, by default": timed(ours, 5),
     }
     for name, (seconds, (prototypes, units)) in jobs.items():
         mse = np.square(rows - prototypes[units]).sum(axis=1).mean()
         print(f"{name}: {seconds:.3f} s, {jobs['pyFlowSOM'][0] / seconds:.1f}x, MSE {mse:.4f}")
-    print(f"train and map, from a file to CSV: {timed(command, 3)[0]:.3f} s")
+    print(f"the command, which reads a file and places every cell: {timed(command, 5)[0]:.3f} s")
 
 
 def write_samples(folder: Path, count: int) -> tuple[list[Path], Any]:

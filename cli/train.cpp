@@ -35,6 +35,7 @@ std::string training_text(const Map& map) {
                                  schedule_text(training.sigma.value()));
   if (training.rule != Rule::batch) text += " --rate " + schedule_text(training.rate.value());
   if (training.refine == true) text += " --refine on";
+  if (training.refine == false && training.quick == true) text += " --refine off";
   if (training.quick == true) text += " --quick on";
   if (training.spread) text += " --spread " + format_number(*training.spread);
   if (training.order == Order::given) text += " --order given";

@@ -223,7 +223,7 @@ def samples(tessom, rng):
 def test_each_sample_is_compensated_by_its_own_matrix(tessom, samples):
     rows = tessom.json("summarize", "m.som", "a.fcs", "b.fcs", "--by=file")["summary"]
     page = (tessom.folder / "r.html").read_text()
-    assert "Each population by file" in page
+    assert "Each population by <bdi>file" in page
     for name, (dyes, kinds) in zip(["a.fcs", "b.fcs"], samples, strict=True):
         for kind in range(3):
             own = dyes[kinds == kind]
@@ -245,7 +245,8 @@ def test_a_folder_gets_a_copy_of_each_and_no_source_is_replaced(tessom, samples)
     assert "not written by tessom" in tessom.error("map", "m.som", "a.fcs", "-o", "b.fcs")
     assert "b.fcs" in tessom.error("map", "m.som", "b.fcs", "-o", ".")
     assert "a folder" in tessom.error("map", "m.som", "a.fcs", "b.fcs", "-o", "c.fcs")
-    assert "both be written" in tessom.error("map", "m.som", "a.fcs", "out/a.fcs", "-o", "more")
+    tessom.write("out/b.fcs", before)
+    assert "both be written" in tessom.error("map", "m.som", "b.fcs", "out/b.fcs", "-o", "more")
     assert (tessom.folder / "b.fcs").read_bytes() == before
 
     sample(tessom, "c.fcs", samples[0][0], np.eye(3), [""] * 6, text={})

@@ -136,9 +136,16 @@ def test_prototypes_stay_among_possible_values(tessom, rng):
     [
         (("--refine=on", "--rule=online"), "--refine on needs --rule batch"),
         (("--quick=on", "--steps=100"), "--quick on needs --rule batch"),
-        (("--quick=on", "--refine=off"), "--quick on needs --refine on"),
         (("--refine=maybe",), "--refine cannot be 'maybe'"),
     ],
 )
 def test_contradictions_are_refused(tessom, rng, options, message):
     assert message in tessom.error("train", tessom.array("r.npy", folded_sheet(rng, 50)), *options)
+
+
+def test_quick_epochs_of_the_textbooks_rule_reach_the_optimal_quantizer(tessom, rng):
+    rows = tessom.array("rows.npy", rng.random((30_000, 1)))
+    options = ["--lattice=chain", "--size=5", "--scale=none", "--clusters=none", "--sigma=0"]
+    tessom("train", rows, *options, "--quick=on", "--refine=off", "-o", "m.som")
+    points = np.sort(tessom.prototypes("m.som")[:, 0])
+    np.testing.assert_allclose(points, [0.1, 0.3, 0.5, 0.7, 0.9], atol=0.01)

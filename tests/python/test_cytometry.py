@@ -36,6 +36,7 @@ def test_a_list_of_fcs_files_is_one_table(tmp_path, options):
     np.testing.assert_array_equal(copy[:, 3], som.labels_[120:])
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:anndata")
 def test_an_anndata_is_its_matrix_with_names_and_annotations():
     frame = pd.DataFrame(cells(0), columns=MARKERS)
     obs = pd.DataFrame({"donor": pd.Categorical(["x", "y"] * 60), "depth": np.arange(120.0)})

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "tessom/cluster/medians.h"
 #include "tessom/cluster/names.h"
@@ -68,7 +69,7 @@ void measure_stars(const Map& map, const Table* table, const Placement* placemen
 // Returns the picture's size.
 Pixel place_stars(Stars& stars) {
   constexpr Pixel room = {1100, 900};
-  constexpr double least_radius = 0.55;  // Of the largest, so that a rare population can be read.
+  constexpr double least_radius = 0.62;  // Of the largest, so that a rare population can be read.
   const SpanningTree& tree = stars.tree;
   stars.radii.assign(tree.units.size(), 1);
   const auto most = static_cast<double>(stars.rows.empty() ? 0 : std::ranges::max(stars.rows));
@@ -79,7 +80,7 @@ Pixel place_stars(Stars& stars) {
   std::vector<double> lengths = tree.lengths;
   const double longest = std::ranges::max(lengths);
   for (std::size_t node = 0; node < lengths.size(); ++node) {
-    const double gap = 0.12 + std::pow(share_along(lengths[node], 0, longest), 2);
+    const double gap = 0.1 + 0.8 * std::pow(share_along(lengths[node], 0, longest), 3);
     lengths[node] = stars.radii[node] + stars.radii[tree.parents[node]] + gap;
   }
   stars.centres = tree_layout(tree.parents, lengths, stars.radii);
@@ -88,8 +89,8 @@ Pixel place_stars(Stars& stars) {
   for (const std::size_t axis : {0U, 1U}) {
     const auto [low, high] =
         std::ranges::minmax(stars.centres, {}, [&](Pixel at) { return at[axis]; });
-    least[axis] = low[axis] - 1.6;
-    size[axis] = high[axis] + 1.6 - least[axis];
+    least[axis] = low[axis] - 2;
+    size[axis] = high[axis] + 2 - least[axis];
   }
   const double scale = std::clamp(std::min(room[0] / size[0], room[1] / size[1]), 19.0, 44.0);
   for (Pixel& at : stars.centres) {
@@ -128,7 +129,7 @@ void draw_stars(Svg& svg, const Map& map, const Stars& stars, std::string_view n
   const std::size_t nodes = stars.centres.size();
   const std::vector<std::string> colours = cluster_colours(map, written_on);
   for (std::size_t node = 0; node < nodes && !map.clusters.empty(); ++node) {
-    svg.circle(stars.centres[node], stars.radii[node] + 0.45 * std::ranges::max(stars.radii),
+    svg.circle(stars.centres[node], stars.radii[node] + 0.36 * std::ranges::max(stars.radii),
                {colours[map.clusters[stars.tree.units[node]]]});
   }
   Strokes edges;
@@ -147,31 +148,47 @@ void draw_stars(Svg& svg, const Map& map, const Stars& stars, std::string_view n
   }
 }
 
-// A number touches a star of its cluster, where it is farthest from the others.
+// Each node's patch: the part of the tree that it can reach within its cluster, by its top node.
+std::vector<std::size_t> patches_of_tree(const Map& map, const SpanningTree& tree) {
+  const auto cluster_of = [&](std::size_t node) { return map.clusters[tree.units[node]]; };
+  std::vector<std::size_t> patches(tree.units.size());
+  for (std::size_t node = 0; node < patches.size(); ++node) {
+    std::size_t top = node;
+    while (top != 0 && cluster_of(tree.parents[top]) == cluster_of(node)) top = tree.parents[top];
+    patches[node] = top;
+  }
+  return patches;
+}
+
+// A patch's number touches one of its stars, where it is farthest from the others.
 void number_branches(Svg& svg, const Map& map, const Stars& stars) {
   constexpr double radius = 10;
   constexpr int directions = 16;
+  if (map.clusters.empty()) return;
   std::vector<std::pair<Pixel, double>> taken;
   for (std::size_t node = 0; node < stars.centres.size(); ++node) {
     taken.emplace_back(stars.centres[node], stars.radii[node]);
   }
-  for (Cluster cluster = 0; cluster < std::min(cluster_count(map.clusters), most_listed_clusters);
-       ++cluster) {
+  const auto room_at = [&](Pixel at, std::size_t own) {
+    double room = HUGE_VAL;
+    for (std::size_t other = 0; other < taken.size(); ++other) {
+      const auto& [centre, size] = taken[other];
+      if (other != own)
+        room = std::min(room, std::hypot(at[0] - centre[0], at[1] - centre[1]) - size);
+    }
+    return room;
+  };
+  const std::vector<std::size_t> patches = patches_of_tree(map, stars.tree);
+  for (const std::size_t patch : std::set(patches.begin(), patches.end())) {
     std::pair<double, Pixel> best = {-HUGE_VAL, {}};
-    for (std::size_t i = 0; i < directions * stars.centres.size(); ++i) {
+    for (std::size_t i = 0; i < directions * patches.size(); ++i) {
       const std::size_t node = i / directions;
-      if (map.clusters[stars.tree.units[node]] != cluster) continue;
+      if (patches[node] != patch) continue;
       const Pixel at = on_star(stars.centres[node], stars.radii[node] + radius,
                                static_cast<double>(i) / directions);
-      double clear = HUGE_VAL;
-      for (std::size_t other = 0; other < taken.size(); ++other) {
-        const auto& [centre, size] = taken[other];
-        if (other != node)
-          clear = std::min(clear, std::hypot(at[0] - centre[0], at[1] - centre[1]) - size);
-      }
-      best = std::max(best, {clear, at});
+      best = std::max(best, {room_at(at, node), at});
     }
-    draw_cluster_number(svg, best.second, cluster, radius);
+    draw_cluster_number(svg, best.second, map.clusters[stars.tree.units[patch]], radius);
     taken.emplace_back(best.second, radius);
   }
 }

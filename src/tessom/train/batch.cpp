@@ -1,5 +1,7 @@
 #include "tessom/train/batch.h"
 
+#include <algorithm>
+
 #include "tessom/core/parallel.h"
 #include "tessom/train/epochs.h"
 #include "tessom/train/refinement.h"
@@ -11,6 +13,11 @@ constexpr int rounds_of_twicing = 3;
 
 // Of the way to a neighbour. Later steps would be shorter still.
 constexpr double least_move = 0.02;
+
+// Over the last third of the epochs it falls to nothing, which averages out the samples' noise.
+double averaging_rate(std::size_t epoch, std::size_t epochs) {
+  return std::min(1.0, 3 * static_cast<double>(epochs - epoch) / static_cast<double>(epochs));
+}
 
 }  // namespace
 
@@ -29,7 +36,11 @@ Prototypes train_batch(Dataset& rows, const Lattice& lattice, const Training& tr
     if (epoch < ordering) {
       const double sigma = value_at(training.sigma.value(), training.decay.value(),
                                     training.ordering_share, epoch, ordering);
-      epochs.move_to_means(epoch, sigma, twices ? rounds_of_twicing : 0);
+      if (refines || !training.quick.value()) {
+        epochs.move_to_means(epoch, sigma, twices ? rounds_of_twicing : 0);
+      } else {
+        epochs.approach_means(epoch, sigma, averaging_rate(epoch, last));
+      }
     } else if (training.target) {
       epochs.part_classes(epoch,
                           static_cast<double>(last - epoch) / static_cast<double>(last - ordering));

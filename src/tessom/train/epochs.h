@@ -23,6 +23,10 @@ class Epochs {
   // round of twicing (Tukey 1977) undoes some of that, by adding the smoothed residuals.
   void move_to_means(std::size_t epoch, double sigma, int twicing_rounds);
 
+  // The same without twicing, but if the epoch sees only a sample, each prototype moves by `rate`
+  // times the way to its mean.
+  void approach_means(std::size_t epoch, double sigma, double rate);
+
   // A step of refinement: each prototype moves by `rate` times the mean of the pulls around it.
   // Returns the root mean square of the moves, each as a share of the way to a linked unit.
   double follow_pulls(std::size_t epoch, double sigma, double rate);

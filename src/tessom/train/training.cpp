@@ -74,8 +74,9 @@ std::size_t default_epochs(std::size_t units, std::size_t rows, std::size_t colu
 Training with_batch_defaults(Training training, const Lattice& lattice, std::size_t rows,
                              std::size_t columns) {
   if (!training.refine) training.refine = !training.sigma || training.quick == true;
-  if (training.quick == true && !*training.refine) fail("⟦quick=on⟧ needs ⟦refine=on⟧");
   if (!training.quick) training.quick = *training.refine && !training.sigma && !training.epochs;
+  // Epochs of samples cost little, and it takes many to average out their noise.
+  if (!training.epochs && *training.quick && !*training.refine) training.epochs = 100;
   if (!training.epochs) {
     training.epochs = default_epochs(lattice.units(), rows, columns, *training.refine);
   }
