@@ -116,7 +116,9 @@ def many(program: str, scratch: Path, count: str = "200") -> None:
     paths, kinds = write_samples(scratch, int(count))
     model, copies = scratch / "m.som", scratch / "labelled"
     trained = run(program, "train", *paths, "--size=10x10", "--memory=1G", "-o", model)
-    print(f"train, {trained['rows']:,} cells of {MARKERS + 2} channels: {trained['cost']}", flush=True)
+    print(
+        f"train, {trained['rows']:,} cells of {MARKERS + 2} channels: {trained['cost']}", flush=True
+    )
     mapped = run(program, "map", model, *paths, "--memory=1G", "-o", f"{copies}/")
     print(f"map: {mapped['cost']}")
     first, last = (flowio.FlowData(copies / paths[k].name).as_array() for k in (0, -1))

@@ -107,7 +107,12 @@ def table_over(
     /,
 ) -> Table: ...
 def read_table(
-    paths: list[_Path], settings: _Settings, spelled: list[str], only: list[str], ignored: list[str], /
+    paths: list[_Path],
+    settings: _Settings,
+    spelled: list[str],
+    only: list[str],
+    ignored: list[str],
+    /,
 ) -> Table: ...
 def sparse_table_over(
     csr: tuple[Any, Any, Any, int],

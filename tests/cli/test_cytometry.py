@@ -28,9 +28,16 @@ def fcs(data, channels, *, version="3.1", header_offsets=True, supplement="", **
     if supplement:
         text |= {"$BEGINSTEXT": 2000, "$ENDSTEXT": start - 1}
     text |= {key.replace("_", "$"): value for key, value in keywords.items()}
-    words = [str(w).replace("/", "//") for pair in text.items() if pair[1] is not None for w in pair]
+    words = [
+        str(w).replace("/", "//") for pair in text.items() if pair[1] is not None for w in pair
+    ]
     segment = ("/" + "/".join(words) + "/").encode("latin-1")
-    offsets = [58, 57 + len(segment), start * header_offsets, (start + len(data) - 1) * header_offsets]
+    offsets = [
+        58,
+        57 + len(segment),
+        start * header_offsets,
+        (start + len(data) - 1) * header_offsets,
+    ]
     header = f"FCS{version}    " + "".join(f"{offset:8}" for offset in [*offsets, 0, 0])
     return (header.encode() + segment).ljust(2000) + supplement.encode("latin-1") + data
 
@@ -96,7 +103,9 @@ def test_types_masks_amplifiers_and_gains(tessom, rng, order, types):
     channels = [{"B": 8 * int(each[1]), **amplifiers[k]} for k, each in enumerate(types)]
     keywords = {"_DATATYPE": "D" if "f8" in types else "I", "_TOT": 40, "_COM": "a/b"}
     keywords["_BYTEORD"] = "4,3,2,1" if order == ">" else "1,2,3,4"
-    check_reading_and_copy(tessom, tessom.write("a.fcs", fcs(events.tobytes(), channels, **keywords)))
+    check_reading_and_copy(
+        tessom, tessom.write("a.fcs", fcs(events.tobytes(), channels, **keywords))
+    )
 
 
 def test_a_type_for_each_channel_and_keywords_of_every_kind(tessom):
@@ -106,7 +115,9 @@ def test_a_type_for_each_channel_and_keywords_of_every_kind(tessom):
         {"DATATYPE": "D", "B": 64, "S": ""},
         {"S": None},
     ]
-    tessom.write("a.fcs", fcs(data, channels, version="3.2", header_offsets=False, supplement="/$p3s/IgM µ/"))
+    tessom.write(
+        "a.fcs", fcs(data, channels, version="3.2", header_offsets=False, supplement="/$p3s/IgM µ/")
+    )
     assert values_of(tessom, "a.fcs").tolist() == [[0x030201, 0.1, -2.5]]
     names = [column["name"] for column in tessom.json("inspect", "a.fcs")["columns"]]
     assert names == ["NK1/1", "c2", "IgM µ"]
@@ -188,7 +199,9 @@ def test_the_map_is_of_the_compensated_and_transformed_markers(tessom, rng, opti
     trained = tessom.json("train", "a.fcs", *QUICK, "--scale=none", *options, "-o", "m.som")
     assert trained["features"] == ["CD3", "CD4", "CD19"]
     prototypes = tessom.prototypes("m.som")
-    expected = cdist(measure(dyes), prototypes if "--compensate=off" in options else measure(prototypes))
+    expected = cdist(
+        measure(dyes), prototypes if "--compensate=off" in options else measure(prototypes)
+    )
     distances = tessom.json("map", "m.som", "a.fcs")["distance"]
     np.testing.assert_allclose(distances, expected.min(axis=1), rtol=1e-3, atol=2e-5)
 
@@ -269,7 +282,16 @@ def test_another_panel_is_named(tessom, rng):
 @pytest.mark.parametrize(("size", "count"), [("6x5", 30), ("16x16", 100)])
 def test_the_tree_is_minimal_and_its_stars_lie_apart(tessom, rng, size, count):
     tessom.array("rows.npy", rng.normal(size=(400, 3)))
-    tessom("train", "rows.npy", f"--size={size}", "--scale=none", "--epochs=3", "--clusters=2", "-o", "m.som")
+    tessom(
+        "train",
+        "rows.npy",
+        f"--size={size}",
+        "--scale=none",
+        "--epochs=3",
+        "--clusters=2",
+        "-o",
+        "m.som",
+    )
     svg = ET.fromstring(tessom("plot", "tree", "m.som", "rows.npy", "-o", "-").stdout)
     stars = [each for each in svg.findall(".//{*}circle") if len(each) > 0]
     tips = [star[0].text.replace(",", "").replace(":", "").split() for star in stars]
@@ -283,4 +305,6 @@ def test_the_tree_is_minimal_and_its_stars_lie_apart(tessom, rng, size, count):
     prototypes = tessom.prototypes("m.som")[[int(tip[1]) for tip in tips]]
     distances = cdist(prototypes, prototypes)
     assert len(ends) == 2 * (count - 1)
-    assert distances[ends[::2], ends[1::2]].sum() == pytest.approx(minimum_spanning_tree(distances).sum())
+    assert distances[ends[::2], ends[1::2]].sum() == pytest.approx(
+        minimum_spanning_tree(distances).sum()
+    )

@@ -26,6 +26,7 @@ void use(const Map& map) {
   if (map.lattice.units() > 1000) return;
   umatrix_svg(map);
   in_data_units(map);
+  typical_row_names(map);
   description_of(map);
 }
 
@@ -90,6 +91,8 @@ bool run_parser(std::string_view name, std::string_view bytes) {
       {"fcs", [&] { parse_table(bytes, "cells.fcs"); }},
       {"dat", [&] { parse_table(bytes, "table.dat"); }},
       {"lrn", [&] { parse_table(bytes, "table.lrn"); }},
+      {"mtx", [&] { parse_table(bytes, "rows.mtx"); }},
+      {"svm", [&] { parse_table(bytes, "rows.svm"); }},
       {"codebook", [&] { parse_map(bytes, "map.cod"); }},
       {"model", [&] { parse_map(bytes, "map.som"); }},
       {"description", [&] { parse_description(bytes); }},

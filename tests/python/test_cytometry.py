@@ -1,6 +1,5 @@
 """FCS files and AnnData."""
 
-
 import anndata
 import flowio
 import numpy as np
@@ -18,7 +17,9 @@ def cells(seed):
     return 5000 * np.eye(3)[random.integers(3, size=120)] + random.normal(0, 50, (120, 3))
 
 
-@pytest.mark.parametrize("options", [{}, {"compensate": False, "logicle": "CD4", "logicle_width": 0}])
+@pytest.mark.parametrize(
+    "options", [{}, {"compensate": False, "logicle": "CD4", "logicle_width": 0}]
+)
 def test_a_list_of_fcs_files_is_one_table(tmp_path, options):
     paths = [tmp_path / "a.fcs", tmp_path / "b.fcs"]
     for seed, path in enumerate(paths):

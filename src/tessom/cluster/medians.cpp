@@ -1,5 +1,7 @@
 #include "tessom/cluster/medians.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,12 +9,21 @@
 
 #include "tessom/core/parallel.h"
 #include "tessom/core/sorting.h"
+#include "tessom/core/text.h"
 #include "tessom/model/imputation.h"
+#include "tessom/preprocess/sparse_preparation.h"
 
 namespace tessom {
 namespace {
 
 constexpr std::size_t most_held_values = std::size_t{1} << 25U;
+
+// Halfway between 1.917 and 1.919 is 1.918, and not 1.9180000000000001.
+double halfway(double a, double b) {
+  const double middle = std::midpoint(a, b);
+  const double rounded = parse_number(fmt::format("{:.15g}", middle)).value_or(middle);
+  return std::abs(rounded - middle) < 1e-6 * (b - a) ? rounded : middle;
+}
 
 // It reorders the values.
 double plain_median(std::span<double> values) {
@@ -23,7 +34,7 @@ double plain_median(std::span<double> values) {
   const std::size_t half = values.size() / 2;
   select_rank(values, half);
   if (values.size() % 2 == 1) return values[half];
-  return std::midpoint(std::ranges::max(values.first(half)), values[half]);
+  return halfway(std::ranges::max(values.first(half)), values[half]);
 }
 
 // `weights` is empty where the values weigh alike.
@@ -44,6 +55,26 @@ double typical_value(const Feature& feature, std::span<double> values,
   return total > 0 ? sum / total : missing_value;
 }
 
+// Nearly every median of sparse rows is 0.
+Matrix<double> sparse_means(const Map& map, const Table& table, const Placement& placement,
+                            const std::vector<std::size_t>& set_of_row, std::size_t sets,
+                            std::size_t threads) {
+  const Prepared rows = prepare_sparse(table, without_scaling(map.preparation), threads);
+  Matrix<double> means(sets, map.preparation.features.size());
+  std::vector<double> totals(sets);
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    if (set_of_row[row] >= sets) continue;
+    totals[set_of_row[row]] += placement.weight(row);
+    for (const auto [column, value] : rows.sparse.value().row(row).nonzeros()) {
+      means(set_of_row[row], column) += placement.weight(row) * value;
+    }
+  }
+  for (std::size_t set = 0; set < sets; ++set) {
+    for (double& mean : means.row(set)) mean = totals[set] > 0 ? mean / totals[set] : missing_value;
+  }
+  return means;
+}
+
 }  // namespace
 
 double middle_value(std::vector<Weighed> values) {
@@ -51,12 +82,15 @@ double middle_value(std::vector<Weighed> values) {
   std::erase_if(values, [](const Weighed& each) { return each.weight == 0; });
   const std::vector<double> ends =
       weighted_quantiles(std::move(values), {0.5 - rounding, 0.5 + rounding});
-  return std::midpoint(ends[0], ends[1]);
+  return halfway(ends[0], ends[1]);
 }
 
 Matrix<double> medians_of_sets(const Map& map, const Table& table, const Placement& placement,
                                const std::vector<std::size_t>& set_of_row, std::size_t sets,
                                std::size_t threads) {
+  if (stays_sparse(table, map.preparation)) {
+    return sparse_means(map, table, placement, set_of_row, sets, threads);
+  }
   // The rows of each set are put side by side.
   std::vector<std::size_t> starts(sets + 2);
   for (const std::size_t set : set_of_row) ++starts[std::min(set, sets) + 1];

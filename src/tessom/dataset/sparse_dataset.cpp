@@ -127,8 +127,9 @@ void SparseDataset::learn_scaling(const ScalingNeeds& needs, Preparation& prepar
 
 void SparseDataset::use(const Recipe& recipe) {
   if (preparation_ == recipe.preparation) return;
-  if (!recipe.preparation.is_sparse())
+  if (!recipe.preparation.is_sparse()) {
     fail("this map needs dense rows, and those of {} are sparse", table_->source);
+  }
   hold(prepare_sparse(*table_, recipe.preparation, threads_));
   preparation_ = recipe.preparation;
 }
@@ -158,7 +159,7 @@ std::optional<SparseTally> SparseDataset::sparse_tally(const Prototypes& prototy
       std::span(rows_.weights).first(counting.draw ? 0 : rows_.weights.size());
   const Search search = {counting.metric, threads_};
   const SparseSearch searcher(prototypes, search);
-  const Placement found = searcher.place(rows);
+  const Placement found = searcher.place(rows, counting.neighbours.has_value());
   if (!counting.neighbours) {
     return SparseTally(rows, weights, found.winners, prototypes.rows(), threads_);
   }
@@ -173,7 +174,7 @@ std::optional<SparseTally> SparseDataset::sparse_tally(const Prototypes& prototy
 }
 
 void SparseDataset::tally(const Prototypes& prototypes, const Counting& counting, Tally& tally) {
-  sparse_tally(prototypes, counting).value().write_to(tally, 0);
+  sparse_tally(prototypes, counting).value().write_to(tally);
 }
 
 std::vector<Answer> SparseDataset::gather(const Request& request) {

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tessom/cluster/names.h"
 #include "tessom/cluster/row_labels.h"
+#include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/figure/chosen_features.h"
@@ -54,14 +56,12 @@ void draw_plane(Svg& svg, const Map& map, const LatticeView& view, Pixel corner,
     const double x = width * step / steps;
     svg.rectangle({corner[0] + x, top}, {width - x, 7}, {heat(step / (steps - 1.0))});
   }
-  const auto shown = [&](double value) {
-    return feature.category ? percent(std::clamp(value, 0.0, 1.0)) : short_number(value, digits);
-  };
-  svg.text({corner[0], top + 20}, shown(least), {11});
+  svg.text({corner[0], top + 20}, end_of_scale(feature, least, least, greatest), {11});
   if (feature.is_curved()) {
     svg.text({corner[0] + width / 2, top + 20}, scale_name(feature), {11, "middle"});
   }
-  svg.text({corner[0] + width, top + 20}, shown(greatest), {11, "end"});
+  svg.text({corner[0] + width, top + 20}, end_of_scale(feature, greatest, least, greatest),
+           {11, "end"});
 }
 
 Placement winners_of(const Map& map, const Table& table, std::size_t threads) {
@@ -122,6 +122,11 @@ std::vector<std::vector<std::size_t>> rows_by_unit(const Map& map, const Placeme
   return rows;
 }
 
+// Whether there are far too many rows to name them all.
+bool is_crowded(const Map& map, const Placement& placement) {
+  return placement.winners.size() > 8 * map.lattice.units();
+}
+
 void draw_named_tiles(Sheet& sheet, const Map& map, const std::vector<TileText>& texts,
                       const std::vector<std::string>& tips) {
   const LatticeView view = view_for_texts(map.lattice, texts, Sheet::corner, {2400, 2400}, 116);
@@ -133,8 +138,7 @@ void draw_named_tiles(Sheet& sheet, const Map& map, const std::vector<TileText>&
 
 std::string names_picture(const Map& map, const Placement& placement, const std::string& column,
                           const std::function<std::string(std::size_t)>& name_of_row) {
-  // Where there are far too many rows to name them all, a few stand for the rest.
-  const std::size_t most_names = placement.winners.size() > 8 * map.lattice.units() ? 3 : 8;
+  const std::size_t most_names = is_crowded(map, placement) ? 3 : 8;
   const auto rows = rows_by_unit(map, placement);
   std::vector<TileText> texts(rows.size());
   std::vector<std::string> tips(rows.size());
@@ -184,7 +188,11 @@ std::string components_svg(const Map& map, const std::vector<std::string>& featu
   require_features(map, "the figure of components");
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   std::string advice = "Features whose maps look alike go together.";
-  if (features.empty() && chosen.size() > most_planes) {
+  if (features.empty() && chosen.size() > most_planes && map.preparation.is_sparse()) {
+    advice = fmt::format("The {} most telling of {} terms. The option 'features' chooses others.",
+                         most_planes, chosen.size());
+    chosen = telling_features(map, most_planes);
+  } else if (features.empty() && chosen.size() > most_planes) {
     advice = fmt::format("The first {} of {} features. The option 'features' chooses others.",
                          most_planes, chosen.size());
     chosen.resize(most_planes);
@@ -200,8 +208,9 @@ std::string components_svg(const Map& map, const std::vector<std::string>& featu
   const Pixel size = LatticeView(map.lattice, {}, {width, width}).size();
   const double taken = std::max(size[0], 170.0);
   std::size_t lines = 1;
-  for (const std::size_t k : chosen)
+  for (const std::size_t k : chosen) {
     lines = std::max(lines, heading_of_plane(all[k], taken).size());
+  }
   const double heading = 12 + line_spacing * plane_heading.size * static_cast<double>(lines);
   const Pixel step = {taken + 28, heading + size[1] + 42};
   const Matrix<double> values = in_data_units(map);
@@ -256,9 +265,9 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
   if (label.empty()) {
     if (!labels.has_names() && labels.classes().empty() && map.preparation.is_relational() &&
         map.preparation.has_names) {
-      return typical_rows_svg(map);
+      return unit_names_svg(map);
     }
-    if (!labels.has_names() && !labels.classes().empty()) {
+    if ((!labels.has_names() || is_crowded(map, placement)) && !labels.classes().empty()) {
       return classes_picture(map, labels.classes()[0], placement);
     }
     return names_picture(map, placement, labels.has_names() ? labels.naming_column() : "row",
@@ -272,15 +281,17 @@ std::string labels_svg(const Map& map, const Table& table, const std::string& la
                        [&](std::size_t row) { return printable(labels.cell(row, column)); });
 }
 
-std::string typical_rows_svg(const Map& map) {
-  const std::vector<std::string> names = typical_row_names(map);
+std::string unit_names_svg(const Map& map) {
+  const bool are_terms = map.preparation.is_sparse();
+  const std::vector<std::string> names = are_terms ? terms_of_units(map) : typical_row_names(map);
   std::vector<TileText> texts(names.size());
   std::vector<std::string> tips(names.size());
   for (std::size_t unit = 0; unit < names.size(); ++unit) {
     texts[unit].plain = {printable(names[unit], most_letters_in_name)};
     tips[unit] = fmt::format("unit {}: {}", unit, texts[unit].plain[0]);
   }
-  Sheet sheet("The most typical row of each part of the map",
+  Sheet sheet(are_terms ? "The top term of each part of the map"
+                        : "The most typical row of each part of the map",
               "Each tile is a unit, and similar rows lie on nearby units.");
   draw_named_tiles(sheet, map, texts, tips);
   return sheet.document();

@@ -11,6 +11,7 @@
 #include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/colours.h"
 #include "tessom/figure/sheet.h"
+#include "tessom/model/typical_rows.h"
 
 namespace tessom {
 namespace {
@@ -18,6 +19,7 @@ namespace {
 constexpr std::size_t most_profile_features = 30;
 constexpr double widest_feature_name = 260;
 constexpr Lettering profile_feature_lettering = {12, "end"};
+constexpr Lettering profile_name_lettering = {11, "middle", true};
 
 // The features that a cluster is high in stand together, so that its column shows a block.
 void order_by_cluster(const Contrasts& contrasts, std::vector<std::size_t>& features) {
@@ -33,10 +35,22 @@ void order_by_cluster(const Contrasts& contrasts, std::vector<std::size_t>& feat
   });
 }
 
+// Wide enough for each word of the clusters' names.
+double profile_column_width(const Map& map, std::size_t count) {
+  double width = std::max(1000 / static_cast<double>(count), 80.0);
+  for (const std::string& name : names_of_clusters(map)) {
+    for (const std::string& word :
+         wrapped_lines(name, 0, profile_name_lettering, Words::stay_whole)) {
+      width = std::max(width, text_width(word, profile_name_lettering) + 8);
+    }
+  }
+  return std::min(width, 170.0);
+}
+
 // Returns where the headings end.
 double draw_profile_headings(Svg& svg, const Map& map, const Contrasts& contrasts,
                              std::string_view noun, double left, double width) {
-  const Lettering lettering = {width < 100 ? 10.0 : 11.5, "middle", true};
+  const Lettering& lettering = profile_name_lettering;
   const std::vector<std::string> names = names_of_clusters(map);
   const std::vector<std::string> colours = cluster_colours(map);
   const auto middle = [&](std::size_t i) { return left + (static_cast<double>(i) + 0.5) * width; };
@@ -68,7 +82,7 @@ void draw_profile_cells(Svg& svg, const Contrasts& contrasts, std::size_t featur
     const double dominance = contrasts.dominance(feature, i);
     std::string text = short_number(values[i], digits_to_tell(greatest, greatest - least));
     if (contrasts.is_share[feature]) {
-      text = fmt::format("{:.{}f}%", 100 * values[i], greatest < 0.2 ? 1 : 0);
+      text = greatest < 0.1 ? short_number(100 * values[i], 2) + "%" : percent(values[i]);
     }
     if (std::isnan(values[i])) text = "–";
     const double x = corner[0] + static_cast<double>(i) * cell[0];
@@ -84,8 +98,9 @@ std::string profiles_advice(const Contrasts& contrasts, bool has_rows, std::size
                             std::size_t all) {
   std::string advice = has_rows ? "Each cluster's median, or share" : "Medians of the prototypes";
   if (contrasts.is_of_sample) advice += ", in a sample of the rows";
-  if (shown < all)
+  if (shown < all) {
     advice += fmt::format(", for the {} of {} features that differ most", shown, all);
+  }
   return advice + ".";
 }
 
@@ -93,14 +108,15 @@ std::string profiles_advice(const Contrasts& contrasts, bool has_rows, std::size
 
 std::string profiles_svg(const Map& map, const Table* table,
                          const std::vector<std::string>& features, std::size_t threads) {
+  require_features(map, "the figure of profiles");
   if (map.clusters.empty()) {
     fail("the map has no clusters; give ⟦data⟧, to find them from its rows");
   }
-  std::vector<std::size_t> chosen = features.empty() ? distinct_features(map.preparation)
-                                                     : chosen_features(map.preparation, features);
+  std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   const std::size_t all = chosen.size();
   const std::size_t count = std::min(cluster_count(map.clusters), most_listed_clusters);
-  const Contrasts contrasts = cluster_contrasts(map, table, count, threads);
+  if (features.empty() && map.preparation.is_sparse()) chosen = telling_features(map, 2 * count);
+  const Contrasts contrasts = cluster_contrasts(map, table, count, chosen, threads);
   if (features.empty()) order_by_cluster(contrasts, chosen);
 
   Sheet sheet(count < cluster_count(map.clusters)
@@ -114,7 +130,7 @@ std::string profiles_svg(const Map& map, const Table* table,
     margin = std::max(margin, text_width(names.back(), profile_feature_lettering));
   }
   const double left = Sheet::corner[0] + std::min(margin, widest_feature_name) + 10;
-  const double width = std::clamp(1000 / static_cast<double>(count), 92.0, 170.0);
+  const double width = profile_column_width(map, count);
   double top =
       draw_profile_headings(sheet.svg(), map, contrasts, table ? "row" : "unit", left, width);
   for (std::size_t i = 0; i < chosen.size(); ++i) {
