@@ -49,7 +49,7 @@ def layout_of(trained: _core.Map, names: list[str] | None = None) -> Layout:
 def is_file(X: Any) -> bool:
     """Or a list of them. Text counts only if the first is a file's name, and not a row's word."""
     if isinstance(X, list | tuple) and X and all(isinstance(x, str | os.PathLike) for x in X):
-        return isinstance(X[0], os.PathLike) or os.path.exists(X[0])
+        return isinstance(X[0], os.PathLike) or os.access(X[0], os.F_OK)
     return isinstance(X, str | os.PathLike | Table)
 
 

@@ -57,7 +57,7 @@ def sample(tessom, name, dyes, matrix=SPILL, markers=MARKERS, order=range(6), te
     others = np.random.default_rng(0).uniform(0, 1e5, (len(dyes), 3))
     events = np.c_[others[:, :2], dyes @ matrix, others[:, 2]][:, order]
     names = [[each[k] for k in order] for each in (CHANNELS, markers)]
-    with open(tessom.folder / name, "wb") as file:
+    with (tessom.folder / name).open("wb") as file:
         metadata = {"spillover": spillover(matrix)} if text is None else text
         flowio.create_fcs(file, events.ravel().tolist(), *names, metadata_dict=metadata)
     return name
@@ -126,7 +126,7 @@ def test_a_type_for_each_channel_and_keywords_of_every_kind(tessom):
 def test_events_may_lie_beyond_four_gigabytes(tessom):
     start, data = 2**32 + 5, np.arange(6, dtype="<f4").tobytes()
     head = fcs(b"", [{}, {}], header_offsets=False, _TOT=3, _BEGINDATA=start, _ENDDATA=start + 23)
-    with open(tessom.folder / tessom.write("a.fcs", head), "r+b") as file:
+    with (tessom.folder / tessom.write("a.fcs", head)).open("r+b") as file:
         file.seek(start)  # The gap takes no room on the disk.
         file.write(data)
     assert values_of(tessom, "a.fcs").tolist() == [[0, 1], [2, 3], [4, 5]]
