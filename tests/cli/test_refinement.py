@@ -143,9 +143,12 @@ def test_contradictions_are_refused(tessom, rng, options, message):
     assert message in tessom.error("train", tessom.array("r.npy", folded_sheet(rng, 50)), *options)
 
 
-def test_quick_epochs_of_the_textbooks_rule_reach_the_optimal_quantizer(tessom, rng):
-    rows = tessom.array("rows.npy", rng.random((30_000, 1)))
+def test_quick_epochs_of_the_textbooks_rule_end_at_the_means_of_all_rows(tessom, rng):
+    values = rng.random((30_000, 1))
+    rows = tessom.array("rows.npy", values)
     options = ["--lattice=chain", "--size=5", "--scale=none", "--clusters=none", "--sigma=0"]
     tessom("train", rows, *options, "--quick=on", "--refine=off", "-o", "m.som")
-    points = np.sort(tessom.prototypes("m.som")[:, 0])
-    np.testing.assert_allclose(points, [0.1, 0.3, 0.5, 0.7, 0.9], atol=0.01)
+    points = tessom.prototypes("m.som")[:, 0]
+    units = np.abs(values - points).argmin(axis=1)
+    # The means of one sample alone would be off by about 0.002.
+    np.testing.assert_allclose(points, [values[units == k].mean() for k in range(5)], atol=1e-3)

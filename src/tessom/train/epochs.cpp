@@ -143,18 +143,12 @@ void Epochs::move_to_means(std::size_t epoch, double sigma, int twicing_rounds) 
 }
 
 void Epochs::approach_means(std::size_t epoch, double sigma, double rate) {
-  const Neighbourhood neighbourhood(training_.kernel, sigma, batch_kernel_depth);
-  if (!box_) box_ = rows_.bounding_box();
-  step_by_slice(epoch, neighbourhood, [&](const Slice& slice) {
-    Matrix<double>& totals = slice.tally.totals();
-    slice.smoothing.apply(neighbourhood, totals);
-    if (!counting_.draw) return set_means(slice);
-    for_each_unit(totals.rows(), slice.columns, slice.threads, [&](std::size_t unit) {
-      const float* const values = &prototypes_(unit, slice.first_column);
-      for (std::size_t k = 0; k < slice.columns; ++k)
-        totals(unit, k) -= slice.tally.weight(unit, k) * values[k];
-    });
-    add_means(slice, rate);
+  const Prototypes before = rate < 1 ? prototypes_ : Prototypes();
+  move_to_means(epoch, sigma, 0);
+  if (rate >= 1 || !counting_.draw) return;
+  const std::span<float> values = prototypes_.values();
+  std::ranges::transform(before.values(), values, values.begin(), [&](double from, double to) {
+    return static_cast<float>(from + rate * (to - from));
   });
 }
 
