@@ -68,18 +68,20 @@ def values_of(tessom, path):
     return np.load(tessom.folder / "values.npy")
 
 
-def check_reading_and_copy(tessom, path):
+def check_reading_and_copy(tessom, path, clusters="none"):
     source = flowio.FlowData(str(tessom.folder / path))
     np.testing.assert_allclose(values_of(tessom, path), source.as_array(), rtol=1e-14)
-    tessom("train", path, "--size=3x2", "--epochs=2", "-o", "m.som")
+    tessom("train", path, "--size=3x2", "--epochs=2", f"--clusters={clusters}", "-o", "m.som")
     tessom("map", "m.som", path, "-o", "copy.fcs")
     copy, width = flowio.FlowData(str(tessom.folder / "copy.fcs")), source.channel_count
     assert copy.pnn_labels == [*source.pnn_labels, "unit", "cluster", "map_x", "map_y"]
     for scaled in (False, True):
         np.testing.assert_array_equal(copy.as_array(scaled)[:, :width], source.as_array(scaled))
     placed = tessom.json("map", "m.som", path)
-    expected = np.array([placed[name] for name in copy.pnn_labels[width:]]).T
-    np.testing.assert_allclose(copy.as_array()[:, width:], expected, atol=1e-6)
+    expected = np.array([placed[name] for name in copy.pnn_labels[width:]], float).T
+    np.testing.assert_allclose(
+        copy.as_array()[:, width:], np.nan_to_num(expected, nan=-1), atol=1e-6
+    )
     assert tessom.units("m.som", "copy.fcs") == placed["unit"]
 
 
@@ -89,7 +91,7 @@ def test_real_files_are_read_and_copied_as_flowio_reads_them(tessom, real_data, 
 
 
 def test_a_file_from_flowio_is_read_and_copied(tessom, rng):
-    check_reading_and_copy(tessom, sample(tessom, "a.fcs", dyes_of(rng)[0]))
+    check_reading_and_copy(tessom, sample(tessom, "a.fcs", dyes_of(rng)[0]), 3)
 
 
 @pytest.mark.parametrize(
