@@ -224,8 +224,7 @@ std::string tree_picture(const Map& map, const Table* table, const Placement* pl
   Stars stars = {spanning_tree(map, hits, units > most_stars ? pooled_stars : units)};
   if (stars.tree.units.size() > most_tree_nodes)
     fail("the limit for tree is {} separate patches of clusters", most_tree_nodes);
-  stars.features = features.empty() ? distinct_features(map.preparation)
-                                    : chosen_features(map.preparation, features);
+  stars.features = chosen_features(map.preparation, features);
   const std::size_t all = stars.features.size();
   if (features.empty() && all > most_rays)
     stars.features = telling_features(map, group_colour_count);
