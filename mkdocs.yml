@@ -44,6 +44,7 @@ nav:
       - layers.md
       - sparse.md
       - categories.md
+      - cytometry.md
       - dissimilarities.md
       - forbidden-regions.md
       - large-data.md

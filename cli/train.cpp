@@ -15,6 +15,7 @@
 #include "tessom/model/model_file.h"
 #include "tessom/model/typical_rows.h"
 #include "tessom/options/fit_arguments.h"
+#include "tessom/preprocess/channels.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/report/target_section.h"
 
@@ -34,6 +35,7 @@ std::string training_text(const Map& map) {
                                  schedule_text(training.sigma.value()));
   if (training.rule != Rule::batch) text += " --rate " + schedule_text(training.rate.value());
   if (training.refine == true) text += " --refine on";
+  if (training.refine == false && training.quick == true) text += " --refine off";
   if (training.quick == true) text += " --quick on";
   if (training.spread) text += " --spread " + format_number(*training.spread);
   if (training.order == Order::given) text += " --order given";
@@ -71,6 +73,7 @@ void say_choices(const Fit& fit, const Table& table) {
     say("features", fmt::format("{}, scale {}: {}", preparation.features.size(),
                                 name_of(preparation.scaling), names));
   }
+  for (const auto& [subject, text] : channel_steps(preparation, table)) say(subject, text);
   say("layers", describe(preparation.layers));
   if (fit.map.target) {
     say("target", target_text(*fit.map.target));
@@ -122,6 +125,9 @@ JsonObject json_of(const Table& table, const Fit& fit) {
                      {"lattice", name_of(shape.kind)},
                      {"size", size_text(shape)}};
   json["softened"] = fit.map.preparation.softened_columns();
+  for (const auto& [subject, text] : channel_steps(fit.map.preparation, table)) {
+    json["channels"][subject] = text;
+  }
   add_errors(fit.errors, json);
   json["train_seconds"] = fit.train_seconds;
   json["clusters"] = cluster_count(fit.map.clusters);
@@ -273,6 +279,7 @@ const Command train_command = {
     "  tessom train countries.csv --report countries.html\n"
     "  tessom train countries.csv -o countries.som\n"
     "  tessom train 2000.csv 2019.csv --time file --report moved.html\n"
+    "  tessom train samples/*.fcs --report cells.html\n"
     "  tessom train survey.csv --method kdisj --report survey.html\n"
     "  tessom train countries.csv --log gdp --lattice cairo --size 12x8 -o cairo.som",
     run_train};

@@ -26,6 +26,7 @@
 #include "tessom/figure/profiles_figure.h"
 #include "tessom/figure/training_figure.h"
 #include "tessom/figure/trajectories_figure.h"
+#include "tessom/figure/tree_figure.h"
 #include "tessom/geo/path.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"

@@ -136,9 +136,19 @@ def test_prototypes_stay_among_possible_values(tessom, rng):
     [
         (("--refine=on", "--rule=online"), "--refine on needs --rule batch"),
         (("--quick=on", "--steps=100"), "--quick on needs --rule batch"),
-        (("--quick=on", "--refine=off"), "--quick on needs --refine on"),
         (("--refine=maybe",), "--refine cannot be 'maybe'"),
     ],
 )
 def test_contradictions_are_refused(tessom, rng, options, message):
     assert message in tessom.error("train", tessom.array("r.npy", folded_sheet(rng, 50)), *options)
+
+
+def test_quick_epochs_of_the_textbooks_rule_end_at_the_means_of_all_rows(tessom, rng):
+    values = rng.random((30_000, 1))
+    rows = tessom.array("rows.npy", values)
+    options = ["--lattice=chain", "--size=5", "--scale=none", "--clusters=none", "--sigma=0"]
+    tessom("train", rows, *options, "--quick=on", "--refine=off", "-o", "m.som")
+    points = tessom.prototypes("m.som")[:, 0]
+    units = np.abs(values - points).argmin(axis=1)
+    # The means of one sample alone would be off by about 0.002.
+    np.testing.assert_allclose(points, [values[units == k].mean() for k in range(5)], atol=1e-3)

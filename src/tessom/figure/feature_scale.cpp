@@ -26,6 +26,7 @@ std::string end_of_scale(const Feature& feature, double value, double least, dou
 
 std::string_view scale_name(const Feature& feature) {
   if (feature.log_shift) return "log";
+  if (feature.logicle) return "logicle";
   return feature.is_curved() ? "asinh" : "";
 }
 

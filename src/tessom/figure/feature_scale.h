@@ -15,7 +15,7 @@ std::vector<double> shares_along_scale(const Feature& feature, std::vector<doubl
 // An end of a scale from `least` to `greatest`. A category's is a percentage.
 std::string end_of_scale(const Feature& feature, double value, double least, double greatest);
 
-// "log", "asinh", or nothing for a straight scale.
+// "log", "asinh", "logicle", or nothing for a straight scale.
 std::string_view scale_name(const Feature& feature);
 
 }  // namespace tessom

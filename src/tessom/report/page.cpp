@@ -14,6 +14,7 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
+#include "tessom/preprocess/channels.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/softening.h"
 #include "tessom/report/data.h"
@@ -71,6 +72,7 @@ std::string reading_facts(const Map& map, const Table& table, const RowLabels& l
   const Preparation& preparation = map.preparation;
   std::string html = fact("file", source);
   for (const Guess& guess : table.guesses) html += fact(guess.subject, without_quotation(guess));
+  for (const auto& [subject, text] : channel_steps(preparation, table)) html += fact(subject, text);
   std::size_t missing = 0;
   for (const Column& column : table.columns) {
     missing += column.kind == ColumnKind::number ? column.missing : 0;
@@ -162,7 +164,8 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
   const std::string ground =
       has_coast(map) ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
   // The map is not to be buried under cards, and a coast says more than they do.
-  const bool map_leads = has_coast(map) || findings.clusters.size() > most_leading_cards;
+  const bool map_leads = has_coast(map) || has_channels(map.preparation) ||
+                         findings.clusters.size() > most_leading_cards;
   const std::string cards = clusters_html(map, findings);
   const std::string headline = headline_of(map, findings);
   const std::string lead = (context.title ? headline + ". " : "") +

@@ -3,6 +3,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrow/arrow_table.h"
 #include "tessom/table/csv/text_stream.h"
+#include "tessom/table/fcs/fcs_table.h"
 #include "tessom/table/formats/npy.h"
 #include "tessom/table/formats/sparse_text.h"
 #include "tessom/table/workbook/workbook.h"
@@ -109,6 +110,10 @@ Table read_table(File file, const ReadOptions& options) {
     if (has_ends_of_parquet(file)) {
       refuse_sparse_options(options);
       return read_parquet(std::move(file), options);
+    }
+    if (is_fcs(file)) {
+      refuse_sparse_options(options);
+      return read_fcs(std::move(file), options);
     }
     const std::string start = first_bytes(file, 24);
     refuse_other_formats(start);

@@ -142,6 +142,16 @@ void Epochs::move_to_means(std::size_t epoch, double sigma, int twicing_rounds) 
   });
 }
 
+void Epochs::approach_means(std::size_t epoch, double sigma, double rate) {
+  const Prototypes before = rate < 1 ? prototypes_ : Prototypes();
+  move_to_means(epoch, sigma, 0);
+  if (rate >= 1 || !counting_.draw) return;
+  const std::span<float> values = prototypes_.values();
+  std::ranges::transform(before.values(), values, values.begin(), [&](double from, double to) {
+    return static_cast<float>(from + rate * (to - from));
+  });
+}
+
 double Epochs::follow_pulls(std::size_t epoch, double sigma, double rate) {
   // Under some other kernels, a smoothed gradient could lead uphill.
   const Neighbourhood gaussian(Kernel::gaussian, sigma, batch_kernel_depth);

@@ -184,7 +184,8 @@ std::shared_ptr<const Numbers> stored_by_row(const Numbers& numbers, std::size_t
   return stored;
 }
 
-// The same share of the rows as `bytes` are of the file.
+}  // namespace
+
 void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table) {
   const auto row_at = [&](std::uint64_t offset) {
     const double share = static_cast<double>(offset) / static_cast<double>(size);
@@ -197,8 +198,6 @@ void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table) {
     return place_of({.source = source}, first + row);
   };
 }
-
-}  // namespace
 
 Table read_npy(File file, const ReadOptions& options) {
   const Header header = read_header(file);
