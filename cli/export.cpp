@@ -11,14 +11,14 @@ void run_export(const Parse& parse) {
   ModelInput model;
   std::filesystem::path output = "-";
   bool as_json = false;
-  parse(
-      {{"Options",
-        {model.argument(),
-         path_option("output",
-                     ".csv, .npy, .geojson, SOM_PAK's .cod, or ESOM's .wts or .umx (the U-matrix). "
-                     "Default: CSV on standard output",
-                     output),
-         json_option(as_json)}}});
+  parse({{"Options",
+          {model.argument(),
+           path_option("output",
+                       ".csv, .npy, .nc (for fields), .geojson, SOM_PAK's .cod, or ESOM's .wts or "
+                       ".umx (the U-matrix). "
+                       "Default: CSV on standard output",
+                       output),
+           json_option(as_json)}}});
 
   check_output(output, FileKind::results, {model.path}, as_json);
   print_notes(export_map(model.read(), output));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 #include "tessom/table/several.h"
 
@@ -42,6 +43,7 @@ Option title_option(std::optional<std::string>& title) {
 }
 
 void name_files(Table& table, const DataInput& data, const Grouping& grouping) {
+  add_calendar_column(table, grouping.by);
   const bool is_asked_for =
       is_listed(file_column, grouping_lists(grouping)) && !ColumnFinder(table).find(file_column);
   if (!data.more_paths.empty() || is_asked_for) add_file_column(table, data.memory() / 16);

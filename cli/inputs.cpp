@@ -12,6 +12,7 @@
 #include "tessom/dataset/footprint.h"
 #include "tessom/figure/figure_file.h"
 #include "tessom/model/model_file.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/several.h"
 
 namespace tessom::cli {
@@ -33,11 +34,11 @@ void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
 }  // namespace
 
 Option DataInput::argument() {
-  return required(path_option(
-      "DATA",
-      "A table: delimited text (gzipped or not), .xlsx, .ods, .parquet, .feather, .npy, .arff, "
-      ".dat, .lrn, or sparse .mtx or .svm. - is standard input",
-      path));
+  return required(path_option("DATA",
+                              "A table: delimited text (gzipped or not), .xlsx, .ods, .parquet, "
+                              ".feather, .nc, .npy, .arff, "
+                              ".dat, .lrn, or sparse .mtx or .svm. - is standard input",
+                              path));
 }
 
 Option DataInput::arguments() {
@@ -85,6 +86,9 @@ Table DataInput::read() const {
 Table DataInput::read_for(const Map& map) const {
   DataInput input = *this;
   for (const std::string& name : map.preparation.spelled()) input.options.spelled.push_back(name);
+  if (map.preparation.fields && options.variables.empty()) {
+    input.options.variables = map.preparation.fields->names();
+  }
   return input.read();
 }
 

@@ -40,7 +40,8 @@ std::string description_of(const Table& table) {
   text += '\n';
   line("column", "kind", "missing", "mean", "");
   constexpr std::size_t listed_sparse = 20;
-  const std::size_t sparse = table.is_sparse() ? table.numbers->sparse()->rows.columns() : 0;
+  const std::size_t sparse = table.is_sparse() ? table.numbers->sparse()->rows.columns()
+                                               : (table.fields ? table.columns.size() : 0);
   for (std::size_t k = 0; k < table.columns.size(); ++k) {
     if (k == listed_sparse && k < sparse) text += fmt::format("and {} more\n", sparse - k);
     if (k >= listed_sparse && k < sparse) continue;

@@ -28,13 +28,16 @@ void run_plot(const Parse& parse) {
            required(path_option(
                "output", "An .svg, .png or .pdf file, or - for SVG on standard output", output)),
            title_option(options.title), cluster_names_option(names),
-           columns_option("features", "For components, profiles and codes: the features to draw",
+           columns_option("features",
+                          "For components, profiles, codes and fields: the features to draw",
                           options.features, "all, or the first or most telling of many"),
            column_option("label", "For labels and embedding: the column to show", options.label),
            time_option(options.grouping, "For trajectories: a column that orders the rows"),
            subject_option(options.grouping),
            columns_option("subjects", "For trajectories: the values of ⟦id⟧ to follow",
                           options.subjects, "all"),
+           flag("anomaly", "For fields: draw the difference from the mean of all", options.anomaly),
+           coast_option(options.coast),
            clusters_option(clusters.count, "the model's. Others are found from DATA"),
            min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads)}},
@@ -80,6 +83,7 @@ const Command plot_command = {
     "  tessom plot umatrix countries.som countries.csv -o umatrix.svg\n"
     "  tessom plot profiles countries.som countries.csv --cluster-names 0=Rich,1=Poor -o p.png\n"
     "  tessom plot components countries.som --features gini,fertility -o two.svg\n"
+    "  tessom plot fields types.som pressure.nc --anomaly --coast land.geojson -o types.pdf\n"
     "  tessom plot embedding countries.som countries.csv --label region -o rows.svg",
     run_plot};
 

@@ -15,6 +15,7 @@ void run_report(const Parse& parse) {
   Grouping grouping;
   std::optional<std::string> title;
   std::vector<std::string> names;
+  std::vector<Polygon> coast;
   bool as_json = false;
   parse({{"Options",
           {model.argument(), data.arguments(),
@@ -22,6 +23,7 @@ void run_report(const Parse& parse) {
            by_option(grouping, "A column that groups the rows"),
            time_option(grouping, "A column that orders the rows, to show who moved"),
            subject_option(grouping), title_option(title), cluster_names_option(names),
+           coast_option(coast),
            clusters_option(clusters.count, "the model's, or auto if it has none"),
            min_cluster_option(clusters.least_rows), json_option(as_json),
            threads_option(data.options.threads)}},
@@ -45,6 +47,7 @@ void run_report(const Parse& parse) {
   name_clusters(map, names);
   ReportOptions options = report_options(notes, data.options.threads, grouping);
   options.title = title;
+  options.coast = std::move(coast);
   const Report made = write_report(map, table, output, options);
   announce(made, output);
   print_notes(made.notes);

@@ -15,8 +15,10 @@
 #include "tessom/model/model_file.h"
 #include "tessom/model/typical_rows.h"
 #include "tessom/options/fit_arguments.h"
+#include "tessom/preprocess/field_scaling.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/report/target_section.h"
+#include "tessom/table/fields.h"
 
 namespace tessom::cli {
 namespace {
@@ -71,6 +73,7 @@ void say_choices(const Fit& fit, const Table& table) {
     say("features", fmt::format("{}, scale {}: {}", preparation.features.size(),
                                 name_of(preparation.scaling), names));
   }
+  if (preparation.fields) say("cells", describe_cells(preparation));
   say("layers", describe(preparation.layers));
   if (fit.map.target) {
     say("target", target_text(*fit.map.target));
@@ -183,19 +186,22 @@ void check_job(const FitOptions& options, const Outputs& outputs,
 
 // Of all the rows, or of a sample if they do not fit.
 Report report_on(const Fit& fit, Table& table, const DataInput& data, const Grouping& grouping,
-                 const std::filesystem::path& path) {
+                 const std::filesystem::path& path, std::vector<Polygon> coast) {
   name_files(table, data, grouping);
   std::vector<std::string> notes = fit.notes;
   const std::optional<Table> sample = subsample(fit.map, table, data.memory());
   if (sample && !grouping.time.empty()) fail("--time needs all the rows, which exceed --memory");
   if (sample) {
     notes.push_back(
-        fmt::format("the report is of a sample of {} of the {} rows, to fit in --memory",
+        fmt::format("the report {} a sample of {} of the {} rows, to fit in --memory",
+                    table.fields ? "has the types of all rows, but otherwise is of" : "is of",
                     sample->rows, table.rows));
     print_notes({notes.back()});
   }
-  return write_report(fit.map, sample ? *sample : table, path,
-                      report_options(notes, data.options.threads, grouping));
+  ReportOptions options = report_options(notes, data.options.threads, grouping);
+  options.coast = std::move(coast);
+  options.all_rows = &table;
+  return write_report(fit.map, sample ? *sample : table, path, options);
 }
 
 void run_train(const Parse& parse) {
@@ -204,6 +210,7 @@ void run_train(const Parse& parse) {
   Outputs outputs;
   ClusterOptions clusters;
   Grouping grouping;
+  std::vector<Polygon> coast;
   bool as_json = false;
   std::vector<Group> all = {
       {"Options",
@@ -211,9 +218,10 @@ void run_train(const Parse& parse) {
         path_option("report", "An HTML page that explains the map", outputs.report),
         by_option(grouping, "For the report: a column that groups the rows, and is no feature"),
         time_option(grouping, "For the report: a column that orders the rows, and is no feature"),
-        clusters_option(clusters.count, "auto"), min_cluster_option(clusters.least_rows),
-        json_option(as_json), threads_option(data.options.threads),
-        memory_option(data.memory_given), checkpoint_option(outputs.checkpoint)}}};
+        coast_option(coast), clusters_option(clusters.count, "auto"),
+        min_cluster_option(clusters.least_rows), json_option(as_json),
+        threads_option(data.options.threads), memory_option(data.memory_given),
+        checkpoint_option(outputs.checkpoint)}}};
   for (const Group& each : arguments.groups()) all.push_back(each);
   all.push_back(reading_group(data.options));
   parse(all);
@@ -235,6 +243,10 @@ void run_train(const Parse& parse) {
   if (!shows_others && !options.method) data.options.in_use = options.columns.in_use();
   const Resources resources = {data.memory(), outputs.checkpoint};
   Table own = data.read();
+  add_calendar_column(own, grouping.by);
+  if (!coast.empty() && (!own.fields || outputs.report.empty())) {
+    fail("--coast is for the --report of a map of fields");
+  }
   const auto& group = process_group();
   const auto shares =
       group ? group->shares(own, {group->rank(), resources.memory, data.options.threads}) : nullptr;
@@ -258,7 +270,7 @@ void run_train(const Parse& parse) {
       outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());
   JsonObject json = json_of(table, fit);
   if (!outputs.report.empty()) {
-    const Report made = report_on(fit, own, data, grouping, outputs.report);
+    const Report made = report_on(fit, own, data, grouping, outputs.report, std::move(coast));
     announce(made, outputs.report);
     if (!grouping.time.empty()) print_notes(made.notes);
     add_stability(made, json);

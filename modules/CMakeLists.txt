@@ -52,6 +52,15 @@ else()
   message(NOTICE "There is no Cairo or no Pango, so tessom will not write PNG or PDF")
 endif()
 
+find_path(TESSOM_netcdf_INCLUDE_DIR netcdf_mem.h)
+find_library(TESSOM_netcdf_LIBRARY netcdf)
+if(TESSOM_netcdf_INCLUDE_DIR AND TESSOM_netcdf_LIBRARY)
+  tessom_add_module(netcdf ${TESSOM_netcdf_LIBRARY})
+  target_include_directories(tessom_netcdf SYSTEM PRIVATE ${TESSOM_netcdf_INCLUDE_DIR})
+else()
+  message(NOTICE "There is no libnetcdf, so tessom will not read or write NetCDF")
+endif()
+
 # Apache Arrow is the system's own, or else that in its makers' Python package. The libraries of that
 # package are installed beside the module, since a later pyarrow would not fit it.
 set(TESSOM_PYARROW "" CACHE PATH "The folder of a pyarrow package, whose libraries to use")

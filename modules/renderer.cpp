@@ -91,6 +91,39 @@ cairo_status_t append_bytes(void* bytes, const unsigned char* more, unsigned len
   return CAIRO_STATUS_SUCCESS;
 }
 
+cairo_status_t take_bytes(void* bytes, unsigned char* to, unsigned length) {
+  auto& left = *static_cast<std::string_view*>(bytes);
+  if (left.size() < length) return CAIRO_STATUS_READ_ERROR;
+  std::memcpy(to, left.data(), length);
+  left.remove_prefix(length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+// From a PNG in a data URI.
+void draw_image(cairo_t* cairo, const Attributes& own) {
+  std::string uri = own.text("href");
+  uri.erase(0, uri.find(',') + 1);
+  gsize length = 0;
+  if (uri.size() > 1) g_base64_decode_inplace(uri.data(), &length);
+  std::string_view png(uri.data(), length);
+  const Owned<cairo_surface_t, cairo_surface_destroy> image(
+      cairo_image_surface_create_from_png_stream(take_bytes, &png));
+  const double width = cairo_image_surface_get_width(image.get());
+  const double height = cairo_image_surface_get_height(image.get());
+  cairo_save(cairo);
+  cairo_translate(cairo, own.number("x"), own.number("y"));
+  cairo_scale(cairo, own.number("width") / width, own.number("height") / height);
+  cairo_set_source_surface(cairo, image.get(), 0, 0);
+  cairo_pattern_set_extend(cairo_get_source(cairo), CAIRO_EXTEND_PAD);
+  if (!own.text("style").empty()) {
+    cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
+  }
+  cairo_new_path(cairo);
+  cairo_rectangle(cairo, 0, 0, width, height);
+  cairo_fill(cairo);
+  cairo_restore(cairo);
+}
+
 class Canvas {
  public:
   explicit Canvas(Rendering& rendering) : rendering_(&rendering) {}
@@ -101,6 +134,7 @@ class Canvas {
     attributes_.add(names, values);
     if (element == "svg") start(attributes_.number("width"), attributes_.number("height"));
     if (cairo_ && trace(element)) paint();
+    if (cairo_ && element == "image") draw_image(cairo_.get(), attributes_);
   }
 
   void add_words(std::string_view words) { words_ += words; }

@@ -30,6 +30,7 @@ namespace tessom::python {
 namespace nb = nanobind;
 
 void bind_tables(nb::module_& module);
+void bind_fields(nb::module_& module);
 void bind_maps(nb::module_& module);
 void bind_fitting(nb::module_& module);
 void bind_shares(nb::module_& module);

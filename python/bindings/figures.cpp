@@ -25,14 +25,17 @@ Grouping grouping_of(const GroupingNames& names) {
 std::string figure_of(std::string_view kind, const Map& map, const Table* table,
                       std::vector<std::string> features, std::string label,
                       std::optional<std::string> title, const GroupingNames& grouping,
-                      std::vector<std::string> subjects, std::size_t threads) {
-  const FigureOptions options = {choice_named<Figure>(kind, "kind"),
-                                 std::move(features),
-                                 std::move(label),
-                                 threads,
-                                 std::move(title),
-                                 grouping_of(grouping),
-                                 std::move(subjects)};
+                      std::vector<std::string> subjects, bool anomaly, const Settings& coast,
+                      std::size_t threads) {
+  FigureOptions options = {choice_named<Figure>(kind, "kind"),
+                           std::move(features),
+                           std::move(label),
+                           threads,
+                           std::move(title),
+                           grouping_of(grouping),
+                           std::move(subjects),
+                           anomaly};
+  take(coast, {{"", {options::coast_option(options.coast)}}});
   std::vector<std::string> notes;
   std::string svg = without_gil([&] { return figure_svg(map, table, options, notes); });
   warn(notes);
@@ -40,11 +43,12 @@ std::string figure_of(std::string_view kind, const Map& map, const Table* table,
 }
 
 nb::tuple report_of(const Map& map, const Table& table, std::optional<std::string> title,
-                    const GroupingNames& grouping, std::size_t threads) {
-  const ReportOptions options = {.threads = threads,
-                                 .style = as_parameter,
-                                 .grouping = grouping_of(grouping),
-                                 .title = std::move(title)};
+                    const GroupingNames& grouping, const Settings& coast, std::size_t threads) {
+  ReportOptions options = {.threads = threads,
+                           .style = as_parameter,
+                           .grouping = grouping_of(grouping),
+                           .title = std::move(title)};
+  take(coast, {{"", {options::coast_option(options.coast)}}});
   const Report made = without_gil([&] { return make_report(map, table, options); });
   warn(made.notes);
   return nb::make_tuple(made.html, made.headline, made.stable_clusters, made.agreement,
@@ -102,8 +106,9 @@ void write_page(const std::filesystem::path& path, std::string_view html) {
 
 void bind_figures(nb::module_& module) {
   module.def("figure", figure_of, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-             nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
-  module.def("report", report_of, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+             nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
+  module.def("report", report_of, nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg());
   module.def("summarize", summary_tables);
   module.def("with_cluster_names", with_cluster_names);
   module.def("cluster_names", names_of_clusters);

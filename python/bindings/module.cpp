@@ -91,5 +91,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   bind_fitting(module);
   bind_shares(module);
   bind_figures(module);
+  bind_fields(module);
   bind_studies(module);
 }

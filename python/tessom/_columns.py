@@ -26,7 +26,7 @@ class Columns:
 
     @property
     def is_sparse(self) -> bool:
-        return self.parts[0].kind == "sparse"
+        return bool(self.parts) and self.parts[0].kind == "sparse"
 
     def add(self, name: str, part: Part) -> None:
         """Adds a column at the end. One that is there by this name stays, unless it is a term."""

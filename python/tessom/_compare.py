@@ -91,7 +91,7 @@ def compare(
     if unknown := sorted(set(parameters) - known):
         raise TypeError(f"compare() got an unexpected keyword argument {unknown[0]!r}")
     table, names = training_table(X, parameters, None, threads_for(n_jobs))
-    sheet = parameters.pop("sheet", None)
+    reading = {name: parameters.pop(name, None) for name in ("sheet", "variable")}
     settings = Settings(names)
     with progress_for(verbose, "comparing") as progress:
         for name, value in parameters.items():
@@ -109,7 +109,7 @@ def compare(
         best=advice["name"],
         differs=advice["differs"],
         advice=advice["text"],
-        estimator=SOM(**_recommended(chosen, settings), n_jobs=n_jobs, sheet=sheet),
+        estimator=SOM(**_recommended(chosen, settings), n_jobs=n_jobs, **reading),
         intrinsic_dimension=found["intrinsic_dimension"] or np.nan,
         scores={
             each["name"]: {name: np.array(values, float) for name, values in each["folds"].items()}

@@ -74,6 +74,7 @@ def read_table(
     path: FilePath,
     *,
     sheet: str | None = None,
+    variable: str | Sequence[str] | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -86,7 +87,7 @@ def read_table(
     transpose: bool = False,
     first_index: int | None = None,
 ) -> Table:
-    """Reads delimited text, .xlsx, .ods, .parquet, .feather, .npy, .arff, .dat, .lrn, .mtx or .svm.
+    """Reads delimited text, a workbook, Parquet, NetCDF, or any other table that `tessom` takes.
 
     What is None is worked out from the file. `missing` are further words or numbers for a missing
     value. `spelled` are numeric columns whose text is kept for labels, as 007's would be.
@@ -95,7 +96,7 @@ def read_table(
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}
     settings = Settings()
-    settings.update({"sheet": sheet, **given})
+    settings.update({"sheet": sheet, "variable": variable, **given})
     settings.update({"column_names": column_names, "row_names": row_names})
     settings.add("first_index", first_index)
     if transpose:
@@ -126,10 +127,12 @@ def table_in_file(
     spelled: Sequence[str],
     only: Sequence[str] = (),
     ignored: Sequence[str] = (),
+    variables: Sequence[str] = (),
 ) -> _core.Table:
     """A Parquet file's other columns than `only`, if that names some, are left empty."""
     if isinstance(X, Table):
         return X._table
     settings = Settings()
     settings.add("sheet", sheet)
+    settings.add("variable", variables or None)
     return _read(X, settings, spelled, only, ignored)

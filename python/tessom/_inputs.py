@@ -10,6 +10,7 @@ import numpy as np
 from . import _core
 from ._cells import Part, as_text
 from ._columns import Columns, checked_weights, columns_of, opened
+from ._fields import fields_table, is_fields
 from ._files import Table, table_in_file
 from ._frames import Frame
 from ._messages import Error, warn
@@ -68,18 +69,40 @@ def _columns_in_use(parameters: Mapping[str, Any]) -> list[str]:
     return named if len(_names_among(named)) == len(named) else []
 
 
+def _add_labels(columns: Columns, further: Mapping[str, Any] | None) -> None:
+    for name, cells in (further or {}).items():
+        if np.shape(cells) != (columns.rows,):
+            option = name.strip("()")
+            raise Error(f"`{option}` must name a column, or label each of X's {columns.rows} rows")
+        columns.add(name, Part("text", as_text(list(np.asarray(cells) if hasattr(cells, "dims") else cells))))
+
+
+def _beside(
+    table: _core.Table, sample_weight: Any, further: Mapping[str, Any] | None = None
+) -> _core.Table:
+    if sample_weight is None and not further:
+        return table
+    more = Columns(table.rows, [])
+    _add_labels(more, further)
+    return table.with_columns(more.table(checked_weights(sample_weight, table.rows)))
+
+
 def training_table(
     X: Any, parameters: Mapping[str, Any], sample_weight: Any = None, threads: int = 0
 ) -> tuple[_core.Table, list[str]]:
     """Also gives X's own columns."""
     ignored = listed(parameters.get("ignore"))
+    variables = [name for each in listed(parameters.get("variable")) for name in each.split(",")]
+    if is_fields(X):
+        table = fields_table(X, variables, threads)
+        return _beside(table, sample_weight), table.names()
     if is_file(X):
         _refuse_weights_for_file(sample_weight)
         spelled = _names_among(
             listed(parameters.get("categorical")) + listed(parameters.get("target"))
         )
         only = _columns_in_use(parameters)
-        table = table_in_file(X, parameters.get("sheet"), spelled, only, _names_among(ignored))
+        table = table_in_file(X, parameters.get("sheet"), spelled, only, _names_among(ignored), variables)
         return table, table.names()
     columns = columns_of(X, ignored=ignored)
     table = columns.table(checked_weights(sample_weight, columns.rows), threads)
@@ -119,13 +142,16 @@ def placed_table(
     With `labels`, the columns that are not features come too, and so does a pandas index.
     `further` are more columns by their names, each with a label for each row.
     """
+    if is_fields(X):
+        table = fields_table(X, _core.variables_of(trained), threads)
+        return _beside(table, sample_weight, further)
     if is_file(X):
         if further:
             option = next(iter(further)).strip("()")
             raise Error(f"with a file, `{option}` must name one of its columns")
         _refuse_weights_for_file(sample_weight)
         in_use = trained.columns_to_place() if layout.has_names and not labels else []
-        return table_in_file(X, sheet, trained.spelled(), in_use)
+        return table_in_file(X, sheet, trained.spelled(), in_use, (), _core.variables_of(trained))
     X = opened(X)
     only = layout.features if layout.has_names and not labels else None
     columns = columns_of(X, only, trained.ignored())
@@ -141,9 +167,5 @@ def placed_table(
             warn("the map was fitted without column names, so X's columns are taken in order")
     if labels and isinstance(X, Frame) and (index := X.row_names()):
         columns.add(*index)
-    for name, cells in (further or {}).items():
-        if np.shape(cells) != (columns.rows,):
-            option = name.strip("()")
-            raise Error(f"`{option}` must name a column, or label each of X's {columns.rows} rows")
-        columns.add(name, Part("text", as_text(list(cells))))
+    _add_labels(columns, further)
     return columns.table(checked_weights(sample_weight, columns.rows), threads)

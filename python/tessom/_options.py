@@ -23,6 +23,7 @@ _DESCRIPTIONS = "\n".join(
 PARAMETERS = f"""
 {_DESCRIPTIONS}
     sheet : The name of a workbook's sheet. Default: the one with the table.
+    variable : Of a NetCDF file or an xarray object: a name or several, or "z:500" for one level.
     verbose : True shows a bar. A function is called with the share that is done.
 
     None stands for a default, but for `random_state` it takes a seed from NumPy's global generator.
@@ -81,6 +82,7 @@ class Options(BaseEstimator):  # type: ignore[misc]
     layer: Mapping[str, Any] | Sequence[str] | str | None = None
     target: ColumnList = None
     target_type: str | None = None
+    variable: str | Sequence[str] | None = None
 
     def _options(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Options)}
@@ -89,6 +91,7 @@ class Options(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         is_precomputed = self.metric == "precomputed"
         tags.input_tags.allow_nan = tags.input_tags.sparse = not is_precomputed
+        tags.input_tags.three_d_array = not is_precomputed
         tags.input_tags.pairwise = tags.input_tags.positive_only = is_precomputed
         return tags
 

@@ -168,7 +168,7 @@ class Settings:
             return [f"{self._column(name, column)}={weight}" for column, weight in pairs]
         if name == "layer":
             return self._layers(value)
-        if name in REGIONS:
+        if name in (*REGIONS, "coast"):
             several = isinstance(value, list | tuple)
             return [_polygons(name, each) for each in (value if several else [value])]
         if isinstance(value, str | os.PathLike):

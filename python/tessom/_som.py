@@ -17,6 +17,7 @@ from . import _core
 from ._columns import is_dask, opened
 from ._description import parameters_of
 from ._documents import Figure, Report
+from ._fields import is_fields
 from ._files import FilePath
 from ._filling import filled
 from ._inputs import CLASSES, Targets, is_file, layout_of, placed_table, training_table
@@ -45,11 +46,18 @@ def rows_at(values: NDArray[Any], units: Indices, missing: float | None) -> NDAr
     return result
 
 
+def _land(coast: Any) -> list[tuple[str, str, _core.Object | None]]:
+    settings = Settings()
+    settings.add("coast", coast)
+    return settings.values
+
+
 @dataclass(repr=False, eq=False, kw_only=True)
 class SOM(TransformerMixin, Options):  # type: ignore[misc]
     __doc__ = f"""A self-organizing map.
 
     X is an array, a data frame of any library, a sparse matrix, a path, or a `Table`. NaN is missing.
+    An xarray object holds fields, with a row for each time, and a 3-D array holds pictures.
     `fit`, `predict` and `transform` also take Dask arrays and frames, for which results are lazy.
 
     Parameters
@@ -226,6 +234,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def impute(self, X: Any) -> Any:
         """A copy of X, with each missing feature filled from the row's best-matching unit."""
+        if is_fields(X):
+            raise TypeError("impute takes rows by columns, and not fields or pictures")
         if is_file(X):
             raise TypeError("impute takes an array or a frame, such as DataFrame(table.to_dict())")
         X = opened(X)
@@ -253,6 +263,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         time: Any = None,
         id: Any = None,
         subjects: str | Sequence[Any] | None = None,
+        anomaly: bool = False,
+        coast: Any = None,
     ) -> Figure:
         """A figure of `tessom plot`, which saves as SVG, PNG or PDF.
 
@@ -261,6 +273,9 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         `features` is for "components", "profiles" and "codes". `label` is for "labels" and
         "embedding": a column's name, or a label for each row. `time`, `id` and the `subjects` to
         follow are for "trajectories". They and `cluster_names` are as for `summary`.
+
+        "fields" is for a map of fields or pictures. It takes `anomaly`, and a `coast`: polygons of
+        land, as a path or an object.
         """
         self._require_fitted()
         if not isinstance(kind, str):
@@ -278,8 +293,8 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         shown = Settings(list(self.features_)).column_names("features", features)
         followed = [str(each) for each in listed(subjects)]
         trained = with_names(trained, cluster_names)
-        choices = (shown, label or "", title, grouping.columns, followed)
-        return Figure(_core.figure(kind, trained, table, *choices, self._threads()))
+        choices = (shown, label or "", title, grouping.columns, followed, bool(anomaly))
+        return Figure(_core.figure(kind, trained, table, *choices, _land(coast), self._threads()))
 
     def report(
         self,
@@ -290,15 +305,17 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         id: Any = None,
         title: str | None = None,
         cluster_names: ClusterNames = None,
+        coast: Any = None,
     ) -> Report:
         """A page that explains these rows on the map, as `tessom report` writes.
 
         With `by` it shows the groups, and with `time` who moved. They are as for `summary`.
         """
         grouping = Grouping(by=by, time=time, id=id)
-        table = self._labelled_table(X, None, further=grouping.further)[0]
+        table = self._grouped_table(X, grouping)
         trained = with_names(self._clustered_map(table), cluster_names)
-        return Report(*_core.report(trained, table, title, grouping.columns, self._threads()))
+        choices = (title, grouping.columns, _land(coast))
+        return Report(*_core.report(trained, table, *choices, self._threads()))
 
     def summary(
         self,
@@ -335,7 +352,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self._map.save(path)
 
     def export(self, path: FilePath) -> None:
-        """Writes the prototypes as .csv, .npy, .cod, .wts or .geojson, or the U-matrix as .umx."""
+        """Writes the prototypes as .csv, .npy, .nc, .cod, .wts or .geojson, or a U-matrix (.umx)."""
         self._require_fitted()
         self._map.export(path)
 
@@ -417,10 +434,14 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         given = (sample_weight, True, threads, further, self.sheet)
         return placed_table(X, self._map, self._layout, *given), label
 
+    def _grouped_table(self, X: Any, grouping: Grouping) -> _core.Table:
+        table, by = self._labelled_table(X, None, further=grouping.further)[0], grouping.columns[0]
+        return _core.with_calendar_column(table, by) if _core.variables_of(self._map) else table
+
     def _summarized(
         self, X: Any, grouping: Grouping, units: bool, names: ClusterNames
     ) -> tuple[TypedTable, TypedTable | None]:
-        table = self._labelled_table(X, None, further=grouping.further)[0]
+        table = self._grouped_table(X, grouping)
         trained = with_names(self._map if units else self._clustered_map(table), names)
         return _core.summarize(trained, table, grouping.columns, units, self._threads())
 
@@ -435,7 +456,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
     ) -> Iterator[tuple[_core.Job, Progress | None]]:
         """`names` are the table's columns, or None to go on with the map that there is."""
         parameters = self._options()
-        del parameters["verbose"], parameters["sheet"]
+        del parameters["verbose"], parameters["sheet"], parameters["variable"]
         if names is None:
             parameters = {name: parameters[name] for name in ("clusters", "min_cluster", "n_jobs")}
         if is_weighted:

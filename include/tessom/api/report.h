@@ -9,6 +9,7 @@
 
 #include "tessom/cluster/movement.h"
 #include "tessom/core/diagnostic.h"
+#include "tessom/geo/regions.h"
 #include "tessom/model/map.h"
 #include "tessom/table/table.h"
 
@@ -21,6 +22,8 @@ struct ReportOptions {
   OptionStyle style = {};  // For the options that the notes name. Default: their ids.
   Grouping grouping = {};  // For sections on the groups and on the movement.
   std::optional<std::string> title = {};  // Default: the main finding.
+  std::vector<Polygon> coast = {};        // For a map of fields: land to outline,
+  const Table* all_rows = nullptr;        // and the rows that the table is a sample of.
 };
 
 struct Report {

@@ -28,8 +28,9 @@ struct Tracks {
   Levels subjects = {};                             // Its column is empty if all rows are of one.
   std::vector<std::vector<std::size_t>> rows = {};  // Of each subject.
   std::vector<std::string> notes = {};
+  std::vector<bool> follows_gap = {};  // For each of the times, if they are those of fields.
 
-  // Calls `visit(row, next)` for each step between two rows that both have a unit.
+  // Calls `visit(row, next)` for each step between two rows that both have a unit, and no gap.
   void for_each_step(const Placement& placement,
                      const std::function<void(std::size_t, std::size_t)>& visit) const;
 };
@@ -38,6 +39,10 @@ struct Tracks {
 // id that the map was given. Failing that, if times recur, they are those of the label that occurs
 // once at each time. Throws if there is no such label, or if two disagree.
 Tracks tracks_of(const Map& map, const Table& table, const Grouping& grouping);
+
+// Of the times of fields. Where they recur, as those of an ensemble's files do, each run of rising
+// times is a subject.
+Tracks tracks_in_time(const Table& table, const Column& times);
 
 // How many steps lead from the cluster of each row of the matrix to that of each column.
 Matrix<std::size_t> cluster_transitions(const Map& map, const Placement& placement,

@@ -116,6 +116,8 @@ struct Preparation {
   std::shared_ptr<const Ordination> ordination = {};
   bool is_relational() const { return ordination != nullptr; }
 
+  std::shared_ptr<const Fields> fields = {};  // Set if features are the cells of grids.
+
   // Whether each row is scaled to length 1, and the columns are left as they are.
   bool is_of_directions() const { return for_cosine && scaling == Scaling::automatic; }
 

@@ -59,6 +59,9 @@ struct ReadOptions {
   std::filesystem::path row_names = {};
   bool transpose = false;
   std::optional<std::size_t> first_index = {};
+
+  // Of a NetCDF file: "msl", or "z:500" for one level. Default: all that have a time and a grid.
+  std::vector<std::string> variables = {};
 };
 
 // "-" is standard input.

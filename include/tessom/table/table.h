@@ -84,12 +84,15 @@ struct FileRun {
   std::size_t rows;
 };
 
+struct Fields;
+
 struct Table {
   std::string source;
   std::size_t rows = 0;
   std::vector<Column> columns = {};
   std::shared_ptr<const Numbers> numbers = {};
-  bool has_names = true;  // Otherwise they are x0, x1, ...
+  bool has_names = true;                      // Otherwise they are x0, x1, ...
+  std::shared_ptr<const Fields> fields = {};  // Set if the columns are the cells of grids.
   std::vector<Guess> guesses = {};
   std::vector<std::string> notes = {};  // What a user may not expect.
   std::vector<LineRun> lines = {};

@@ -4,6 +4,7 @@
 #include "tessom/core/text.h"
 #include "tessom/measure/umatrix.h"
 #include "tessom/model/ground_mesh.h"
+#include "tessom/model/netcdf_export.h"
 #include "tessom/model/other_tools.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/model/typical_rows.h"
@@ -15,6 +16,10 @@ std::vector<std::string> export_map(const Map& map, const std::filesystem::path&
   const std::string format = extension_of(path);
   std::vector<std::string> notes;
   if (format == ".cod" || format == ".wts") require_features(map, "a " + format + " file");
+  if (format == ".nc") {
+    write_netcdf(map, path);
+    return notes;
+  }
   Output output(path, FileKind::results);
   if (format == ".csv" || format.empty()) {
     write_prototypes_csv(map, output);
@@ -31,7 +36,7 @@ std::vector<std::string> export_map(const Map& map, const std::filesystem::path&
   } else if (format == ".umx") {
     write_umx(map.lattice, umatrix(map), output);
   } else {
-    fail("cannot export a map as {}; choose .csv, .npy, .cod, .wts, .umx or .geojson",
+    fail("cannot export a map as {}; choose .csv, .npy, .nc, .cod, .wts, .umx or .geojson",
          quote(format));
   }
   output.commit();

@@ -3,6 +3,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/figure/codes_figure.h"
 #include "tessom/figure/embedding_figure.h"
+#include "tessom/figure/fields_figure.h"
 #include "tessom/figure/figure_file.h"
 #include "tessom/figure/geo_figure.h"
 #include "tessom/figure/items_figure.h"
@@ -21,10 +22,13 @@ void check(const FigureOptions& options, bool has_rows) {
                           kind == Figure::animation || kind == Figure::embedding ||
                           kind == Figure::trajectories;
   if (needs_rows && !has_rows) fail("{} needs ⟦data⟧", name_of(kind));
-  const bool takes_features =
-      kind == Figure::components || kind == Figure::profiles || kind == Figure::codes;
+  const bool takes_features = kind == Figure::components || kind == Figure::profiles ||
+                              kind == Figure::codes || kind == Figure::fields;
   if (!options.features.empty() && !takes_features) {
-    fail("⟦features⟧ is for components, profiles and codes");
+    fail("⟦features⟧ is for components, profiles, codes and fields");
+  }
+  if ((options.anomaly || !options.coast.empty()) && kind != Figure::fields) {
+    fail("⟦anomaly⟧ and ⟦coast⟧ are for fields");
   }
   const bool follows = !options.grouping.time.empty() || !options.grouping.id.empty();
   if ((follows || !options.subjects.empty()) && kind != Figure::trajectories) {
@@ -79,6 +83,9 @@ std::string figure_of_kind(const Map& map, const Table* table, const FigureOptio
       return tracks_figure(map, *table, options, notes);
     case Figure::prediction:
       return prediction_svg(map);
+    case Figure::fields:
+      return fields_svg(map, table, {options.anomaly, options.coast, options.features}, notes,
+                        threads);
     case Figure::training:
       break;
   }

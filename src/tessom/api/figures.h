@@ -9,6 +9,7 @@
 
 #include "tessom/cluster/movement.h"
 #include "tessom/core/choice.h"
+#include "tessom/geo/regions.h"
 #include "tessom/model/map.h"
 #include "tessom/table/table.h"
 
@@ -28,11 +29,12 @@ enum class Figure : std::uint8_t {
   profiles,
   codes,
   trajectories,
-  prediction
+  prediction,
+  fields
 };
 TESSOM_NAMES(Figure, "umatrix", "components", "hits", "labels", "clusters", "mesh", "geo",
              "training", "animation", "embedding", "profiles", "codes", "trajectories",
-             "prediction")
+             "prediction", "fields")
 
 struct FigureOptions {
   Figure kind = Figure::umatrix;
@@ -42,6 +44,8 @@ struct FigureOptions {
   std::optional<std::string> title = {};   // Default: what the figure shows.
   Grouping grouping = {};                  // For trajectories: the time and the id,
   std::vector<std::string> subjects = {};  // and whom to follow. Default: all.
+  bool anomaly = false;                    // For fields: their difference from the mean,
+  std::vector<Polygon> coast = {};         // and land to outline.
 
   bool needs_clusters() const { return kind == Figure::clusters || kind == Figure::profiles; }
 };

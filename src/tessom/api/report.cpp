@@ -10,6 +10,7 @@
 #include "tessom/report/groups.h"
 #include "tessom/report/page.h"
 #include "tessom/report/prose.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -109,11 +110,24 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
   const Grouping& grouping = options.grouping;
   if (!grouping.id.empty() && grouping.time.empty()) fail("⟦id⟧ needs ⟦time⟧");
   std::optional<Tracks> tracks;
-  if (!grouping.time.empty()) tracks = tracks_of(map, table, grouping);
+  // The report of fields follows their own time in any case.
+  const Column* const own_time = map.preparation.fields ? time_column(table) : nullptr;
+  const bool is_own_time = own_time != nullptr && grouping.time == std::vector{own_time->name};
+  if (!grouping.time.empty() && !is_own_time) tracks = tracks_of(map, table, grouping);
   Map complete = map;
   carry_named_columns(table, grouping, complete.preparation);
   std::vector<std::string> notes = supply_outlier_baseline(complete, table, options.threads);
+  std::optional<FieldSections> fields;
+  if (map.preparation.fields) {
+    fields = field_sections(map, options.all_rows ? *options.all_rows : table, options.coast, notes,
+                            options.threads);
+  } else if (!options.coast.empty()) {
+    fail("⟦coast⟧ is for a map of fields");
+  }
+  // The types of fields are units, so the report does not judge or describe their clusters.
+  if (fields) complete.clusters.clear();
   Findings findings = findings_of(complete, table, options.threads);
+  complete.clusters = map.clusters;
   notes.insert(notes.end(), findings.placement.notes.begin(), findings.placement.notes.end());
   if (tracks) {
     notes.insert(notes.end(), tracks->notes.begin(), tracks->notes.end());
@@ -122,12 +136,13 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
   }
   ReportContext context = context_for(table, options, notes);
   context.title = options.title;
+  context.fields = fields;
   context.sections = sections_of(complete, table, findings.placement, tracks, options);
   if (tracks) context.movement = movement_headline(complete, findings.placement, *tracks);
 
   const Stability& stability = findings.stability;
   return {.html = report_html(complete, table, findings, context),
-          .headline = headline_of(complete, findings),
+          .headline = fields ? fields->headline : headline_of(complete, findings),
           .stable_clusters = stability.stable_clusters(),
           .agreement = stability.resamples > 0 ? stability.agreement : missing_value,
           .notes = std::move(notes),

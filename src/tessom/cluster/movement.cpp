@@ -7,6 +7,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -128,6 +129,7 @@ void Tracks::for_each_step(const Placement& placement,
     for (std::size_t i = 1; i < own.size(); ++i) {
       if (placement.winners[own[i - 1]] == no_unit || placement.winners[own[i]] == no_unit)
         continue;
+      if (!follows_gap.empty() && follows_gap[times.of_row[own[i]]]) continue;
       visit(own[i - 1], own[i]);
     }
   }
@@ -140,6 +142,9 @@ Tracks tracks_of(const Map& map, const Table& table, const Grouping& grouping) {
                      : joint_levels(table, grouping.time, "⟦time⟧", [&](const Column& column) {
                          return levels_in_time(table, column, tracks.notes);
                        });
+  if (const Column* own = time_column(table); own != nullptr && own->name == tracks.times.column) {
+    tracks.follows_gap = gaps_before(tracks.times.names, table.fields->calendar);
+  }
   find_subjects(map, table, grouping, tracks);
   tracks.rows = rows_of_subjects(tracks.subjects, tracks.times);
   std::size_t left_out = table.rows;
@@ -153,6 +158,22 @@ Tracks tracks_of(const Map& map, const Table& table, const Grouping& grouping) {
         "a subject's time recurs in {}, so there the table's order is kept", counted(ties, "row")));
   }
   if (!has_steps(tracks.rows)) tracks.notes.emplace_back("no subject has two rows, so none moves");
+  return tracks;
+}
+
+Tracks tracks_in_time(const Table& table, const Column& times) {
+  Tracks tracks;
+  tracks.times = levels_in_time(table, times, tracks.notes);
+  tracks.follows_gap = gaps_before(tracks.times.names, table.fields->calendar);
+  tracks.rows = rows_of_subjects({}, tracks.times);
+  if (tied_rows(tracks.rows, tracks.times) == 0) return tracks;
+  tracks.rows.clear();
+  const std::vector<std::size_t>& levels = tracks.times.of_row;
+  for (std::size_t row = 0; row < levels.size(); ++row) {
+    if (levels[row] == Levels::none) continue;
+    if (row == 0 || levels[row] <= levels[row - 1]) tracks.rows.emplace_back();
+    tracks.rows.back().push_back(row);
+  }
   return tracks;
 }
 

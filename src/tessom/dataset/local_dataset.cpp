@@ -50,6 +50,7 @@ struct LocalDataset::Replies {
     Table schema = {.source = table_.source,
                     .rows = table_.rows,
                     .has_names = table_.has_names,
+                    .fields = table_.fields,
                     .guesses = table_.guesses,
                     .notes = table_.notes,
                     .has_guessed_roles = table_.has_guessed_roles};

@@ -12,6 +12,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/dataset/shares.h"
 #include "tessom/preprocess/preparation.h"
+#include "tessom/table/fields_json.h"
 
 namespace tessom {
 
@@ -40,8 +41,8 @@ inline auto fields_of(RowMetric& metric) {
 
 inline auto fields_of(Preparation& preparation) {
   auto& [scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
-         named_labels, has_named_features, layers, sparse_columns, first_index, never_sent] =
-      preparation;
+         named_labels, has_named_features, layers, sparse_columns, first_index, never_sent,
+         only_for_scaling] = preparation;
   return std::tie(scaling, features, ids, labels, ignored, weights, has_names, burt, for_cosine,
                   named_labels, has_named_features, layers, sparse_columns, first_index);
 }
@@ -62,7 +63,7 @@ inline auto fields_of(Column& column) {
 
 inline auto fields_of(Table& table) {
   return std::tie(table.source, table.rows, table.columns, table.has_names, table.guesses,
-                  table.notes, table.has_guessed_roles);
+                  table.notes, table.has_guessed_roles, table.fields);
 }
 
 // Walks a value in the same order to write it as to read it.
@@ -93,6 +94,12 @@ class Packer {
     bool is_set = value.has_value();
     (*this)(is_set);
     if (is_set) (*this)(value ? *value : value.emplace());
+  }
+
+  void operator()(std::shared_ptr<const Fields>& fields) {
+    std::string text = fields ? fields_json(*fields) : "";
+    (*this)(text);
+    if (reads && !text.empty()) fields = fields_from_json(text);
   }
 
   template <class Number>

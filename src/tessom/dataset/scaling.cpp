@@ -8,6 +8,7 @@
 #include "tessom/dataset/dataset.h"
 #include "tessom/dataset/quartiles.h"
 #include "tessom/preprocess/chi_square.h"
+#include "tessom/preprocess/field_scaling.h"
 #include "tessom/preprocess/softening.h"
 
 namespace tessom {
@@ -146,6 +147,9 @@ void set_scaling(const std::vector<Moments>& moments, const std::vector<Quartile
                                                                                      : known.origin;
     feature.is_constant = !known.varies() && !keeps_constants && feature.centre == known.origin;
   }
+  if (preparation.fields && preparation.scaling == Scaling::automatic && !keeps_columns) {
+    share_divisors(moments, preparation);
+  }
   if (!preparation.is_of_directions()) check_spread(preparation, moments);
 }
 
@@ -170,7 +174,7 @@ void Dataset::learn_scaling(const ScalingNeeds& needs, Preparation& preparation,
   const std::vector<Quartiles> quartiles = scaling == Scaling::robust
                                                ? quartiles_of(*this, preparation, moments)
                                                : std::vector<Quartiles>(moments.size());
-  if (scaling != Scaling::none && scaling != Scaling::hellinger) {
+  if (scaling != Scaling::none && scaling != Scaling::hellinger && !preparation.fields) {
     flat_columns_ = judge_shapes(*this, needs, preparation, moments, notes);
   }
   preparation.for_cosine = needs.metric.is_angle;

@@ -8,6 +8,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/figure/figure_file.h"
+#include "tessom/figure/raster.h"
 
 namespace tessom {
 namespace {
@@ -141,6 +142,15 @@ void Svg::rectangle(Pixel corner, Pixel size, const Paint& paint) {
 void Svg::circle(Pixel centre, double radius, const Paint& paint) {
   shape("circle",
         fmt::format(R"(cx="{:.2f}" cy="{:.2f}" r="{:.2f}")", centre[0], centre[1], radius), paint);
+}
+
+void Svg::image(Pixel corner, Pixel size, const Raster& raster) {
+  body_ += fmt::format(
+      R"(<image x="{:g}" y="{:g}" width="{:g}" height="{:g}" preserveAspectRatio="none"{} )"
+      R"(href="{}"/>)"
+      "\n",
+      corner[0], corner[1], size[0], size[1],
+      raster.is_blocky ? R"( style="image-rendering:pixelated")" : "", data_uri_of(raster));
 }
 
 void Svg::text(Pixel at, std::string_view text, const Lettering& lettering) {

@@ -41,6 +41,8 @@ Strokes as_dots(std::span<const Pixel> centres);
 // A straight glide from frame to frame could cross a region.
 enum class Motion : std::uint8_t { glides, jumps };
 
+struct Raster;
+
 class Svg {
  public:
   void polygon(std::span<const Pixel> corners, const Paint& paint);
@@ -48,6 +50,7 @@ class Svg {
   void polyline(std::span<const Pixel> points, const Paint& paint);
   void rectangle(Pixel corner, Pixel size, const Paint& paint);
   void circle(Pixel centre, double radius, const Paint& paint);
+  void image(Pixel corner, Pixel size, const Raster& raster);
   void text(Pixel at, std::string_view text, const Lettering& lettering = {});
   // The first line stands at `at`. Returns where a further one would stand.
   double text_lines(Pixel at, const std::vector<std::string>& lines, const Lettering& lettering);

@@ -125,7 +125,7 @@ void weigh_features(Dataset& rows, const FitOptions& options, double map_bytes, 
   const bool is_ours = preparation.scaling == Scaling::automatic &&
                        !facts_of(options.whole_training().metric).has_origin &&
                        preparation.layers.empty() && options.columns.column_weights.empty() &&
-                       !options.start;
+                       !options.start && !preparation.fields;
   if (!is_ours) return;
   if (std::vector<std::string> unused;
       setup.target && new_target(setup, options, unused).has_shaped) {

@@ -13,6 +13,7 @@
 #include "tessom/lattice/grid.h"
 #include "tessom/preprocess/ordination.h"
 #include "tessom/preprocess/sparse_preparation.h"
+#include "tessom/table/fields_json.h"
 
 namespace tessom {
 namespace {
@@ -156,6 +157,7 @@ void write_preparation(const Preparation& preparation, Json& json) {
   for (const Feature& feature : preparation.features) {
     feature_fields(Writer{json["features"].emplace_back()}, feature);
   }
+  if (preparation.fields) json["fields"] = parse_json(fields_json(*preparation.fields));
   for (const Layer& layer : preparation.layers) {
     layer_fields(Writer{json["layers"].emplace_back()}, layer);
   }
@@ -242,6 +244,7 @@ Preparation read_preparation(const Json& json) {
   }
   if (preparation.is_sparse()) require_zeros_kept(preparation);
   if (json.contains("burt")) preparation.burt = read_burt_table(json.at("burt"), preparation);
+  if (json.contains("fields")) preparation.fields = fields_from_json(json.at("fields").dump());
   if (json.contains("layers")) read_layers(json.at("layers"), preparation);
   if (json.contains("ordination")) {
     preparation.ordination = std::make_shared<Ordination>(

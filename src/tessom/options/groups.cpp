@@ -42,6 +42,17 @@ Option min_cluster_option(std::optional<std::size_t>& rows) {
   return count_option("min-cluster", "The fewest rows in a cluster", rows, "as few as stand apart");
 }
 
+Option coast_option(std::vector<Polygon>& land) {
+  return {"coast", Type::regions,
+          "For fields: polygons of land, in degrees, as GeoJSON, WKT or a shapefile", "",
+          [&land](const Value& value) {
+            std::vector<RegionSource> sources;
+            regions_option("coast", "", sources).take(value);
+            std::ranges::move(read_polygons(sources[0], Coordinates::lonlat),
+                              std::back_inserter(land));
+          }};
+}
+
 Group reading_group(ReadOptions& options) {
   const auto take_decimal = [&](const Value& value) {
     const std::string name = value.text == "." ? "point" : value.text;
@@ -50,10 +61,15 @@ Group reading_group(ReadOptions& options) {
   const auto take_missing = [&](const Value& value) {
     for (const std::string& word : split(value.text, ',')) options.missing.push_back(word);
   };
+  const auto take_variables = [&](const Value& value) {
+    for (const std::string& name : split(value.text, ',')) options.variables.push_back(name);
+  };
   return {
       "Reading (each is worked out from the file unless it is given)",
       {{"sheet", Type::text, "The name of a workbook's sheet", "",
         [&](const Value& value) { options.sheet = value.text; }},
+       {"variable", Type::words, "A NetCDF file's variables, such as msl, or z:500 for one level",
+        "all that have a time and a grid", take_variables},
        {"delimiter", Type::text, "A character, or comma, semicolon, tab, bar or space", "",
         [&](const Value& value) { options.delimiter = parse_delimiter(value.text); }},
        {"decimal", Type::choice, "The decimal mark: point or comma", "", take_decimal},

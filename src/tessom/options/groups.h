@@ -26,6 +26,8 @@ Option clusters_option(Field& field, const std::string& by_default) {
 
 Option min_cluster_option(std::optional<std::size_t>& rows);
 
+Option coast_option(std::vector<Polygon>& land);
+
 Group reading_group(ReadOptions& options);
 Group region_group(RegionFiles& files, const std::string& default_coordinates);
 

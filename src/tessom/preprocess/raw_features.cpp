@@ -10,6 +10,7 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/search/column_math.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -34,12 +35,18 @@ std::vector<const Column*> columns_in_order(const Table& table, std::size_t want
 std::vector<const Column*> matched_columns(const Table& table, const Preparation& preparation,
                                            std::vector<std::string>& notes) {
   std::vector<const Column*> columns;
-  // The usual case needs no look-ups, which would take longer than placing one row.
-  if (std::ranges::equal(table.columns, preparation.features, {}, &Column::name,
-                         &Feature::column)) {
-    for (const Column& column : table.columns) columns.push_back(&column);
-    return columns;
+  if (table.fields && preparation.fields && table.fields != preparation.fields) {
+    require_same_grids(*table.fields, table.source, *preparation.fields, "the map");
   }
+  // The usual case needs no look-ups, which would take longer than placing one row.
+  for (const Column& column : table.columns) {
+    if (columns.size() < preparation.features.size() &&
+        column.name == preparation.features[columns.size()].column) {
+      columns.push_back(&column);
+    }
+  }
+  if (columns.size() == preparation.features.size()) return columns;
+  columns.clear();
   std::vector<std::string> names;
   for (const FeatureColumn& column : feature_columns_of(preparation)) names.push_back(column.name);
   const ColumnFinder finder(table);

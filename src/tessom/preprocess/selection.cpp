@@ -6,6 +6,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/preprocess/field_scaling.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/raw_features.h"
 #include "tessom/table/names.h"
@@ -348,7 +349,8 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
   if (!selection.names_features()) note_numbers_left_out(table, choices, notes);
   if (!selection.layers.empty()) note_numbers_in_no_layer(table, choices, notes);
   preparation.layers = layers_of(table, selection.layers, preparation.features);
-  if (!empty.empty()) notes.push_back("left out for being empty: " + abridged(empty));
+  if (!empty.empty() && !table.fields)
+    notes.push_back("left out for being empty: " + abridged(empty));
   if (preparation.features.empty()) {
     fail(
         "{} has no column to make a map of; ⟦inspect⟧ shows how it was read, and ⟦columns⟧ "
@@ -356,6 +358,8 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
         table.source);
   }
   set_log_shifts(facts, preparation.features);
+  preparation.fields = table.fields;
+  if (preparation.fields) weigh_by_area(preparation);
   return preparation;
 }
 

@@ -121,7 +121,7 @@ void add_labels(const RowLabels& labels, const std::vector<std::size_t>& rows, J
 void add_values(const Map& map, const Table& table, const Findings& findings,
                 const std::vector<std::size_t>& rows, Json& json, std::vector<std::string>& caps) {
   json["values"] = Json::array();
-  if (map.preparation.is_relational()) return;
+  if (map.preparation.is_relational() || map.preparation.fields) return;
   Imputation cells(map, table);
   const std::vector<std::size_t> listed =
       listed_columns(map, findings, std::min<std::size_t>(most_listed_values / rows.size(), 200));
@@ -179,7 +179,7 @@ Json rows_json(const Map& map, const Table& table, const Findings& findings,
 }
 
 Json planes_json(const Map& map, const Findings& findings, std::vector<std::string>& caps) {
-  if (map.preparation.is_relational()) return Json::array();
+  if (map.preparation.is_relational() || map.preparation.fields) return Json::array();
   const std::size_t most = std::clamp<std::size_t>(most_plane_values / map.lattice.units(), 1,
                                                    findings.has_terms ? 200 : 1000);
   const std::vector<FeatureColumn> columns = feature_columns_of(map.preparation);

@@ -14,6 +14,7 @@
 #include "tessom/figure/sheet.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
+#include "tessom/preprocess/field_scaling.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/softening.h"
 #include "tessom/report/data.h"
@@ -86,6 +87,10 @@ std::string reading_facts(const Map& map, const Table& table, const RowLabels& l
     (column.is_categorical ? categories : numbers).push_back(column.name);
     if (preparation.features[column.first].log_shift) logs.push_back(column.name);
     if (preparation.features[column.first].cofactor) asinh.push_back(column.name);
+  }
+  if (preparation.fields) {
+    html += fact("cells", describe_cells(preparation));
+    numbers.clear();
   }
   constexpr std::size_t most = 40;
   const auto shown = [&](std::vector<std::string> names) {
@@ -163,8 +168,10 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
       has_coast(map) ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
   // The map is not to be buried under cards, and a coast says more than they do.
   const bool map_leads = has_coast(map) || findings.clusters.size() > most_leading_cards;
-  const std::string cards = clusters_html(map, findings);
-  const std::string headline = headline_of(map, findings);
+  const std::optional<FieldSections>& fields = context.fields;
+  const std::string cards = fields ? fields->types : clusters_html(map, findings);
+  const std::string headline = fields ? fields->headline : headline_of(map, findings);
+  const std::string reasons = fields ? fields->reasons : reasons_of(map, findings);
   const std::string lead = (context.title ? headline + ". " : "") +
                            (context.movement.empty() ? "" : context.movement + ". ");
   return with_slots_filled(
@@ -172,12 +179,13 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
       {{"source", escaped(context.source)},
        {"version", std::string(version())},
        {"headline", escaped(context.title.value_or(headline))},
-       {"reasons", escaped(lead + reasons_of(map, findings) + softening_sentence(map.preparation))},
+       {"reasons", escaped(lead + reasons + softening_sentence(map.preparation))},
        {"warnings", list_html("warnings", warnings)},
        {"clusters", map_leads ? "" : cards},
        {"later_clusters",
         map_leads && !cards.empty() ? "<section><h2>The clusters</h2>" + cards + "</section>" : ""},
-       {"sections", target_section(map, table, findings.placement) + context.sections},
+       {"sections", target_section(map, table, findings.placement) +
+                        (fields ? fields->over_time : "") + context.sections},
        {"title", escaped(context.title.value_or(context.source))},
        {"items", items_html(map, findings.labels, findings.placement)},
        {"lattice", lattice_element(map)},

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tessom/cluster/findings.h"
+#include "tessom/report/field_sections.h"
 
 namespace tessom {
 
@@ -17,8 +18,9 @@ struct ReportContext {
   std::string command = {};  // It repeats the report, and may be empty.
   std::vector<std::string> notes = {};
   std::optional<std::string> title = {};
-  std::string movement = {};  // In a sentence.
-  std::string sections = {};  // HTML, on the movement and the groups.
+  std::string movement = {};                 // In a sentence.
+  std::string sections = {};                 // HTML, on the movement and the groups.
+  std::optional<FieldSections> fields = {};  // They lead, in place of the clusters.
 };
 
 std::string report_html(const Map& map, const Table& table, const Findings& findings,

@@ -9,6 +9,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/table/dates.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/several.h"
 
 namespace tessom {
@@ -139,6 +140,13 @@ Levels sorted_levels(const Table& table, const Column& column) {
 Levels levels_in_time(const Table& table, const Column& column, std::vector<std::string>& notes) {
   Levels levels = levels_as_met(table, column);
   if (column.name == file_column) return levels;
+  if (&column == time_column(table)) {
+    std::vector<double> seconds(levels.names.size());
+    std::ranges::transform(levels.names, seconds.begin(), [&](const std::string& name) {
+      return seconds_of_label(name, table.fields->calendar);
+    });
+    return ordered_by(std::move(levels), seconds);
+  }
   const std::vector<double> numbers = level_numbers(table, column, levels);
   if (numbers.size() == levels.names.size()) return ordered_by(std::move(levels), numbers);
   if (const auto dates = readings_as_dates(levels.names); !dates.empty()) {

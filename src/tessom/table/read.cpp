@@ -5,6 +5,7 @@
 #include "tessom/table/csv/text_stream.h"
 #include "tessom/table/formats/npy.h"
 #include "tessom/table/formats/sparse_text.h"
+#include "tessom/table/netcdf/netcdf_file.h"
 #include "tessom/table/workbook/workbook.h"
 
 namespace tessom {
@@ -19,10 +20,10 @@ struct BinaryFormat {
 };
 
 constexpr std::array binary_formats = {
-    BinaryFormat{npy_magic, read_npy},
-    BinaryFormat{"PK\3\4", read_workbook},
-    BinaryFormat{"PAR1\x15", read_parquet},
-    BinaryFormat{"ARROW1\0"sv, read_feather},
+    BinaryFormat{npy_magic, read_npy},      BinaryFormat{"PK\3\4", read_workbook},
+    BinaryFormat{"PAR1\x15", read_parquet}, BinaryFormat{"ARROW1\0"sv, read_feather},
+    BinaryFormat{"CDF\1", read_netcdf},     BinaryFormat{"CDF\2", read_netcdf},
+    BinaryFormat{"CDF\5", read_netcdf},     BinaryFormat{"\x89HDF", read_netcdf},
 };
 
 struct Signature {
@@ -40,7 +41,7 @@ constexpr Signature signatures[] = {
      "or "
      "as CSV"},
     {"FEA1\0"sv, "a Feather file of the first version; save it again as Feather or Parquet"},
-    {"\x89HDF", "an HDF5 or NetCDF file; save the array as .npy"},
+    {"GRIB\0"sv, "a GRIB file; convert it to NetCDF, as `cdo -f nc copy` does"},
     {"SQLite format", "an SQLite database; export the table as CSV"},
     {"%PDF-", "a PDF document, not a table; save the table as CSV"},
     {"\x89TESSOM", "a tessom model, not a table; the model comes before the data"},

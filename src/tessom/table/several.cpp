@@ -11,6 +11,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
 #include "tessom/table/sparse.h"
@@ -323,10 +324,14 @@ Table joint_schema(const std::vector<Table>& parts) {
   for (const Table& part : parts) {
     if (part.rows == 0) continue;
     if (whole.rows == 0) {
-      whole = {.source = part.source, .has_names = part.has_names, .guesses = part.guesses};
+      whole = {.source = part.source,
+               .has_names = part.has_names,
+               .fields = part.fields,
+               .guesses = part.guesses};
       for (const Column& column : part.columns) whole.columns.push_back({column.name});
       votes.resize(whole.columns.size());
     }
+    if (whole.fields && part.fields) add_fields_of(part, whole);
     whole.rows += part.rows;
     if (sources.empty() || sources.back() != part.source) sources.push_back(part.source);
     for (const std::string& note : part.notes) {

@@ -55,8 +55,10 @@ Table subset(const Table& table, std::vector<std::size_t> rows) {
     fail("{} has {} rows, so none is numbered {}", table.source, table.rows,
          std::ranges::max(rows));
   }
-  Table part = {
-      .source = "a part of " + table.source, .rows = rows.size(), .has_names = table.has_names};
+  Table part = {.source = "a part of " + table.source,
+                .rows = rows.size(),
+                .has_names = table.has_names,
+                .fields = table.fields};
   for (const Column& column : table.columns) {
     // Counting a numeric column's missing values would take a pass over the numbers, which nothing
     // needs.
@@ -90,7 +92,8 @@ Table slice(const Table& table, std::size_t first_row, std::size_t rows,
   Table part = {.source = table.source,
                 .rows = rows,
                 .numbers = numbers_from(table.numbers, first_row),
-                .has_names = table.has_names};
+                .has_names = table.has_names,
+                .fields = table.fields};
   if (table.is_sparse()) {
     std::vector<std::size_t> run(rows);
     std::iota(run.begin(), run.end(), first_row);

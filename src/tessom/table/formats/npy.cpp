@@ -10,6 +10,7 @@
 #include "tessom/core/matrix.h"
 #include "tessom/core/text.h"
 #include "tessom/table/column_stats.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 #include "tessom/table/subset.h"
 
@@ -71,6 +72,7 @@ struct Header {
   std::size_t rows = 0;
   std::size_t columns = 0;
   std::size_t data_offset = 0;
+  std::size_t picture_height = 0;  // If it has three dimensions.
 };
 
 // The header is a Python dictionary. This gives what follows a key's colon.
@@ -84,16 +86,22 @@ void read_shape(std::string_view tuple, Header& header) {
   if (!tuple.starts_with('(')) fail("its header is damaged");
   std::vector<std::string> sides = split(tuple.substr(1, tuple.find(')') - 1), ',');
   std::erase(sides, "");
-  if (sides.empty() || sides.size() > 2) {
-    fail("the array has {} dimensions; reshape it to rows x columns", sides.size());
+  if (sides.empty() || sides.size() > 3) {
+    fail("the array has {} dimensions; reshape it to rows x columns, or pictures x height x width",
+         sides.size());
   }
-  sides.resize(2, "1");
+  if (sides.size() == 1) sides.emplace_back("1");
   for (std::string& side : sides) {
     if (side.ends_with('L')) side.pop_back();  // As Python 2 wrote it.
     if (!parse_count(side)) fail("its header is damaged");
   }
   header.rows = parse_count(sides[0]).value_or(0);
   header.columns = parse_count(sides[1]).value_or(0);
+  if (sides.size() == 3) {
+    header.picture_height = std::min(header.columns, most_columns + 1);
+    header.columns =
+        header.picture_height * std::min(parse_count(sides[2]).value_or(0), most_columns + 1);
+  }
   if (header.columns == 0) fail("the array is empty");
   if (header.columns > most_columns) fail("the limit is {} columns", most_columns);
 }
@@ -143,8 +151,12 @@ class NpyNumbers final : public Numbers {
 
   void read(std::size_t first_row, std::span<double> values) const override {
     if (header_.by_column) {
+      const std::size_t height = std::max<std::size_t>(header_.picture_height, 1);
+      const std::size_t across = width() / height;
       for (std::size_t k = 0; k < width(); ++k) {
-        read_run(k * header_.rows + first_row, values.size() / width(), values.data() + k, width());
+        const std::size_t stored = k % across * height + k / across;
+        read_run(stored * header_.rows + first_row, values.size() / width(), values.data() + k,
+                 width());
       }
     } else {
       read_run(first_row * width(), values.size(), values.data(), 1);
@@ -190,6 +202,11 @@ Table read_npy(File file, const ReadOptions& options) {
   if (header.rows == 0 && !options.may_be_empty) fail("the array is empty");
   Table table = {.source = file.name(), .rows = header.rows, .has_names = false};
   table.guesses = {{"format", "NumPy"}};
+  if (const std::size_t height = header.picture_height; height > 0) {
+    table.fields = pictures_of(height, header.columns / height);
+    table.guesses.push_back(
+        {"pictures", fmt::format("of {} x {}", height, header.columns / height)});
+  }
   const std::uint64_t size = file.size();
   table.numbers = std::make_shared<NpyNumbers>(std::move(file), header, options.missing);
   if (options.bytes) keep_rows_in(*options.bytes, size, table);
