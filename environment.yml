@@ -22,6 +22,7 @@ dependencies:
   - geos
   - libboost-headers
   - libhwy
+  - libnetcdf
   - nlohmann_json
   - nlopt
   - shapelib

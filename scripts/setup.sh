@@ -4,7 +4,7 @@
 set -euo pipefail
 
 packages=(g++ cmake ninja-build libboost-dev libcli11-dev libeigen3-dev libfast-float-dev
-  libfmt-dev libgeos-dev libhwy-dev libnlopt-dev libshp-dev nlohmann-json3-dev zlib1g-dev)
+  libfmt-dev libgeos-dev libhwy-dev libnetcdf-dev libnlopt-dev libshp-dev nlohmann-json3-dev zlib1g-dev)
 for_tests=(libgtest-dev librapidcheck-dev libopenmpi-dev openmpi-bin iproute2)
 # With no argument: all that a plain `cmake -S . -B build` needs, which builds the tests too,
 # and all that `pip install .` needs.

@@ -11,7 +11,7 @@ from ._cells import Part, as_text, part_of_vector, readable
 
 def is_frame(X: Any) -> bool:
     """Or an Arrow stream of rows. A single column is neither."""
-    if isinstance(X, np.ndarray):
+    if isinstance(X, np.ndarray) or type(X).__module__.startswith("xarray."):
         return False
     return nw.dependencies.is_into_dataframe(X) or (
         hasattr(X, "__arrow_c_stream__") and not nw.dependencies.is_into_series(X)

@@ -47,6 +47,12 @@ def test_an_array_with_no_name_takes_weights_labels_and_a_coast():
         som.predict(X.isel(time=0))
 
 
+def test_an_array_of_two_dimensions_is_a_plain_table():
+    rows = np.random.default_rng(1).random((50, 3))
+    som = SOM(size=(2, 2)).fit(xr.DataArray(rows, dims=("sample", "feature")))
+    np.testing.assert_array_equal(som.prototypes_, SOM(size=(2, 2)).fit(rows).prototypes_)
+
+
 def test_pictures_give_the_map_of_their_file(tmp_path):
     pictures = np.random.default_rng(1).random((50, 3, 4))
     np.save(tmp_path / "a.npy", pictures)

@@ -89,6 +89,7 @@ std::string sections_of(const Map& map, const Table& table, const Placement& pla
   constexpr std::size_t most_compared_times = 40;
   const std::string& by = options.grouping.by;
   std::string html = tracks ? movement_html(map, table, placement, *tracks, options.threads) : "";
+  if (map.preparation.fields && !map.preparation.fields->are_pictures()) return html;
   if (!by.empty()) {
     html += groups_html(map, placement, sorted_levels(table, grouping_column(table, by)));
   } else if (tracks && tracks->rows.size() > 1 &&
@@ -96,6 +97,17 @@ std::string sections_of(const Map& map, const Table& table, const Placement& pla
     html += groups_html(map, placement, tracks->times);
   }
   return html;
+}
+
+std::optional<FieldSections> fields_of_report(const Map& map, const Table& table,
+                                              const ReportOptions& options,
+                                              std::vector<std::string>& notes) {
+  if (map.preparation.fields) {
+    return field_sections(map, options.all_rows ? *options.all_rows : table,
+                          {options.coast, options.grouping.by, options.threads}, notes);
+  }
+  if (!options.coast.empty()) fail("⟦coast⟧ is for a map of fields");
+  return std::nullopt;
 }
 
 }  // namespace
@@ -117,17 +129,8 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
   Map complete = map;
   carry_named_columns(table, grouping, complete.preparation);
   std::vector<std::string> notes = supply_outlier_baseline(complete, table, options.threads);
-  std::optional<FieldSections> fields;
-  if (map.preparation.fields) {
-    fields = field_sections(map, options.all_rows ? *options.all_rows : table, options.coast, notes,
-                            options.threads);
-  } else if (!options.coast.empty()) {
-    fail("⟦coast⟧ is for a map of fields");
-  }
-  // The types of fields are units, so the report does not judge or describe their clusters.
-  if (fields) complete.clusters.clear();
+  const std::optional<FieldSections> fields = fields_of_report(map, table, options, notes);
   Findings findings = findings_of(complete, table, options.threads);
-  complete.clusters = map.clusters;
   notes.insert(notes.end(), findings.placement.notes.begin(), findings.placement.notes.end());
   if (tracks) {
     notes.insert(notes.end(), tracks->notes.begin(), tracks->notes.end());

@@ -59,9 +59,10 @@ Findings findings_of(const Map& map, const Table& table, std::size_t threads) {
       sampled_rows(placed.placement, 4 * enough_rows(placed.rows.numbers_per_row()));
   findings.sampled_rows = sample.size();
   findings.has_terms = placed.rows.sparse.has_value();
-  const bool has_features = !map.preparation.is_relational();
+  // Fields are told by a picture of each unit, and not by their clusters or cell by cell.
+  const bool has_features = !map.preparation.is_relational() && !map.preparation.fields;
   count_misfits(placed.placement, findings);
-  if (!map.clusters.empty()) {
+  if (!map.clusters.empty() && !map.preparation.fields) {
     findings.deserted_clusters = deserted_clusters(map, placed.placement);
     if (findings.deserted_clusters == 0 && !findings.is_off_map()) {
       findings.stability = stability_of(map, placed, threads);

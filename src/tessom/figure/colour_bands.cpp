@@ -11,7 +11,7 @@
 namespace tessom {
 namespace {
 
-constexpr double most_bands = 18;
+constexpr double most_bands = 20;
 
 std::string darkened(const std::string& colour) {
   const unsigned long rgb = std::stoul(colour.substr(1), nullptr, 16);
@@ -21,9 +21,24 @@ std::string darkened(const std::string& colour) {
 
 }  // namespace
 
-ColourBands::ColourBands(double least, double greatest) {
+ColourBands::ColourBands(std::span<const double> values, bool are_anomalies) {
+  std::vector<double> known;
+  std::ranges::copy_if(values, std::back_inserter(known),
+                       [](double x) { return std::abs(x) < 1e100; });
+  if (known.empty()) known.push_back(0);
+  const auto ranked = [&](std::size_t rank) {
+    std::nth_element(known.begin(), known.begin() + static_cast<std::ptrdiff_t>(rank), known.end());
+    return known[rank];
+  };
+  const std::size_t extreme = known.size() / 400;
+  double least = ranked(extreme);
+  double greatest = ranked(known.size() - 1 - extreme);
+  if (least == greatest) {
+    least = ranked(0);
+    greatest = ranked(known.size() - 1);
+  }
   const double size = std::max({std::abs(least), std::abs(greatest), 1e-30});
-  const bool has_signs = std::min(-least, greatest) > 0.02 * size;
+  const bool has_signs = are_anomalies || std::min(-least, greatest) > 0.02 * size;
   if (has_signs) least = -(greatest = size);
   const double finest = std::max(greatest - least, 1e-6 * size) / most_bands;
   const double power = std::pow(10, std::floor(std::log10(finest)));
@@ -34,9 +49,14 @@ ColourBands::ColourBands(double least, double greatest) {
   const double count = std::max(std::ceil(greatest / step_) - first_, 1.0);
   // An amount such as rain grows from nothing. A level such as pressure is high or low.
   const bool is_amount = !has_signs && least < greatest / 2;
+  const double middle = has_signs ? count / 2 : steps_of(ranked(known.size() / 2));
+  const double reach = std::max({middle, count - middle, 1.5}) - 0.5;
+  has_lower_ = steps_of(ranked(0)) < 0;
+  has_higher_ = steps_of(ranked(known.size() - 1)) > count;
   for (std::size_t band = 0; band < static_cast<std::size_t>(count); ++band) {
-    const double share = count == 1 ? 0.5 : static_cast<double>(band) / (count - 1);
-    colours_.push_back(is_amount ? heat(0.85 * share) : diverging(share));
+    const double centre = static_cast<double>(band) + 0.5;
+    colours_.push_back(is_amount ? heat(0.85 * centre / count)
+                                 : diverging(0.5 + (centre - middle) / reach / 2));
   }
 }
 
@@ -68,7 +88,14 @@ double ColourBands::draw_bar(Svg& svg, Pixel corner, double height, std::string_
   constexpr double breadth = 14;
   const auto [left, top] = corner;
   const double each = height / static_cast<double>(colours_.size());
-  svg.text({left, top - 10}, units, lettering);
+  svg.text({left, top - 16}, units, lettering);
+  const auto draw_tip = [&](double y, double way, const std::string& colour) {
+    const std::array<Pixel, 3> tip = {
+        {{corner[0], y}, {corner[0] + breadth, y}, {corner[0] + breadth / 2, y + 10 * way}}};
+    svg.polygon(tip, {colour, "#777", 0.4});
+  };
+  if (has_higher_) draw_tip(top, -1, colours_.back());
+  if (has_lower_) draw_tip(top + height, 1, colours_.front());
   double width = text_width(units, lettering);
   const double every = each < 20 ? 2 : 1;
   for (std::size_t band = 0; band <= colours_.size(); ++band) {

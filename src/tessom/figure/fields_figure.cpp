@@ -63,7 +63,8 @@ class PlaneDrawing {
       : map_(map),
         types_(types),
         field_(*plane.field),
-        values_(types.values.rows(), field_.plane_cells()) {
+        values_(types.values.rows(), field_.plane_cells()),
+        anomaly_(anomaly) {
     for (std::size_t unit = 0; unit < values_.rows(); ++unit) {
       for (std::size_t k = 0; k < values_.columns(); ++k) {
         const std::size_t cell = plane.first_cell + k;
@@ -73,23 +74,22 @@ class PlaneDrawing {
       }
     }
     if (!std::isfinite(greatest_ - least_)) least_ = greatest_ = 0;
-    if (anomaly) least_ = -(greatest_ = std::max(-least_, greatest_));
   }
 
   // Each of these returns the size that it took.
-  Pixel draw_pictures(Svg& svg, Pixel corner, bool anomaly) const {
+  Pixel draw_pictures(Svg& svg, Pixel corner) const {
     const UnitPanels panels(map_.lattice, FieldView(field_).aspect(), corner, {900, 760});
-    const ColourBands bands(least_, greatest_);
+    const ColourBands bands(values_.values(), anomaly_);
     for (std::size_t unit = 0; unit < values_.rows(); ++unit) {
-      Raster raster = anomaly ? bands.raster_of(cells_of(unit, bands), false) : greys_of(unit);
+      Raster raster = anomaly_ ? bands.raster_of(cells_of(unit, bands), false) : greys_of(unit);
       raster.is_blocky = true;
       svg.image(panels.corner(unit), panels.panel(), raster);
       panels.draw_heading(svg, unit, share_of(unit));
     }
     const auto [width, height] = panels.size();
-    if (!anomaly) return panels.size();
+    if (!anomaly_) return panels.size();
     const double bar = bands.draw_bar(svg, {corner[0] + width + 20, corner[1] + 20}, 240, "");
-    return {width + 20 + bar, std::max(height, 266.0)};
+    return {width + 20 + bar, std::max(height, 272.0)};
   }
 
   Pixel draw_fields(Svg& svg, Pixel corner, const std::vector<Polygon>& land,
@@ -98,7 +98,7 @@ class PlaneDrawing {
     const double margin = view.has_degrees() ? 36 : 0;
     const UnitPanels panels(map_.lattice, view.aspect(), {corner[0] + margin, corner[1]},
                             fields_room);
-    const ColourBands bands(least_, greatest_);
+    const ColourBands bands(values_.values(), anomaly_);
     const Pixel size = panels.panel();
     const std::vector<Raster> rasters = rasters_of(view, bands, size, threads);
     const Strokes coast = view.coast_in(land, size);
@@ -117,7 +117,7 @@ class PlaneDrawing {
     const double tall = std::clamp(height - 40, 160.0, 340.0);
     const double bar = bands.draw_bar(svg, {corner[0] + margin + width + 20, corner[1] + 38}, tall,
                                       shortened(field_.units, 24));
-    return {margin + width + 20 + bar, std::max(height + 18, tall + 44)};
+    return {margin + width + 20 + bar, std::max(height + 18, tall + 50)};
   }
 
  private:
@@ -171,6 +171,7 @@ class PlaneDrawing {
   const FieldTypes& types_;
   const Field& field_;
   Matrix<double> values_;
+  bool anomaly_;
   double least_ = HUGE_VAL;
   double greatest_ = -HUGE_VAL;
 };
@@ -191,7 +192,7 @@ Pixel draw_planes(Svg& svg, Pixel corner, const Map& map, const FieldTypes& type
     }
     const PlaneDrawing drawing(map, types, plane, style.anomaly);
     const Pixel at = {corner[0], corner[1] + size[1]};
-    const Pixel own = fields.are_pictures() ? drawing.draw_pictures(svg, at, style.anomaly)
+    const Pixel own = fields.are_pictures() ? drawing.draw_pictures(svg, at)
                                             : drawing.draw_fields(svg, at, style.coast, threads);
     size = {std::max(size[0], own[0]), size[1] + own[1]};
   }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
+#include "tessom/core/text.h"
 #include "tessom/figure/colours.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/figure/unit_panels.h"
@@ -15,19 +15,21 @@ namespace {
 
 constexpr Lettering period_lettering = {.size = 10, .anchor = "middle", .colour = "#555"};
 
-// All of a few, or else the round ones among years.
+// Of numbers such as years, only round ones if not all fit. Words are cut to fit.
 void draw_period_names(Svg& svg, const std::vector<std::string>& names, Pixel foot, double width) {
   const double step = width / static_cast<double>(names.size());
-  const double room = text_width(names.back(), period_lettering) + 2;
-  long every = 1;
-  for (const long round : {1, 2, 5, 10, 20, 50, 100, 200, 500, 1000}) {
-    every = round;
-    if (static_cast<double>(round) * step >= (round == 1 ? room : room + 8)) break;
+  const double room = text_width(names.back(), period_lettering) + 6;
+  std::size_t every = 1;
+  for (const unsigned round : {2U, 5U, 10U, 20U, 50U, 100U, 200U, 500U, 1000U}) {
+    if (static_cast<double>(every) * step < room) every = round;
   }
+  const auto letters = static_cast<std::size_t>(step / 6.5);
   for (double x = step / 2; const std::string& name : names) {
-    const bool is_inside = every == 1 || (x > room / 2 - 4 && x < width - room / 2 + 4);
-    if (std::strtol(name.c_str(), nullptr, 10) % every == 0 && is_inside) {
-      svg.text({foot[0] + x, foot[1] + 13}, name, period_lettering);
+    const std::optional<std::size_t> number = parse_count(name);
+    const bool is_inside = every == 1 || (x > room / 2 - 6 && x < width - room / 2 + 6);
+    if (number ? *number % every == 0 && is_inside : letters > 2) {
+      svg.text({foot[0] + x, foot[1] + 13}, number ? name : shortened(name, letters),
+               period_lettering);
     }
     x += step;
   }
@@ -39,9 +41,9 @@ std::string frequencies_element(const Lattice& lattice, const Matrix<double>& sh
                                 const std::vector<std::string>& names,
                                 const std::vector<double>& overall) {
   constexpr double left = 38;
-  const UnitPanels panels(lattice, 0.3, {left, 2}, {1040, 800});
+  const UnitPanels panels(lattice, 0.36, {left, 2}, {1040, 800});
   const auto [width, height] = panels.panel();
-  const double top = std::min(std::ceil(20 * std::ranges::max(shares.values())) / 20, 1.0);
+  const double top = std::clamp(std::ceil(20 * std::ranges::max(shares.values())) / 20, 0.05, 1.0);
   const double step = width / static_cast<double>(shares.rows());
   const bool has_figures = step > 34 && height > 40;
   const double reach = (height - (has_figures ? 14 : 0)) / top;
@@ -55,7 +57,7 @@ std::string frequencies_element(const Lattice& lattice, const Matrix<double>& sh
     for (std::size_t period = 0; period < shares.rows(); ++period) {
       const double share = shares(period, unit);
       const double middle = x + step * (static_cast<double>(period) + 0.5);
-      if (share == 0) continue;
+      if (share == 0 && !has_figures) continue;
       svg.rectangle(
           {middle - 0.4 * step, foot - reach * share}, {0.8 * step, reach * share},
           {.fill = "#6c9cc8", .tip = fmt::format("{}: {:.1f}%", names[period], 100 * share)});

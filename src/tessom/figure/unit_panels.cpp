@@ -86,9 +86,12 @@ void UnitPanels::draw_heading(Svg& svg, std::size_t unit, const std::string& rem
   if (heading_ == 0) return;
   const auto [left, top] = corners_[unit];
   const double size = heading_ - 4;
-  svg.text({left, top - 4}, std::to_string(unit), {.size = size, .bold = true});
+  const std::string number = std::to_string(unit);
+  const Lettering bold = {.size = size, .bold = true};
+  svg.text({left, top - 4}, number, bold);
   if (remark.empty()) return;
-  svg.text({left + panel_[0], top - 4}, remark, {.size = size, .anchor = "end", .colour = "#555"});
+  svg.text({left + text_width(number, bold) + size / 2, top - 4}, remark,
+           {.size = size, .colour = "#555"});
 }
 
 }  // namespace tessom

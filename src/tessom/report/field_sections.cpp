@@ -14,6 +14,7 @@
 #include "tessom/figure/frequencies_figure.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/figure/unit_panels.h"
+#include "tessom/report/prose.h"
 #include "tessom/table/fields.h"
 
 namespace tessom {
@@ -21,6 +22,7 @@ namespace {
 
 constexpr std::size_t most_types_over_time = 150;
 constexpr std::size_t most_types_in_matrix = 42;
+constexpr std::size_t most_group_bars = 40;
 constexpr std::int64_t most_year_bars = 200;
 
 std::string types_html(const Map& map, const FieldTypes& types, const std::vector<Polygon>& coast,
@@ -43,10 +45,17 @@ std::string types_html(const Map& map, const FieldTypes& types, const std::vecto
 // The weight of each unit's rows, in each period.
 using PeriodHits = std::map<std::int64_t, std::vector<double>>;
 
+void add_hit(const FieldTypes& types, std::size_t row, std::vector<double>& hits) {
+  hits.resize(types.shares.size());
+  if (types.placement.counts(row))
+    hits[types.placement.winners[row]] += types.placement.weight(row);
+}
+
 // A period with no rows keeps its place.
 template <class Name>
 std::string frequencies_html(const Map& map, const FieldTypes& types, const PeriodHits& hits,
-                             std::string_view period, const Name& name_of_period) {
+                             std::string_view period, const Name& name_of_period,
+                             std::string_view remark = {}) {
   if (hits.size() < 2) return "";
   const std::int64_t first = hits.begin()->first;
   Matrix<double> shares(static_cast<std::size_t>(hits.rbegin()->first - first + 1),
@@ -54,7 +63,7 @@ std::string frequencies_html(const Map& map, const FieldTypes& types, const Peri
   for (const auto& [key, own] : hits) {
     const double total = std::reduce(own.begin(), own.end());
     std::ranges::transform(own, shares.row(static_cast<std::size_t>(key - first)).begin(),
-                           [total](double weight) { return weight / total; });
+                           [total](double weight) { return share_along(weight, 0, total); });
   }
   std::vector<std::string> names;
   for (std::int64_t key = first; names.size() < shares.rows(); ++key) {
@@ -62,23 +71,19 @@ std::string frequencies_html(const Map& map, const FieldTypes& types, const Peri
   }
   return fmt::format(
       R"(<section id="by-{0}"><h2>Frequency by {0}</h2><p class="quiet">Each bar is the share of )"
-      R"(one {0}'s times that are of this type. The line is its share of all times.</p>)"
+      R"(one {0}'s times that are of this type. The line is its share of all times.{2}</p>)"
       "<figure>{1}</figure></section>\n",
-      period, frequencies_element(map.lattice, shares, names, types.shares));
+      period, frequencies_element(map.lattice, shares, names, types.shares), remark);
 }
 
 std::string seasons_and_years_html(const Map& map, const FieldTypes& types, const Texts& times) {
-  const Placement& placement = types.placement;
   PeriodHits seasons;
   PeriodHits years;
   for (std::size_t row = 0; row < times.size(); ++row) {
     const std::optional<CalendarDate> date = parse_calendar_date(times[row]);
-    if (!date || !placement.counts(row)) continue;
-    for (std::vector<double>* hits :
-         {&seasons[static_cast<std::int64_t>(season_of(*date))], &years[date->year]}) {
-      hits->resize(map.lattice.units());
-      (*hits)[placement.winners[row]] += placement.weight(row);
-    }
+    if (!date || !types.placement.counts(row)) continue;
+    add_hit(types, row, seasons[static_cast<std::int64_t>(season_of(*date))]);
+    add_hit(types, row, years[date->year]);
   }
   if (years.empty()) return "";
   // A very long run is shown by decades or by centuries.
@@ -102,6 +107,32 @@ std::string seasons_and_years_html(const Map& map, const FieldTypes& types, cons
   };
   return frequencies_html(map, types, seasons, "season", season_name) +
          frequencies_html(map, types, years, periods.at(period), year_name);
+}
+
+std::string by_group_html(const Map& map, const FieldTypes& types, const Levels& groups) {
+  if (groups.names.size() > most_group_bars || map.lattice.units() > most_types_over_time) {
+    return "<p>There are too many groups or types to draw. <code>tessom summarize --units "
+           "--by</code> counts them.</p>";
+  }
+  PeriodHits hits;
+  for (std::size_t row = 0; row < groups.of_row.size(); ++row) {
+    if (groups.of_row[row] == Levels::none) continue;
+    add_hit(types, row, hits[static_cast<std::int64_t>(groups.of_row[row])]);
+  }
+  const std::vector<std::string> names = groups.short_names();
+  return frequencies_html(
+      map, types, hits, "group",
+      [&](std::int64_t key) { return names[static_cast<std::size_t>(key)]; },
+      " The groups are by " + users_text(groups.column) +
+          ", from the left: " + escaped(abridged(names, most_group_bars)) + ".");
+}
+
+// "Mean pressure" loses its capital, and "SST" does not.
+std::string in_sentence(const std::string& name) {
+  const std::string text = printable(name);
+  const bool is_word = text.size() > 1 && text[1] >= 'a' && text[1] <= 'z';
+  return is_word && text[0] >= 'A' && text[0] <= 'Z' ? folded(text.substr(0, 1)) + text.substr(1)
+                                                     : text;
 }
 
 std::string type_transitions_html(const Matrix<std::size_t>& steps, std::size_t gaps) {
@@ -158,9 +189,10 @@ void add_course_of_time(const Map& map, const Table& table, const FieldTypes& ty
     stays += winners[row] == winners[next] ? 1 : 0;
   });
   if (all == 0) return;
+  const auto day_of = [](const std::string& time) { return time.substr(0, time.find(' ')); };
   sections.reasons +=
       fmt::format(" From {} to {}, a type lasts to the next time in {} of the steps.",
-                  tracks.times.names.front(), tracks.times.names.back(),
+                  day_of(tracks.times.names.front()), day_of(tracks.times.names.back()),
                   percent(static_cast<double>(stays) / static_cast<double>(all)));
   sections.over_time += type_transitions_html(
       steps, static_cast<std::size_t>(
@@ -169,8 +201,9 @@ void add_course_of_time(const Map& map, const Table& table, const FieldTypes& ty
 
 }  // namespace
 
-FieldSections field_sections(const Map& map, const Table& table, const std::vector<Polygon>& coast,
-                             std::vector<std::string>& notes, std::size_t threads) {
+FieldSections field_sections(const Map& map, const Table& table, const FieldSectionOptions& options,
+                             std::vector<std::string>& notes) {
+  const auto& [coast, by, threads] = options;
   const Fields& fields = *map.preparation.fields;
   const FieldTypes types = field_types(map, &table, threads);
   const std::string count = counted_in_full(map.lattice.units(), "type");
@@ -183,7 +216,7 @@ FieldSections field_sections(const Map& map, const Table& table, const std::vect
   const Field& first = fields.variables[0];
   sections.headline = fmt::format(
       "{} of {}", count,
-      fields.variables.size() == 1 ? printable(first.long_name) : abridged(fields.names()));
+      fields.variables.size() == 1 ? in_sentence(first.long_name) : abridged(fields.names()));
   const auto commonest = std::ranges::max_element(types.shares);
   sections.reasons = fmt::format(
       "Each unit of the map is a type, drawn as the mean of its times, and similar types lie "
@@ -191,6 +224,10 @@ FieldSections field_sections(const Map& map, const Table& table, const std::vect
       commonest - types.shares.begin(), percent(*commonest), counted_in_full(table.rows, "time"));
   if (const Column* times = time_column(table))
     add_course_of_time(map, table, types, *times, sections);
+  if (!by.empty() && by != "season" && by != "year") {
+    sections.over_time.insert(
+        0, by_group_html(map, types, sorted_levels(table, grouping_column(table, by))));
+  }
   return sections;
 }
 

@@ -17,7 +17,13 @@ struct FieldSections {
   std::string over_time;
 };
 
-FieldSections field_sections(const Map& map, const Table& table, const std::vector<Polygon>& coast,
-                             std::vector<std::string>& notes, std::size_t threads);
+struct FieldSectionOptions {
+  const std::vector<Polygon>& coast;
+  std::string by;  // A column that groups the rows, or nothing.
+  std::size_t threads = 0;
+};
+
+FieldSections field_sections(const Map& map, const Table& table, const FieldSectionOptions& options,
+                             std::vector<std::string>& notes);
 
 }  // namespace tessom

@@ -21,6 +21,7 @@
 #include "tessom/report/page_files.h"
 #include "tessom/report/prose.h"
 #include "tessom/report/target_section.h"
+#include "tessom/table/fields.h"
 
 namespace tessom {
 namespace {
@@ -50,8 +51,13 @@ std::string lattice_element(const Map& map) {
     const std::string fill = map.clusters.empty() ? shade(0.3) : colours[map.clusters[unit]];
     view.draw_tile(svg, unit, {.fill = fill, .unit = unit});
   }
-  if (!map.clusters.empty()) {
-    view.draw_borders(svg, map.clusters);
+  if (!map.clusters.empty()) view.draw_borders(svg, map.clusters);
+  if (map.preparation.fields && !map.preparation.fields->are_pictures()) {
+    for (std::size_t unit = 0; unit < map.lattice.units() && view.radius() > 16; ++unit) {
+      const auto [x, y] = view.centre(unit);
+      svg.text({x, y - 0.6 * view.radius()}, std::to_string(unit), {11, "middle", true, {}, true});
+    }
+  } else if (!map.clusters.empty()) {
     draw_cluster_numbers(svg, view, map);
   }
   return svg.element({view.size()[0] + 2 * border[0], view.size()[1] + 2 * border[1]});
@@ -191,7 +197,8 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
        {"lattice", lattice_element(map)},
        {"ground", ground},
        {"caps", escaped(data.caps)},
-       {"ranking", ranking_html(map, findings)},
+       {"ranking", fields ? "" : ranking_html(map, findings)},
+       {"without_ranking", fields ? " hidden" : ""},
        {"unusual", unusual_html(map, findings)},
        {"reading", reading_facts(map, table, findings.labels, context.source)},
        {"notes", list_html("notes", others)},

@@ -96,7 +96,8 @@ std::vector<const Variable*> data_variables(const Variables& all) {
   std::vector<const Variable*> data;
   for (const Variable& variable : all) {
     if (described.contains(variable.name) || lies_along(variable, variable.name) ||
-        has_dates(variable) || axis_kind(variable) != AxisKind::other ||
+        has_dates(variable) ||
+        (axis_kind(variable) != AxisKind::other && variable.shape.size() < 3) ||
         variable.name.ends_with("_bnds") || variable.shape.empty()) {
       continue;
     }
@@ -161,8 +162,14 @@ int rank_in_row(const Variables& all, const GridAxis& axis) {
 // A latitude or a longitude for each cell of a plane, whichever way round the file has them.
 std::vector<double> places_of_cells(const Variables& all, const Field& field, AxisKind kind) {
   const std::vector plane = {field.axes.end()[-2].name, field.axes.back().name};
-  for (const Variable& each : all) {
-    if (axis_kind(each) != kind || !std::ranges::is_permutation(each.dimensions, plane)) continue;
+  for (const Variable& variable : all) {
+    if (axis_kind(variable) != kind || variable.name == field.name) continue;
+    Variable each = variable;
+    if (each.shape.size() == 3 && each.shape[0] > 0) {  // WRF repeats them at every time.
+      each.shape[0] = 1;
+      each.dimensions.erase(each.dimensions.begin());
+    }
+    if (!std::ranges::is_permutation(each.dimensions, plane)) continue;
     std::vector<double> values = coordinates_in(each);
     if (values.size() != field.plane_cells()) continue;
     if (each.dimensions == plane) return values;
