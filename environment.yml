@@ -17,13 +17,19 @@ dependencies:
   - ninja
   - cli11
   - eigen=3.4
+  - expat
   - fast_float
   - fmt>=9
   - geos
+  - glib
   - libboost-headers
   - libhwy
   - libnetcdf
+  - libparquet>=21
+  - minizip
   - nlohmann_json
   - nlopt
+  - pango
+  - pkg-config
   - shapelib
   - zlib

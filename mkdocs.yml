@@ -36,10 +36,15 @@ nav:
       - clusters.md
       - report.md
       - figures.md
+      - groups-and-time.md
       - new-rows.md
       - measures.md
       - comparing.md
+      - supervised.md
+      - layers.md
+      - sparse.md
       - categories.md
+      - dissimilarities.md
       - forbidden-regions.md
       - large-data.md
       - python.md

@@ -15,11 +15,12 @@ pip wheel --quiet --no-deps --no-cache-dir --wheel-dir "$work" "$work"/*.tar.gz
 auditwheel repair --wheel-dir "$work/repaired" "$work"/*.whl
 wheel unpack --dest "$work/unpacked" "$work"/repaired/*.whl
 root=$(echo "$work"/unpacked/*)
+scripts/wheel-renderer.sh "$root"
 notices=$(echo "$root"/*.dist-info)/licenses/libraries
 
 # Libraries of headers leave no file in the wheel, so they are listed here.
 packages=("$(dpkg-query --search /usr/include/boost/version.hpp | cut -d: -f1)"
-  libcli11-dev libeigen3-dev libfast-float-dev nlohmann-json3-dev)
+  libcli11-dev libeigen3-dev libfast-float-dev nlohmann-json3-dev fonts-dejavu-core)
 for library in "$root"/tessom.libs/*; do
   name=$(basename "$library" | sed -E 's/-[0-9a-f]{8}\././')
   packages+=("$(dpkg-query --search "*/$name" | cut -d: -f1)")
@@ -29,8 +30,9 @@ for package in "${packages[@]}"; do
   cp "/usr/share/doc/$package/copyright" "$notices/$package.txt"
 done
 # Those files refer to the full texts of the common licences.
-grep -oh '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$notices"/*.txt | sort -u |
-  xargs cp --target-directory "$notices"
+grep -oh '/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]' "$notices"/*.txt |
+  sed 's/GPL-2\.0$/GPL-2/' | sort -u | xargs cp --target-directory "$notices"
+cp "$root"/tessom/arrow-*.txt "$notices"
 nanobind=$(python -m nanobind --include_dir)/..
 cp "$nanobind"/../nanobind-*.dist-info/licenses/LICENSE "$notices/nanobind.txt"
 sed '\|\*/|q' "$nanobind/ext/robin_map/include/tsl/robin_map.h" >"$notices/robin-map.txt"
@@ -39,6 +41,8 @@ sed '\|\*/|q' "$nanobind/ext/robin_map/include/tsl/robin_map.h" >"$notices/robin
   echo "builds them. There, 'apt-get source NAME=VERSION' gives each one's source."
   echo
   dpkg-query --show --showformat='${source:Package}=${source:Version}\n' "${packages[@]}" | sort -u
+  echo
+  echo "It also holds libarrow and libparquet from the pyarrow package, as Apache Arrow builds them."
 } >"$notices/SOURCES"
 
 mkdir -p dist

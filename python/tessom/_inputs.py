@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._cells import Part, as_text
+from ._cells import Part, as_text, part_of_vector
 from ._columns import Columns, checked_weights, columns_of, opened
 from ._fields import fields_table, is_fields
 from ._files import Table, table_in_file
@@ -74,7 +74,13 @@ def _add_labels(columns: Columns, further: Mapping[str, Any] | None) -> None:
         if np.shape(cells) != (columns.rows,):
             option = name.strip("()")
             raise Error(f"`{option}` must name a column, or label each of X's {columns.rows} rows")
-        columns.add(name, Part("text", as_text(list(np.asarray(cells) if hasattr(cells, "dims") else cells))))
+        values = np.asarray(cells)
+        if hasattr(cells, "coords"):  # The items of xarray's arrays are arrays too.
+            cells = values
+        is_text = name == CLASSES or values.dtype.kind not in "iuf"
+        columns.add(
+            name, Part("text", as_text(list(cells))) if is_text else part_of_vector(values, True)
+        )
 
 
 def _beside(

@@ -42,7 +42,6 @@ class RowDots {
     for (std::size_t unit = 0; unit < map.lattice.units(); ++unit) {
       view_.draw_tile(sheet_.svg(), unit, {.fill = "#f4f5f7"});
     }
-    if (!map.clusters.empty()) view_.draw_borders(sheet_.svg(), map.clusters);
     sheet_.picture_takes(view_.size());
   }
 
@@ -218,8 +217,9 @@ void RowDots::show_names(std::size_t column) {
     const std::string name = shortened(labels_.cell(row, column), 40);
     const Pixel half = {text_width(name, lettering) / 2, lettering.size / 2};
     const Pixel at = taken.within({spot(row)[0], spot(row)[1] - 9}, half);
-    if (!name.empty() && taken.take(at, half))
+    if (!name.empty() && taken.take(at, half)) {
       sheet_.svg().text({at[0], at[1] + 3}, name, lettering);
+    }
   }
 }
 

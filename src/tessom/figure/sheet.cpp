@@ -92,8 +92,9 @@ void Sheet::add_swatches(std::string_view caption, const std::vector<Swatch>& sw
       width = std::max(width, 20 + text_width(line, legend_lettering));
     }
     y = svg_.text_lines({left + 20, y}, lines, legend_lettering);
-    if (!swatch.detail.empty())
+    if (!swatch.detail.empty()) {
       y = svg_.text_lines({left + 20, y}, {swatch.detail}, detail_lettering);
+    }
     width = std::max(width, 20 + text_width(swatch.detail, detail_lettering));
     y += 7;
   }
@@ -114,7 +115,7 @@ void Sheet::add_clusters(const Map& map, double paleness, const std::vector<std:
                                      percent(static_cast<double>(sizes[i]) / total));
   }
   // A long list goes on in further columns, so that the page stays wider than it is tall.
-  constexpr std::size_t in_column = 15;
+  const std::size_t in_column = total > 0 ? 10 : 15;
   std::string caption = swatches.size() < names.size() ? "The largest clusters" : "Cluster";
   const Pixel start = next_legend_;
   for (std::size_t first = 0; first < swatches.size(); first += in_column) {
