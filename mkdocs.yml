@@ -45,6 +45,7 @@ nav:
       - sparse.md
       - categories.md
       - dissimilarities.md
+      - weather.md
       - forbidden-regions.md
       - large-data.md
       - python.md

@@ -37,7 +37,7 @@ def weighted_rows(path: Path) -> np.ndarray:
     data = xr.load_dataarray(path)
     area = np.cos(np.radians(data.lat))
     rows = ((data - data.mean("time")) * np.sqrt(area)).values.reshape(len(data), -1)
-    return rows / rows.std()
+    return np.asarray(rows / rows.std())
 
 
 def with_minisom(path: Path) -> tuple[float, float]:

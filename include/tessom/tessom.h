@@ -34,6 +34,7 @@
 #include "tessom/model/typical_rows.h"
 #include "tessom/search/searcher.h"
 #include "tessom/table/arrays.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/read.h"
 #include "tessom/table/several.h"
 #include "tessom/table/sparse.h"

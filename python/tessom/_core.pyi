@@ -150,7 +150,13 @@ def figure(
     /,
 ) -> str: ...
 def report(
-    map: Map, table: Table, title: str | None, grouping: Sequence[str], coast: _Settings, threads: int, /
+    map: Map,
+    table: Table,
+    title: str | None,
+    grouping: Sequence[str],
+    coast: _Settings,
+    threads: int,
+    /,
 ) -> tuple[str, str, int, float, list[str]]: ...
 def summarize(
     map: Map, table: Table, grouping: Sequence[str], of_units: bool, threads: int, /

@@ -108,7 +108,9 @@ def training_table(
             listed(parameters.get("categorical")) + listed(parameters.get("target"))
         )
         only = _columns_in_use(parameters)
-        table = table_in_file(X, parameters.get("sheet"), spelled, only, _names_among(ignored), variables)
+        table = table_in_file(
+            X, parameters.get("sheet"), spelled, only, _names_among(ignored), variables
+        )
         return table, table.names()
     columns = columns_of(X, ignored=ignored)
     table = columns.table(checked_weights(sample_weight, columns.rows), threads)

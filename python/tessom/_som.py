@@ -355,7 +355,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self._map.save(path)
 
     def export(self, path: FilePath) -> None:
-        """Writes the prototypes as .csv, .npy, .nc, .cod, .wts or .geojson, or a U-matrix (.umx)."""
+        """Writes the prototypes as .csv, .npy, .nc, .cod, .wts or .geojson, or .umx's U-matrix."""
         self._require_fitted()
         self._map.export(path)
 

@@ -20,7 +20,9 @@ def weather(days=60, start="2000-12-01", calendar="standard", seed=1):
     times = xr.date_range(start, periods=days, calendar=calendar, use_cftime=True)
     lat, lon = np.array([70.0, 60, 50, 40]), np.array([-20.0, -10, 0, 10, 20])
     north, east = rng.normal(size=(2, days, 1, 1))
-    values = 1e5 + 30 * north * (lat[:, None] - 55) + 20 * east * lon + rng.normal(size=(days, 4, 5))
+    values = (
+        1e5 + 30 * north * (lat[:, None] - 55) + 20 * east * lon + rng.normal(size=(days, 4, 5))
+    )
     coordinates = {
         "time": times,
         "lat": ("lat", lat, {"units": "degrees_north"}),
@@ -54,8 +56,14 @@ def rasters(svg):
         ("NETCDF3_CLASSIC", {"dtype": "i2", "scale_factor": 0.25, "add_offset": 1e5}),
         ("NETCDF3_64BIT", {"dtype": "f4"}),
         ("NETCDF4", {"zlib": True, "chunksizes": (7, 2, 3)}),
-        ("NETCDF4", {"dtype": "i2", "scale_factor": np.float32(0.3), "add_offset": np.float32(1e5)}),
-        ("NETCDF3_CLASSIC", {"dtype": "i1", "_Unsigned": "true", "scale_factor": 20.0, "add_offset": 97e3}),
+        (
+            "NETCDF4",
+            {"dtype": "i2", "scale_factor": np.float32(0.3), "add_offset": np.float32(1e5)},
+        ),
+        (
+            "NETCDF3_CLASSIC",
+            {"dtype": "i1", "_Unsigned": "true", "scale_factor": 20.0, "add_offset": 97e3},
+        ),
     ],
 )
 def test_values_equal_xarrays(tessom, kind, encoding):
@@ -83,7 +91,9 @@ def test_dates_equal_cftimes(tessom, rng, calendar):
     units = "hours since 1-1-1 06:00:0.0"
     data = weather().assign_coords(time=("time", hours, {"units": units, "calendar": calendar}))
     expected = [str(each) for each in cftime.num2date(hours, units, calendar)]
-    assert [row["time"] for row in tessom.rows("convert", saved(tessom, data), "-o", "-")] == expected
+    assert [
+        row["time"] for row in tessom.rows("convert", saved(tessom, data), "-o", "-")
+    ] == expected
 
 
 def test_values_outside_the_valid_range_are_missing(tessom):
@@ -170,6 +180,13 @@ def test_a_cut_file_is_refused(tessom, kind):
 def test_a_file_with_no_time_is_refused(tessom):
     message = tessom.error("train", saved(tessom, weather().isel(time=0)))
     assert "no time dimension" in message and "msl(lat, lon)" in message
+
+
+def test_damage_gives_numbers_or_an_error(tessom, rng):
+    whole = (tessom.folder / saved(tessom, weather(5), format="NETCDF3_CLASSIC")).read_bytes()
+    for place in rng.integers(4, 400, 8):
+        tessom.write("bad.nc", whole[:place] + b"\xff" + whole[place + 1 :])
+        assert tessom.run("inspect", "bad.nc").returncode in (0, 2)
 
 
 def test_export_does_not_replace_data(tessom):

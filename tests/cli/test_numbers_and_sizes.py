@@ -208,7 +208,7 @@ def test_any_array_gives_the_map_of_float32_rows(tessom, rng, dtype, order):
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        (np.zeros((2, 2, 2)), "3 dimensions"),
+        (np.zeros((2, 2, 2, 2)), "4 dimensions"),
         (np.zeros((0, 3)), "empty"),
         (np.zeros((2, 2), complex), "not a plain real number"),
         (np.array([["a", "b"]]), "not a plain real number"),

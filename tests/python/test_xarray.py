@@ -57,6 +57,8 @@ def test_pictures_give_the_map_of_their_file(tmp_path):
     pictures = np.random.default_rng(1).random((50, 3, 4))
     np.save(tmp_path / "a.npy", pictures)
     som = SOM(size=(2, 2)).fit(pictures)
-    np.testing.assert_array_equal(som.prototypes_, SOM(size=(2, 2)).fit(tmp_path / "a.npy").prototypes_)
+    np.testing.assert_array_equal(
+        som.prototypes_, SOM(size=(2, 2)).fit(tmp_path / "a.npy").prototypes_
+    )
     np.testing.assert_array_equal(som.predict(pictures.reshape(50, 12)), som.labels_)
     assert som.plot("fields", pictures).svg.count("<image") == 4

@@ -111,8 +111,8 @@ std::string seasons_and_years_html(const Map& map, const FieldTypes& types, cons
 
 std::string by_group_html(const Map& map, const FieldTypes& types, const Levels& groups) {
   if (groups.names.size() > most_group_bars || map.lattice.units() > most_types_over_time) {
-    return "<p>There are too many groups or types to draw. <code>tessom summarize --units "
-           "--by</code> counts them.</p>";
+    return "<p>There are too many groups or types to draw. <code>tessom summarize</code> "
+           "counts them.</p>";
   }
   PeriodHits hits;
   for (std::size_t row = 0; row < groups.of_row.size(); ++row) {
@@ -140,7 +140,7 @@ std::string type_transitions_html(const Matrix<std::size_t>& steps, std::size_t 
   std::string html = R"(<section id="transitions"><h2>Transitions</h2><p class="quiet">)";
   if (units > most_types_in_matrix) {
     return html +
-           "There are too many types for a table. <code>tessom summarize --units --time</code> "
+           "There are too many types for a table. <code>tessom summarize</code> "
            "counts the steps between them.</p></section>\n";
   }
   html +=
