@@ -197,7 +197,7 @@ def test_export_does_not_replace_data(tessom):
 
 
 def test_transitions_follow_the_calendar_and_skip_gaps(tessom):
-    data = weather(720, calendar="360_day")
+    data = weather(720, calendar="360_day").isel(lat=[3])
     winters = data.sel(time=data.time.dt.season == "DJF")
     tessom("train", saved(tessom, winters), "--size", "3x2", "-o", "a.som", "--report", "a.html")
     units = np.array(tessom.units("a.som", "a.nc")).reshape(2, 90)
@@ -211,7 +211,7 @@ def test_transitions_follow_the_calendar_and_skip_gaps(tessom):
 
 
 def test_the_report_leads_with_the_fields_and_their_frequencies(tessom):
-    data = weather(200)
+    data = weather(200).isel(lat=[3])
     coast = tessom.write("land.wkt", LAND)
     tessom("train", saved(tessom, data), "--size", "2x2", "-o", "a.som")
     tessom("report", "a.som", "a.nc", "--coast", coast, "-o", "a.html")
