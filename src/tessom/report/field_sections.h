@@ -11,10 +11,10 @@
 namespace tessom {
 
 struct FieldSections {
-  std::string headline;  // "12 types of Mean sea level pressure"
-  std::string reasons;
-  std::string types;  // HTML, as is the rest.
-  std::string over_time;
+  std::string headline = {};  // "12 types of Mean sea level pressure"
+  std::string reasons = {};
+  std::string types = {};  // HTML, as is the rest.
+  std::string over_time = {};
 };
 
 struct FieldSectionOptions {
