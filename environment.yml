@@ -24,6 +24,7 @@ dependencies:
   - glib
   - libboost-headers
   - libhwy
+  - libnetcdf
   - libparquet>=21
   - minizip
   - nlohmann_json

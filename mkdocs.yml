@@ -46,6 +46,7 @@ nav:
       - categories.md
       - cytometry.md
       - dissimilarities.md
+      - weather.md
       - forbidden-regions.md
       - large-data.md
       - python.md

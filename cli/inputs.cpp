@@ -12,6 +12,7 @@
 #include "tessom/dataset/footprint.h"
 #include "tessom/figure/figure_file.h"
 #include "tessom/model/model_file.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/several.h"
 
 namespace tessom::cli {
@@ -36,7 +37,7 @@ Option DataInput::argument() {
   return required(path_option(
       "DATA",
       "A table: delimited text (gzipped or not), .xlsx, .ods, .parquet, .feather, .npy, .arff, "
-      ".dat, .lrn, .fcs, or sparse .mtx or .svm. - is standard input",
+      ".dat, .lrn, .fcs, .nc, or sparse .mtx or .svm. - is standard input",
       path));
 }
 
@@ -85,6 +86,9 @@ Table DataInput::read() const {
 Table DataInput::read_for(const Map& map) const {
   DataInput input = *this;
   for (const std::string& name : map.preparation.spelled()) input.options.spelled.push_back(name);
+  if (map.preparation.fields && options.variables.empty()) {
+    input.options.variables = map.preparation.fields->names();
+  }
   return input.read();
 }
 

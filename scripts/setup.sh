@@ -5,7 +5,7 @@ set -euo pipefail
 
 packages=(g++ cmake ninja-build libboost-dev libcli11-dev libeigen3-dev libfast-float-dev
   libfmt-dev libgeos-dev libhwy-dev libnlopt-dev libshp-dev nlohmann-json3-dev zlib1g-dev
-  libexpat1-dev libminizip-dev python3-venv)
+  libexpat1-dev libminizip-dev libnetcdf-dev python3-venv)
 # For PNG and PDF, with fonts for nearly every script.
 packages+=(pkg-config libpango1.0-dev fonts-dejavu-core fonts-noto-core fonts-wqy-microhei)
 for_tests=(libgtest-dev librapidcheck-dev libopenmpi-dev openmpi-bin iproute2)

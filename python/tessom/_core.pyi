@@ -106,6 +106,10 @@ def table_over(
     source: str,
     /,
 ) -> Table: ...
+def table_of_variables(variables: list[Any], chosen: list[str], threads: int, /) -> Table: ...
+def as_pictures(table: Table, height: int, width: int, /) -> Table: ...
+def with_calendar_column(table: Table, name: str, /) -> Table: ...
+def variables_of(map: Map, /) -> list[str]: ...
 def read_table(
     paths: list[_Path],
     settings: _Settings,
@@ -146,11 +150,19 @@ def figure(
     title: str | None,
     grouping: Sequence[str],
     subjects: list[str],
+    anomaly: bool,
+    coast: _Settings,
     threads: int,
     /,
 ) -> str: ...
 def report(
-    map: Map, table: Table, title: str | None, grouping: Sequence[str], threads: int, /
+    map: Map,
+    table: Table,
+    title: str | None,
+    grouping: Sequence[str],
+    coast: _Settings,
+    threads: int,
+    /,
 ) -> tuple[str, str, int, float, list[str]]: ...
 def summarize(
     map: Map, table: Table, grouping: Sequence[str], of_units: bool, threads: int, /

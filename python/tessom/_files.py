@@ -79,6 +79,7 @@ def read_table(
     path: FilePaths,
     *,
     sheet: str | None = None,
+    variable: str | Sequence[str] | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -91,7 +92,7 @@ def read_table(
     transpose: bool = False,
     first_index: int | None = None,
 ) -> Table:
-    """Reads delimited text, .xlsx, .ods, .parquet, .feather, .npy, .arff, .dat, .lrn, .mtx or .svm.
+    """Reads delimited text, a workbook, Parquet, NetCDF, or any other table that `tessom` takes.
 
     It also reads .fcs. A list of paths is one table, whose column `file` has each row's file name.
 
@@ -102,7 +103,7 @@ def read_table(
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}
     settings = Settings()
-    settings.update({"sheet": sheet, **given})
+    settings.update({"sheet": sheet, "variable": variable, **given})
     settings.update({"column_names": column_names, "row_names": row_names})
     settings.add("first_index", first_index)
     if transpose:
@@ -134,10 +135,12 @@ def table_in_file(
     spelled: Sequence[str],
     only: Sequence[str] = (),
     ignored: Sequence[str] = (),
+    variables: Sequence[str] = (),
 ) -> _core.Table:
     """A Parquet file's other columns than `only`, if that names some, are left empty."""
     if isinstance(X, Table):
         return X._table
     settings = Settings()
     settings.add("sheet", sheet)
+    settings.add("variable", variables or None)
     return _read(X, settings, spelled, only, ignored)

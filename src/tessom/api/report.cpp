@@ -12,6 +12,7 @@
 #include "tessom/report/groups.h"
 #include "tessom/report/page.h"
 #include "tessom/report/prose.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 #include "tessom/table/several.h"
 
@@ -93,6 +94,7 @@ std::string sections_of(const Map& map, const Table& table, const Placement& pla
   if (by.empty() && has_channels(table) && ColumnFinder(table).find(file_column)) by = file_column;
   std::string html = tracks ? movement_html(map, table, placement, *tracks, options.threads) : "";
   html += populations_html(map, table, placement, options.threads);
+  if (map.preparation.fields && !map.preparation.fields->are_pictures()) return html;
   if (!by.empty()) {
     const Levels groups = sorted_levels(table, grouping_column(table, by));
     html += groups_html(map, placement, groups) +
@@ -102,6 +104,17 @@ std::string sections_of(const Map& map, const Table& table, const Placement& pla
     html += groups_html(map, placement, tracks->times);
   }
   return html;
+}
+
+std::optional<FieldSections> fields_of_report(const Map& map, const Table& table,
+                                              const ReportOptions& options,
+                                              std::vector<std::string>& notes) {
+  if (map.preparation.fields) {
+    return field_sections(map, options.all_rows ? *options.all_rows : table,
+                          {options.coast, options.grouping.by, options.threads}, notes);
+  }
+  if (!options.coast.empty()) fail("⟦coast⟧ is for a map of fields");
+  return std::nullopt;
 }
 
 }  // namespace
@@ -116,10 +129,14 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
   const Grouping& grouping = options.grouping;
   if (!grouping.id.empty() && grouping.time.empty()) fail("⟦id⟧ needs ⟦time⟧");
   std::optional<Tracks> tracks;
-  if (!grouping.time.empty()) tracks = tracks_of(map, table, grouping);
+  // The report of fields follows their own time in any case.
+  const Column* const own_time = map.preparation.fields ? time_column(table) : nullptr;
+  const bool is_own_time = own_time != nullptr && grouping.time == std::vector{own_time->name};
+  if (!grouping.time.empty() && !is_own_time) tracks = tracks_of(map, table, grouping);
   Map complete = map;
   carry_named_columns(table, grouping, complete.preparation);
   std::vector<std::string> notes = supply_outlier_baseline(complete, table, options.threads);
+  const std::optional<FieldSections> fields = fields_of_report(map, table, options, notes);
   Findings findings = findings_of(complete, table, options.threads);
   notes.insert(notes.end(), findings.placement.notes.begin(), findings.placement.notes.end());
   if (tracks) {
@@ -129,12 +146,13 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
   }
   ReportContext context = context_for(table, options, notes);
   context.title = options.title;
+  context.fields = fields;
   context.sections = sections_of(complete, table, findings.placement, tracks, options);
   if (tracks) context.movement = movement_headline(complete, findings.placement, *tracks);
 
   const Stability& stability = findings.stability;
   return {.html = report_html(complete, table, findings, context),
-          .headline = headline_of(complete, findings),
+          .headline = fields ? fields->headline : headline_of(complete, findings),
           .stable_clusters = stability.stable_clusters(),
           .agreement = stability.resamples > 0 ? stability.agreement : missing_value,
           .notes = std::move(notes),

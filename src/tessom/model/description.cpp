@@ -11,8 +11,10 @@
 #include "tessom/geometry/geometry.h"
 #include "tessom/lattice/graph.h"
 #include "tessom/lattice/grid.h"
+#include "tessom/preprocess/field_scaling.h"
 #include "tessom/preprocess/ordination.h"
 #include "tessom/preprocess/sparse_preparation.h"
+#include "tessom/table/fields_json.h"
 
 namespace tessom {
 namespace {
@@ -159,11 +161,55 @@ void held_out_fields(auto field, auto& held_out) {
   field("beside", held_out.beside);
 }
 
+// Plain cells are kept as lists of numbers, since so many objects would be slow to write and read.
+bool write_cells(const Preparation& preparation, Json& json) {
+  if (!preparation.fields) return false;
+  const std::vector<std::size_t> cells = cells_of_features(preparation);
+  const auto is_plain = [](const Feature& each) {
+    return each == Feature{each.column, {}, {}, each.centre, each.divisor, each.weight};
+  };
+  if (std::ranges::count(cells, no_cell) > 0 ||
+      !std::ranges::all_of(preparation.features, is_plain)) {
+    return false;
+  }
+  std::vector<double> scales;
+  for (const Feature& each : preparation.features) {
+    scales.insert(scales.end(), {each.centre, each.divisor, each.weight});
+  }
+  json["features"] = Json::array();
+  json["cells"] = cells;
+  json["cell_scales"] = scales;
+  return true;
+}
+
+void read_fields(const Json& json, Preparation& preparation) {
+  preparation.fields = fields_from_json(json.at("fields").dump());
+  if (!json.contains("cells")) return;
+  const std::vector<std::string> names = cell_names(*preparation.fields);
+  const auto scales = json.at("cell_scales").get<std::vector<double>>();
+  if (scales.size() != 3 * json.at("cells").size()) fail("its cells make no sense");
+  preparation.features.reserve(scales.size() / 3);
+  for (auto scale = scales.begin(); const Json& cell : json.at("cells")) {
+    if (!cell.is_number_unsigned() || cell >= names.size() || !(scale[1] > 0 && scale[2] > 0)) {
+      fail("its cells make no sense");
+    }
+    const std::string& name = names[cell.get<std::size_t>()];
+    if (!preparation.features.empty() && preparation.features.back().column == name) {
+      fail("its cells make no sense");
+    }
+    preparation.features.push_back({name, {}, {}, scale[0], scale[1], scale[2]});
+    scale += 3;
+  }
+}
+
 void write_preparation(const Preparation& preparation, Json& json) {
   preparation_fields(Writer{json}, preparation);
-  for (const Feature& feature : preparation.features) {
-    feature_fields(Writer{json["features"].emplace_back()}, feature);
+  if (!write_cells(preparation, json)) {
+    for (const Feature& feature : preparation.features) {
+      feature_fields(Writer{json["features"].emplace_back()}, feature);
+    }
   }
+  if (preparation.fields) json["fields"] = parse_json(fields_json(*preparation.fields));
   for (const Layer& layer : preparation.layers) {
     layer_fields(Writer{json["layers"].emplace_back()}, layer);
   }
@@ -248,6 +294,7 @@ Preparation read_preparation(const Json& json) {
     }
     preparation.features.push_back(std::move(feature));
   }
+  if (json.contains("fields")) read_fields(json, preparation);
   if (preparation.is_sparse()) require_zeros_kept(preparation);
   if (json.contains("burt")) preparation.burt = read_burt_table(json.at("burt"), preparation);
   if (json.contains("layers")) read_layers(json.at("layers"), preparation);

@@ -15,12 +15,14 @@
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/imputation.h"
 #include "tessom/preprocess/channels.h"
+#include "tessom/preprocess/field_scaling.h"
 #include "tessom/preprocess/layers.h"
 #include "tessom/preprocess/softening.h"
 #include "tessom/report/data.h"
 #include "tessom/report/page_files.h"
 #include "tessom/report/prose.h"
 #include "tessom/report/target_section.h"
+#include "tessom/table/fields.h"
 
 namespace tessom {
 namespace {
@@ -50,8 +52,13 @@ std::string lattice_element(const Map& map) {
     const std::string fill = map.clusters.empty() ? shade(0.3) : colours[map.clusters[unit]];
     view.draw_tile(svg, unit, {.fill = fill, .unit = unit});
   }
-  if (!map.clusters.empty()) {
-    view.draw_borders(svg, map.clusters);
+  if (!map.clusters.empty()) view.draw_borders(svg, map.clusters);
+  if (map.preparation.fields && !map.preparation.fields->are_pictures()) {
+    for (std::size_t unit = 0; unit < map.lattice.units() && view.radius() > 16; ++unit) {
+      const auto [x, y] = view.centre(unit);
+      svg.text({x, y - 0.6 * view.radius()}, std::to_string(unit), {11, "middle", true, {}, true});
+    }
+  } else if (!map.clusters.empty()) {
     draw_cluster_numbers(svg, view, map);
   }
   return svg.element({view.size()[0] + 2 * border[0], view.size()[1] + 2 * border[1]});
@@ -88,6 +95,10 @@ std::string reading_facts(const Map& map, const Table& table, const RowLabels& l
     (column.is_categorical ? categories : numbers).push_back(column.name);
     if (preparation.features[column.first].log_shift) logs.push_back(column.name);
     if (preparation.features[column.first].cofactor) asinh.push_back(column.name);
+  }
+  if (preparation.fields) {
+    html += fact("cells", describe_cells(preparation));
+    numbers.clear();
   }
   constexpr std::size_t most = 40;
   const auto shown = [&](std::vector<std::string> names) {
@@ -166,8 +177,10 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
   // The map is not to be buried under cards, and a coast says more than they do.
   const bool map_leads = has_coast(map) || has_channels(map.preparation) ||
                          findings.clusters.size() > most_leading_cards;
-  const std::string cards = clusters_html(map, findings);
-  const std::string headline = headline_of(map, findings);
+  const std::optional<FieldSections>& fields = context.fields;
+  const std::string cards = fields ? fields->types : clusters_html(map, findings);
+  const std::string headline = fields ? fields->headline : headline_of(map, findings);
+  const std::string reasons = fields ? fields->reasons : reasons_of(map, findings);
   const std::string lead = (context.title ? headline + ". " : "") +
                            (context.movement.empty() ? "" : context.movement + ". ");
   return with_slots_filled(
@@ -175,18 +188,20 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
       {{"source", escaped(context.source)},
        {"version", std::string(version())},
        {"headline", escaped(context.title.value_or(headline))},
-       {"reasons", escaped(lead + reasons_of(map, findings) + softening_sentence(map.preparation))},
+       {"reasons", escaped(lead + reasons + softening_sentence(map.preparation))},
        {"warnings", list_html("warnings", warnings)},
        {"clusters", map_leads ? "" : cards},
        {"later_clusters",
         map_leads && !cards.empty() ? "<section><h2>The clusters</h2>" + cards + "</section>" : ""},
-       {"sections", target_section(map, table, findings.placement) + context.sections},
+       {"sections", target_section(map, table, findings.placement) +
+                        (fields ? fields->over_time : "") + context.sections},
        {"title", escaped(context.title.value_or(context.source))},
        {"items", items_html(map, findings.labels, findings.placement)},
        {"lattice", lattice_element(map)},
        {"ground", ground},
        {"caps", escaped(data.caps)},
-       {"ranking", ranking_html(map, findings)},
+       {"ranking", fields ? "" : ranking_html(map, findings)},
+       {"without_ranking", fields ? " hidden" : ""},
        {"unusual", unusual_html(map, findings)},
        {"reading", reading_facts(map, table, findings.labels, context.source)},
        {"notes", list_html("notes", others)},

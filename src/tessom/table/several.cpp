@@ -12,6 +12,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 #include "tessom/table/fcs/panel.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
 #include "tessom/table/sparse.h"
@@ -338,12 +339,16 @@ Table joint_schema(const std::vector<Table>& parts) {
   for (const Table& part : parts) {
     if (part.rows == 0) continue;
     if (whole.rows == 0) {
-      whole = {.source = part.source, .has_names = part.has_names, .guesses = part.guesses};
+      whole = {.source = part.source,
+               .has_names = part.has_names,
+               .fields = part.fields,
+               .guesses = part.guesses};
       for (const Column& column : part.columns) {
         whole.columns.push_back({.name = column.name, .channel = column.channel});
       }
       votes.resize(whole.columns.size());
     }
+    if (whole.fields && part.fields) add_fields_of(part, whole);
     whole.rows += part.rows;
     if (sources.empty() || sources.back() != part.source) sources.push_back(part.source);
     for (const std::string& note : part.notes) {
