@@ -4,6 +4,7 @@ project(tessom VERSION 0.2.0 DESCRIPTION "Self-organizing maps on any lattice" L
 include(GNUInstallDirs)
 option(BUILD_TESTING "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TESSOM_UNITY "Compile each folder as one file, which makes a full build far quicker" ON)
+option(TESSOM_UNITY_PARTS "Compile many folders as one file, which is quicker still" OFF)
 option(TESSOM_WERROR "Treat warnings as errors" OFF)
 option(TESSOM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TESSOM_FUZZ "Build the libFuzzer targets, with Clang" OFF)
@@ -52,7 +53,7 @@ target_include_directories(tessom PUBLIC
 target_link_libraries(tessom PRIVATE ${tessom_linked_libraries}
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:FastFloat::fast_float>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Boost::headers>)
-tessom_group_by_folder(tessom)
+tessom_group_by_folder(tessom 6)
 include(cmake/embed.cmake)
 
 # The commands are apart from their parser, which is slow to compile.

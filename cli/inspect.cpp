@@ -63,8 +63,9 @@ JsonObject json_of(const Table& table) {
                         {"kind", name_of(column.kind)},
                         {"missing", column.missing},
                         {"mean", column.mean}};
-    if (column.channel)
+    if (column.channel) {
       entry.update({{"channel", column.channel->name}, {"marker", column.channel->marker}});
+    }
     if (!column.problem.empty()) entry["problem"] = styled(column.problem, as_flag);
     json["columns"].push_back(std::move(entry));
   }

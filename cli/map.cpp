@@ -103,8 +103,9 @@ bool is_fcs_output(const std::filesystem::path& output, const DataInput& data) {
       !is_fcs(File::open(data.path))) {
     return false;
   }
-  if (std::filesystem::exists(output, missing))
+  if (std::filesystem::exists(output, missing)) {
     return std::filesystem::is_directory(output, missing);
+  }
   return !output.has_filename() || (!data.more_paths.empty() && !output.has_extension());
 }
 

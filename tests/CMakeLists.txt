@@ -1,28 +1,22 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-function(tessom_add_test name)
-  add_executable(test_${name} ${ARGN})
-  target_include_directories(test_${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_compile_definitions(test_${name} PRIVATE TESSOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  # Optimising the tests' own code would take longer than running it.
-  target_compile_options(test_${name} PRIVATE -O0)
-  target_link_libraries(test_${name} PRIVATE tessom ${tessom_linked_libraries}
-    GTest::gtest_main rapidcheck)
-  tessom_group_by_folder(test_${name})
-  add_test(NAME ${name} COMMAND test_${name} --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
-endfunction()
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(tessom_tests ${sources} fuzz/parsers.cpp)
+target_include_directories(tessom_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(tessom_tests PRIVATE TESSOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Optimising the tests' own code would take longer than running it.
+target_compile_options(tessom_tests PRIVATE -O0)
+target_link_libraries(tessom_tests PRIVATE tessom ${tessom_linked_libraries}
+  GTest::gtest_main rapidcheck)
+tessom_group_by_folder(tessom_tests 2)
 
-# One program for each folder of the library, such as test_search.
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/tessom ${PROJECT_SOURCE_DIR}/src/tessom/*)
-foreach(folder IN LISTS folders)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(sources)
-    tessom_add_test(${folder} ${sources})
-  endif()
+# In shards, which CTest runs at once.
+foreach(shard RANGE 7)
+  add_test(NAME library_${shard} COMMAND tessom_tests --gtest_brief=1)
+  set_tests_properties(library_${shard} PROPERTIES
+    ENVIRONMENT "RC_PARAMS=seed=1;GTEST_TOTAL_SHARDS=8;GTEST_SHARD_INDEX=${shard}")
 endforeach()
-tessom_add_test(fuzz_cases fuzz/cases_test.cpp fuzz/parsers.cpp)
 
 # One libFuzzer target for each folder of cases, such as fuzz_wkt.
 if(TESSOM_FUZZ)

@@ -25,8 +25,8 @@ class Searcher {
     std::size_t dense_turns = 0;
   };
 
-  Searcher(const Samples& samples, const Search& search);
-  Searcher(const Samples& samples, const Search& search, Hints hints);
+  Searcher(const Samples& samples, Search search);
+  Searcher(const Samples& samples, Search search, Hints hints);
 
   Searcher(Searcher&&) = default;
   Searcher& operator=(Searcher&&) = default;

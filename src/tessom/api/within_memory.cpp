@@ -166,8 +166,9 @@ std::vector<std::string> place_and_export(const Map& map, const Table& table,
 std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
                                         const std::filesystem::path& output,
                                         const ExportOptions& options) {
-  if (!has_channels(table) || table.files.empty())
+  if (!has_channels(table) || table.files.empty()) {
     fail("FCS files are written only as copies of FCS files");
+  }
   if (options.impute) fail("an FCS file's events stay as they are, so ⟦impute⟧ needs a CSV file");
   std::vector<std::filesystem::path> sources(table.files.size());
   std::ranges::transform(table.files, sources.begin(), &FileRun::path);

@@ -14,7 +14,7 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t shuffle_count = 9;
-constexpr double least_lead = 1.1;           // Over the shuffled columns.
+constexpr double least_trend_lead = 1.1;     // Over the shuffled columns.
 constexpr std::size_t most_trend_parts = 3;  // That rise, and as many that fall.
 
 // The dimensions of one column's categories move together.
@@ -87,7 +87,7 @@ Trend trend_of(const Map& map, const Table& table, const PlacedRows& placed) {
     trend.share_by_chance = std::max(
         trend.share_by_chance, share_of_first(principal_axes(shuffled.samples(), 1), shuffled));
   }
-  if (trend.share > least_lead * trend.share_by_chance) {
+  if (trend.share > least_trend_lead * trend.share_by_chance) {
     trend.parts = leading_parts(map.preparation, axes.directions.row(0));
   }
   return trend;

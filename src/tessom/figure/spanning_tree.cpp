@@ -30,8 +30,9 @@ class UnitPools {
   template <class Number>
   double squares_to(Unit pool, std::span<const Number> point) const {
     double squares = 0;
-    for (std::size_t k = 0; k < point.size(); ++k)
+    for (std::size_t k = 0; k < point.size(); ++k) {
       squares += std::pow(means_(pool, k) - point[k], 2);
+    }
     return squares;
   }
 
@@ -58,8 +59,9 @@ void pool_linked_units(const Map& map, std::size_t nodes, UnitPools& pools) {
   using Offer = std::tuple<double, Unit, Unit>;
   std::priority_queue<Offer, std::vector<Offer>, std::greater<>> offers;
   for (const auto& [a, b] : map.lattice.links()) {
-    if (map.clusters.empty() || map.clusters[a] == map.clusters[b])
+    if (map.clusters.empty() || map.clusters[a] == map.clusters[b]) {
       offers.emplace(pools.cost(a, b), a, b);
+    }
   }
   for (std::size_t left = map.lattice.units(); left > nodes && !offers.empty();) {
     const double offered = std::get<0>(offers.top());
@@ -89,8 +91,9 @@ void join_tree_nodes(const Map& map, SpanningTree& tree) {
     pairs.reserve(outside.size());
     for (const std::size_t node : outside) pairs.push_back({tree.units[last], tree.units[node]});
     for (auto node = outside.begin(); const double length : prototype_distances(map, pairs)) {
-      if (length < tree.lengths[*node])
+      if (length < tree.lengths[*node]) {
         std::tie(tree.parents[*node], tree.lengths[*node]) = std::pair(last, length);
+      }
       ++node;
     }
     last = std::ranges::min(outside, {}, [&](std::size_t node) { return tree.lengths[node]; });

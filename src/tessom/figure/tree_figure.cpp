@@ -48,8 +48,9 @@ void measure_stars(const Map& map, const Table* table, const Placement* placemen
     stars.rows.resize(nodes);
     std::vector<std::size_t> node_of_row(table->rows, nodes);
     for (std::size_t row = 0; row < table->rows; ++row) {
-      if (placement->counts(row))
+      if (placement->counts(row)) {
         ++stars.rows[node_of_row[row] = tree.node_of_unit[placement->winners[row]]];
+      }
     }
     medians = medians_of_sets(map, *table, *placement, node_of_row, nodes, threads);
   }
@@ -173,8 +174,9 @@ void number_branches(Svg& svg, const Map& map, const Stars& stars) {
     double room = HUGE_VAL;
     for (std::size_t other = 0; other < taken.size(); ++other) {
       const auto& [centre, size] = taken[other];
-      if (other != own)
+      if (other != own) {
         room = std::min(room, std::hypot(at[0] - centre[0], at[1] - centre[1]) - size);
+      }
     }
     return room;
   };
@@ -222,12 +224,14 @@ std::string tree_picture(const Map& map, const Table* table, const Placement* pl
   const std::size_t units = map.lattice.units();
   const std::vector<double> hits = placement ? placement->hits(units) : std::vector(units, 1.0);
   Stars stars = {spanning_tree(map, hits, units > most_stars ? pooled_stars : units)};
-  if (stars.tree.units.size() > most_tree_nodes)
+  if (stars.tree.units.size() > most_tree_nodes) {
     fail("the limit for tree is {} separate patches of clusters", most_tree_nodes);
+  }
   stars.features = chosen_features(map.preparation, features);
   const std::size_t all = stars.features.size();
-  if (features.empty() && all > most_rays)
+  if (features.empty() && all > most_rays) {
     stars.features = telling_features(map, group_colour_count);
+  }
   measure_stars(map, table, placement, threads, stars);
 
   const bool is_of_cells = has_channels(map.preparation);
@@ -236,8 +240,9 @@ std::string tree_picture(const Map& map, const Table* table, const Placement* pl
       fmt::format("A ray is a {}'s {}, from its lowest to its highest on the tree.",
                   is_of_cells ? "marker" : "feature", table ? "median" : "prototype");
   if (table != nullptr) advice += fmt::format(" A larger star has more {}s.", noun);
-  if (stars.features.size() < all)
+  if (stars.features.size() < all) {
     advice += fmt::format(" These {} of {} tell the most.", stars.features.size(), all);
+  }
   Sheet sheet(stars.tree.units.size() == units
                   ? "The minimal spanning tree of the units"
                   : fmt::format("The minimal spanning tree of {}, pooled in {} stars",

@@ -72,8 +72,9 @@ void relax_tree(const Matrix<double>& paths, const std::vector<double>& radii, d
         total += weight;
       };
       pull(paths(i, j), 1);
-      if (const double clear = 1.06 * (radii[i] + radii[j]); distance < clear)
+      if (const double clear = 1.06 * (radii[i] + radii[j]); distance < clear) {
         pull(clear, stiffness);
+      }
     }
     if (total > 0) spots[i] = sum / total;
   }

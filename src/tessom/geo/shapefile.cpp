@@ -20,7 +20,7 @@ constexpr std::size_t header_bytes = 100;
 constexpr std::size_t record_header_bytes = 8;
 constexpr std::size_t shx_entry_bytes = 8;
 
-struct Record {
+struct ShapeRecord {
   std::size_t number;  // From 1.
   std::size_t offset;
   std::size_t length;  // Without its header.
@@ -54,12 +54,12 @@ std::string length_bytes(std::size_t length) {
 }
 
 // With no index, each record must start where the last one ends.
-std::vector<Record> walked_records(std::string_view shp) {
+std::vector<ShapeRecord> walked_records(std::string_view shp) {
   const std::size_t end = length_at(shp, 24);
   if (end > shp.size()) fail("it is cut short");
-  std::vector<Record> records;
+  std::vector<ShapeRecord> records;
   for (std::size_t offset = header_bytes; offset + record_header_bytes <= end;) {
-    const Record record = {records.size() + 1, offset, length_at(shp, offset + 4)};
+    const ShapeRecord record = {records.size() + 1, offset, length_at(shp, offset + 4)};
     if (record.length < 4 || record.end() > end) {
       fail("record {} is damaged, or the file was edited in place and needs its .shx beside it",
            record.number);
@@ -83,7 +83,7 @@ std::vector<Record> walked_records(std::string_view shp) {
        cause);
 }
 
-std::vector<Record> indexed_records(std::string_view shp, const File& shx) {
+std::vector<ShapeRecord> indexed_records(std::string_view shp, const File& shx) {
   const std::string header = shx.read_up_to(0, header_bytes);
   if (header.size() < header_bytes || !header.starts_with(shp.substr(0, 4)) ||
       length_at(header, 24) < header_bytes) {
@@ -95,7 +95,7 @@ std::vector<Record> indexed_records(std::string_view shp, const File& shx) {
   std::string entries(count * shx_entry_bytes, '\0');
   shx.read(header_bytes, std::as_writable_bytes(std::span(entries)));
 
-  std::vector<Record> records;
+  std::vector<ShapeRecord> records;
   for (std::size_t entry = 0; entry < entries.size(); entry += shx_entry_bytes) {
     records.push_back(
         {records.size() + 1, length_at(entries, entry), length_at(entries, entry + 4)});
@@ -104,10 +104,10 @@ std::vector<Record> indexed_records(std::string_view shp, const File& shx) {
 }
 
 // Each entry must point to a record of its own. Returns where the furthest one ends.
-std::size_t check_entries(std::string_view shp, std::vector<Record> records, const File& shx) {
-  std::ranges::stable_sort(records, {}, &Record::offset);
+std::size_t check_entries(std::string_view shp, std::vector<ShapeRecord> records, const File& shx) {
+  std::ranges::stable_sort(records, {}, &ShapeRecord::offset);
   std::size_t end = header_bytes;
-  for (Record record : records) {
+  for (ShapeRecord record : records) {
     const bool has_header =
         record.offset >= end && record.offset + record_header_bytes <= shp.size();
     const std::size_t listed =
@@ -124,7 +124,7 @@ std::size_t check_entries(std::string_view shp, std::vector<Record> records, con
 }
 
 // Each row of the table starts with a mark. The rest may be large, so it is read in blocks.
-void drop_deleted(std::vector<Record>& records, const File& dbf) {
+void drop_deleted(std::vector<ShapeRecord>& records, const File& dbf) {
   constexpr std::size_t dbf_header_bytes = 32;
   constexpr std::size_t block_bytes = std::size_t{1} << 20U;
   const std::string header = dbf.read_up_to(0, dbf_header_bytes);
@@ -141,7 +141,7 @@ void drop_deleted(std::vector<Record>& records, const File& dbf) {
 
   const std::size_t rows_per_block = block_bytes / row_bytes;
   std::string block;
-  std::vector<Record> live;
+  std::vector<ShapeRecord> live;
   for (std::size_t row = 0; row < rows; ++row) {
     if (row % rows_per_block == 0) {
       block.resize(std::min(rows_per_block, rows - row) * row_bytes);
@@ -153,9 +153,9 @@ void drop_deleted(std::vector<Record>& records, const File& dbf) {
   records = std::move(live);
 }
 
-std::vector<Record> live_records(std::string_view shp, const Sidecars& sidecars) {
+std::vector<ShapeRecord> live_records(std::string_view shp, const Sidecars& sidecars) {
   if (shp.size() < header_bytes) fail("it is cut short");
-  std::vector<Record> records =
+  std::vector<ShapeRecord> records =
       sidecars.shx ? indexed_records(shp, *sidecars.shx) : walked_records(shp);
   if (sidecars.dbf) drop_deleted(records, *sidecars.dbf);
   if (!sidecars.shx) return records;
@@ -167,9 +167,9 @@ std::vector<Record> live_records(std::string_view shp, const Sidecars& sidecars)
   return records;
 }
 
-std::string index_of(std::string_view shp, const std::vector<Record>& records) {
+std::string index_of(std::string_view shp, const std::vector<ShapeRecord>& records) {
   std::string index(shp.substr(0, header_bytes));
-  for (const Record& record : records) {
+  for (const ShapeRecord& record : records) {
     index += length_bytes(record.offset) + length_bytes(length_at(shp, record.offset + 4));
   }
   return index.replace(24, 4, length_bytes(index.size()));
@@ -294,7 +294,7 @@ std::string projection_in(const File& file) {
 
 RegionFile parse_shapefile(std::string_view shp, const Sidecars& sidecars) {
   geo::check_bytes(shp.size());
-  const std::vector<Record> records = live_records(shp, sidecars);
+  const std::vector<ShapeRecord> records = live_records(shp, sidecars);
   const std::string index = index_of(shp, records);
   shp_file = {shp};
   shx_file = {index};

@@ -11,16 +11,16 @@
 namespace tessom {
 namespace {
 
-using Cell = std::array<std::ptrdiff_t, 3>;
+using GridCell = std::array<std::ptrdiff_t, 3>;
 
-Cell cell_of(std::size_t unit, const Sides& sides) {
+GridCell cell_of(std::size_t unit, const Sides& sides) {
   return {static_cast<std::ptrdiff_t>(unit % sides[0]),
           static_cast<std::ptrdiff_t>(unit / sides[0] % sides[1]),
           static_cast<std::ptrdiff_t>(unit / (sides[0] * sides[1]))};
 }
 
 // The unit in a cell that may lie one step outside the map.
-std::optional<Unit> unit_in(const Cell& cell, const Sides& sides, const Point& period) {
+std::optional<Unit> unit_in(const GridCell& cell, const Sides& sides, const Point& period) {
   std::ptrdiff_t unit = 0;
   for (const std::size_t axis : {2U, 1U, 0U}) {
     const auto side = static_cast<std::ptrdiff_t>(sides[axis]);
@@ -30,7 +30,7 @@ std::optional<Unit> unit_in(const Cell& cell, const Sides& sides, const Point& p
   return static_cast<Unit>(unit);
 }
 
-Point position_of(const Tiling& tiling, const Cell& cell) {
+Point position_of(const Tiling& tiling, const GridCell& cell) {
   Point position = tiling.position(cell[0], cell[1]);
   position[2] = static_cast<double>(cell[2]);
   return position;
@@ -74,10 +74,11 @@ Shape checked(Shape shape) {
 
 // Two units are linked exactly when they are 1 apart, which only those in touching cells can be.
 void add_links(std::size_t unit, const Tiling& tiling, Lattice::Parts& parts) {
-  const Cell cell = cell_of(unit, parts.shape.sides);
+  const GridCell cell = cell_of(unit, parts.shape.sides);
   const Point& here = parts.positions[unit];
   for (std::ptrdiff_t step = 0; step < 27; ++step) {
-    const Cell other = {cell[0] + step % 3 - 1, cell[1] + step / 3 % 3 - 1, cell[2] + step / 9 - 1};
+    const GridCell other = {cell[0] + step % 3 - 1, cell[1] + step / 3 % 3 - 1,
+                            cell[2] + step / 9 - 1};
     const std::optional<Unit> neighbour = unit_in(other, parts.shape.sides, parts.period);
     if (!neighbour || *neighbour <= unit) continue;
     const Point there = position_of(tiling, other);
@@ -98,7 +99,7 @@ Lattice grid(Shape shape) {
   const auto wrapped = wrapped_axes(shape);
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!wrapped[axis]) continue;
-    Cell beyond = {};
+    GridCell beyond = {};
     beyond[axis] = static_cast<std::ptrdiff_t>(shape.sides[axis]);
     parts.period[axis] = position_of(tiling, beyond)[axis] - position_of(tiling, {})[axis];
   }

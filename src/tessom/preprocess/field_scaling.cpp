@@ -65,8 +65,9 @@ std::string describe_cells(const Preparation& preparation) {
   const auto used =
       static_cast<std::size_t>(std::ssize(cells) - std::ranges::count(cells, no_cell));
   std::string text = std::to_string(used);
-  if (used < fields.cells())
+  if (used < fields.cells()) {
     text += fmt::format(" ({} more are masked or left out)", fields.cells() - used);
+  }
   const auto has_areas = [](const Field& field) {
     return !field.latitudes.empty() ||
            std::ranges::count(field.axes, AxisKind::latitude, &GridAxis::kind) > 0;

@@ -364,8 +364,9 @@ Preparation select_columns(const Table& table, const CellFacts& facts, const Sel
   if (!selection.names_features()) note_numbers_left_out(table, choices, notes);
   if (!selection.layers.empty()) note_numbers_in_no_layer(table, choices, notes);
   preparation.layers = layers_of(table, selection.layers, preparation.features);
-  if (!empty.empty() && !table.fields)
+  if (!empty.empty() && !table.fields) {
     notes.push_back("left out for being empty: " + abridged(empty));
+  }
   if (preparation.features.empty()) {
     fail(
         "{} has no column to make a map of; ⟦inspect⟧ shows how it was read, and ⟦columns⟧ "

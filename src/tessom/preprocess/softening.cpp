@@ -15,7 +15,7 @@ namespace {
 constexpr double heavy_kurtosis = 6;     // Twice that of a normal distribution.
 constexpr double heavy_deviation = 1.5;  // In robust widths.
 constexpr double straight_widths = 3;    // Within them, the soft scale is nearly straight.
-constexpr double most_stray_share = 0.02;
+constexpr double most_outer_share = 0.02;
 constexpr double most_cut_off_share = 1.0 / 16;
 constexpr double fewest_in_group = 10;
 constexpr std::size_t most_codes = 3;  // At each end.
@@ -62,7 +62,7 @@ std::size_t cut_off_bins(const std::vector<Bin>& tail, const Bulk& bulk, const M
 std::size_t stray_bins(const std::vector<Bin>& tail, const Bulk& bulk, const Moments& moments) {
   const auto distance = [&](const Bin& bin) { return std::abs(bin.middle() - bulk.median); };
   std::size_t wild = 0;
-  double left = std::max(most_stray_share * moments.weight, 2 * moments.one_row);
+  double left = std::max(most_outer_share * moments.weight, 2 * moments.one_row);
   while (wild + 1 < tail.size() && (left -= tail[wild].weight) >= 0) ++wild;
   const double reach = std::max(distance(tail[wild]), bulk.width);
   const auto is_wild = [&](double own) {

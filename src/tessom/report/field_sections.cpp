@@ -32,8 +32,9 @@ std::string types_html(const Map& map, const FieldTypes& types, const std::vecto
                        most_unit_panels);
   }
   const std::string means = fields_element(map, types, {false, coast}, notes, threads);
-  if (map.preparation.fields->are_pictures())
+  if (map.preparation.fields->are_pictures()) {
     return R"(<figure id="fields">)" + means + "</figure>";
+  }
   return fmt::format(
       R"(<div id="fields"><input type="radio" name="field" id="mean" checked>)"
       R"(<label for="mean">Mean field</label><input type="radio" name="field" id="anomaly">)"
@@ -47,8 +48,9 @@ using PeriodHits = std::map<std::int64_t, std::vector<double>>;
 
 void add_hit(const FieldTypes& types, std::size_t row, std::vector<double>& hits) {
   hits.resize(types.shares.size());
-  if (types.placement.counts(row))
+  if (types.placement.counts(row)) {
     hits[types.placement.winners[row]] += types.placement.weight(row);
+  }
 }
 
 // A period with no rows keeps its place.
@@ -146,8 +148,9 @@ std::string type_transitions_html(const Matrix<std::size_t>& steps, std::size_t 
   html +=
       "In percent, which type comes next after each. A spell is how many times in a row a "
       "type lasts, on average.";
-  if (gaps > 0)
+  if (gaps > 0) {
     html += fmt::format(" Steps across {} in the times are left out.", counted(gaps, "gap"));
+  }
   html +=
       fmt::format(R"(</p><div class="scrolled"><table class="types{}"><thead><tr><th>From</th>)",
                   units > 20 ? " many" : "");
@@ -222,8 +225,9 @@ FieldSections field_sections(const Map& map, const Table& table, const FieldSect
       "Each unit of the map is a type, drawn as the mean of its times, and similar types lie "
       "together. Type {} is the commonest, with {} of the {}.",
       commonest - types.shares.begin(), percent(*commonest), counted_in_full(table.rows, "time"));
-  if (const Column* times = time_column(table))
+  if (const Column* times = time_column(table)) {
     add_course_of_time(map, table, types, *times, sections);
+  }
   if (!by.empty() && by != "season" && by != "year") {
     sections.over_time.insert(
         0, by_group_html(map, types, sorted_levels(table, grouping_column(table, by))));

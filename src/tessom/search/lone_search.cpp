@@ -10,7 +10,7 @@ namespace tessom {
 namespace {
 
 // It stops early, with a part of the sum, once that is beyond `enough`.
-float square_between(std::span<const float> row, const float* prototype, float enough) {
+float square_up_to(std::span<const float> row, const float* prototype, float enough) {
   constexpr std::size_t width = 16;
   constexpr std::size_t columns_between_looks = 128;
   std::array<float, width> sums = {};  // Separate, so that the compiler may put them in lanes.
@@ -46,7 +46,7 @@ RowList search_lone_rows(const Samples& samples, const RowList& rows, const Prot
     float second = best;
     for (Unit unit = 0; unit < prototypes.rows(); ++unit) {
       const float square =
-          square_between(samples.row(row), prototypes.row(unit).data(), close_to(best));
+          square_up_to(samples.row(row), prototypes.row(unit).data(), close_to(best));
       second = std::min(second, std::max(best, square));
       if (square < best) {
         best = square;

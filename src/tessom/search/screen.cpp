@@ -19,7 +19,7 @@ constexpr std::size_t trial_rows = 24;
 constexpr std::size_t rows_for_an_axis = 48;
 constexpr std::size_t fewest_balls = 16;
 
-std::vector<Unit> first_units(std::size_t count) {
+std::vector<Unit> units_below(std::size_t count) {
   std::vector<Unit> units(count);
   std::iota(units.begin(), units.end(), 0);
   return units;
@@ -120,17 +120,17 @@ Balls balls_of(const Screen& screen, const Matrix<float>& sketches, std::size_t 
                                                             dot(along, along) * (1 + rounding));
     }
   }
-  balls.centres = sketches_of(centres, first_units(count), axes, biases);
+  balls.centres = sketches_of(centres, units_below(count), axes, biases);
   return balls;
 }
 
 // A few of the rows, which are all of the kind that the screen takes.
-struct Trial {
+struct ScreenTrial {
   Matrix<float> rows;
   bool masked = false;
 };
 
-Trial trial_of(const ScreenOptions& options) {
+ScreenTrial trial_of(const ScreenOptions& options) {
   const Samples& like = options.like;
   std::vector<std::size_t> rows = spread_ranks(like.rows(), trial_rows);
   const auto known = [&](std::size_t row) { return known_columns(like.row(row)); };
@@ -139,14 +139,14 @@ Trial trial_of(const ScreenOptions& options) {
   const auto missing = static_cast<std::size_t>(std::ranges::count_if(rows, has_missing));
   const bool masked = !options.is_angle && 8 * missing > rows.size();
   if (!masked) std::erase_if(rows, has_missing);
-  Trial trial = {Matrix<float>(rows.size(), like.columns()), masked};
+  ScreenTrial trial = {Matrix<float>(rows.size(), like.columns()), masked};
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::ranges::copy(like.row(rows[i]), trial.rows.row(i).begin());
   }
   return trial;
 }
 
-double work_in(const Trial& trial, const Screen& screen, const ScreenOptions& options) {
+double work_in(const ScreenTrial& trial, const Screen& screen, const ScreenOptions& options) {
   RowList rows(trial.rows.rows());
   std::iota(rows.begin(), rows.end(), 0);
   std::vector<Unit> winners(rows.size());
@@ -157,7 +157,7 @@ double work_in(const Trial& trial, const Screen& screen, const ScreenOptions& op
 }
 
 // Gives the screen the axes so far, and balls if they pay.
-void try_axes(const ScreenAxes& axes, std::span<const float> biases, const Trial& trial,
+void try_axes(const ScreenAxes& axes, std::span<const float> biases, const ScreenTrial& trial,
               const ScreenOptions& options, Screen& screen) {
   const Matrix<float> sketches = axes.sketches();
   const std::size_t units = sketches.rows();
@@ -178,15 +178,15 @@ void try_axes(const ScreenAxes& axes, std::span<const float> biases, const Trial
   screen.work = std::min(screen.work, work);
 }
 
-Screen blank_screen(const ScreenOptions& options, const Trial& trial) {
+Screen blank_screen(const ScreenOptions& options, const ScreenTrial& trial) {
   return {.is_angle = options.is_angle,
           .masked = trial.masked,
-          .units = first_units(options.prototypes.rows())};
+          .units = units_below(options.prototypes.rows())};
 }
 
 // Nothing once the map has moved so far from the axes that new sketches would pay.
 std::optional<Screen> screen_on(KeptSketches& kept, const ScreenOptions& options,
-                                const Trial& trial) {
+                                const ScreenTrial& trial) {
   if (kept.rows.empty()) return std::nullopt;
   Screen screen = blank_screen(options, trial);
   screen.origin = kept.origin;
@@ -219,7 +219,7 @@ void keep_sketches(Screen& screen, std::size_t rows, KeptSketches& kept) {
   screen.kept = &kept;
 }
 
-std::optional<Screen> new_screen(const ScreenOptions& options, const Trial& trial) {
+std::optional<Screen> new_screen(const ScreenOptions& options, const ScreenTrial& trial) {
   const std::size_t units = options.prototypes.rows();
   const std::size_t columns = options.prototypes.columns();
   const std::size_t terms = trial.masked ? 2 * columns : columns;
@@ -264,7 +264,7 @@ std::optional<Screen> screen_for(const ScreenOptions& options) {
   if (options.prototypes.rows() < panel_width || options.prototypes.columns() < 2 * panel_width) {
     return std::nullopt;
   }
-  const Trial trial = trial_of(options);
+  const ScreenTrial trial = trial_of(options);
   if (trial.rows.rows() == 0) return std::nullopt;
   const PoolScope helpers;
   if (!options.kept) return new_screen(options, trial);

@@ -35,12 +35,12 @@ RowList rows_between(std::size_t first, std::size_t last) {
 
 }  // namespace
 
-Searcher::Searcher(const Samples& samples, const Search& search)
-    : samples_(samples), search_(search), winners_(samples.rows(), no_unit) {}
+Searcher::Searcher(const Samples& samples, Search search)
+    : samples_(samples), search_(std::move(search)), winners_(samples.rows(), no_unit) {}
 
-Searcher::Searcher(const Samples& samples, const Search& search, Hints hints)
+Searcher::Searcher(const Samples& samples, Search search, Hints hints)
     : samples_(samples),
-      search_(search),
+      search_(std::move(search)),
       winners_(std::move(hints.winners)),
       units_(hints.units),
       dense_turns_(hints.dense_turns) {}

@@ -64,7 +64,7 @@ SparseSearch::SparseSearch(const Prototypes& prototypes, const Search& search)
 void SparseSearch::for_each_strip(const std::function<void(const PrototypeStrip&)>& visit) const {
   const PoolScope helpers;
   const std::size_t columns = prototypes_->columns();
-  PrototypeStrip strip = {Matrix<float>::unfilled(columns, PrototypeStrip::width)};
+  PrototypeStrip strip = {Matrix<float>::unfilled(/*rows=*/columns, PrototypeStrip::width)};
   for (; strip.first_unit < offsets_.size(); strip.first_unit += PrototypeStrip::width) {
     Interruption::check();
     for (std::size_t lane = 0; lane < PrototypeStrip::width; ++lane) {

@@ -42,8 +42,9 @@ HWY_INLINE void asinh_vector(double* values, double cofactor) {
 template <class Change>
 HWY_INLINE void change_vectors(std::span<double> values, const Change& change) {
   std::size_t first = 0;
-  for (; first + double_lanes <= values.size(); first += double_lanes)
+  for (; first + double_lanes <= values.size(); first += double_lanes) {
     change(values.data() + first);
+  }
   const std::span<double> rest = values.subspan(first);
   if (rest.empty()) return;
   double padded[double_lanes] = {};

@@ -119,8 +119,9 @@ std::vector<double> take_numbers(std::string_view& text, char mark) {
 
 double take_clock(std::string_view& text) {
   std::vector<double> parts = take_numbers(text, ':');
-  if (parts.size() == 1 && parts[0] >= 100)
+  if (parts.size() == 1 && parts[0] >= 100) {
     parts = {std::floor(parts[0] / 100), std::fmod(parts[0], 100)};
+  }
   parts.resize(3);
   return 3600 * parts[0] + 60 * parts[1] + parts[2];
 }

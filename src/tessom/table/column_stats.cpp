@@ -14,7 +14,7 @@
 namespace tessom {
 namespace {
 
-constexpr double largest = std::numeric_limits<float>::max();
+constexpr double largest_float = std::numeric_limits<float>::max();
 
 struct ColumnStats {
   double sum = 0;
@@ -29,7 +29,7 @@ struct ColumnStats {
 
   // While `is_whole`, it keeps `known` up to date.
   void add_whole(double value) {
-    if (!(std::abs(value) <= largest)) return;
+    if (!(std::abs(value) <= largest_float)) return;
     is_whole =
         std::abs(value) >= 0x1p52 || value == static_cast<double>(static_cast<std::int64_t>(value));
     are_dates = are_dates && read_cell(format_number(value)).spelling == Spelling::compact_date;
@@ -69,7 +69,7 @@ void look_closer(const Matrix<double>& block, std::size_t first_row, const Colum
     ColumnStats& stats = all_stats[k];
     for (std::size_t i = 0; stats.is_whole && i < block.rows(); ++i) stats.add_whole(block(i, k));
     for (std::size_t i = 0; totals.too_large[k] > 0 && !stats.too_large_at; ++i) {
-      if (!(std::abs(block(i, k)) > largest)) continue;
+      if (!(std::abs(block(i, k)) > largest_float)) continue;
       stats.too_large_at = first_row + i;
       stats.too_large = block(i, k);
     }
@@ -179,9 +179,9 @@ void add_number_stats(const Table& table, const ColumnStats& stats, Column& colu
     column.problem = fmt::format(
         "{}: the value is {}; correct it, or mark it as missing with ⟦missing⟧",
         place_of(table, *stats.too_large_at, column),
-        std::isinf(stats.too_large)
-            ? "infinite"
-            : fmt::format("{}, which overflows the limit of {:.1e}", stats.too_large, largest));
+        std::isinf(stats.too_large) ? "infinite"
+                                    : fmt::format("{}, which overflows the limit of {:.1e}",
+                                                  stats.too_large, largest_float));
     return;
   }
   column.missing = table.rows - stats.known;

@@ -192,8 +192,9 @@ void add_fields_of(const Table& part, Table& whole) {
          name_of(first));
   }
   // The first file's are not those of all.
-  if (whole.rows > 0)
+  if (whole.rows > 0) {
     std::erase_if(whole.guesses, [](auto& each) { return each.subject == "times"; });
+  }
 }
 
 const Column* time_column(const Table& table) {

@@ -18,7 +18,7 @@ OnSphere on_sphere(double longitude, double latitude) {
   return {std::cos(north) * std::cos(east), std::cos(north) * std::sin(east), std::sin(north)};
 }
 
-double inner(const OnSphere& a, const OnSphere& b) {
+double cosine_between(const OnSphere& a, const OnSphere& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
@@ -105,7 +105,8 @@ std::array<CurvedGrid::Vector, 2> CurvedGrid::tangents(std::size_t row, std::siz
 
 double CurvedGrid::area(std::size_t row, std::size_t column) const {
   const auto [u, v] = tangents(row, column);
-  return std::sqrt(std::max(0.0, inner(u, u) * inner(v, v) - inner(u, v) * inner(u, v)));
+  return std::sqrt(std::max(0.0, cosine_between(u, u) * cosine_between(v, v) -
+                                     cosine_between(u, v) * cosine_between(u, v)));
 }
 
 // Newton's method, from the nearest of a few cells.
@@ -114,7 +115,7 @@ std::optional<std::array<double, 2>> CurvedGrid::locate(double longitude, double
   std::size_t cell = 0;
   for (std::size_t row = 0; row < height_; row += height_ / 12 + 1) {
     for (std::size_t k = row * width_; k < (row + 1) * width_; k += width_ / 12 + 1) {
-      if (inner(places_[k], wanted) > inner(places_[cell], wanted)) cell = k;
+      if (cosine_between(places_[k], wanted) > cosine_between(places_[cell], wanted)) cell = k;
     }
   }
   const auto nearest = [](double index, std::size_t size) {
@@ -124,13 +125,18 @@ std::optional<std::array<double, 2>> CurvedGrid::locate(double longitude, double
     const std::size_t row = cell / width_;
     const auto [u, v] = tangents(row, cell % width_);
     const OnSphere off = step_between(places_[cell], wanted);
-    const double determinant = inner(u, u) * inner(v, v) - inner(u, v) * inner(u, v);
+    const double determinant =
+        cosine_between(u, u) * cosine_between(v, v) - cosine_between(u, v) * cosine_between(u, v);
     if (!(determinant > 0)) break;
-    const double across = (inner(off, u) * inner(v, v) - inner(off, v) * inner(u, v)) / determinant;
-    const double down = (inner(off, v) * inner(u, u) - inner(off, u) * inner(u, v)) / determinant;
+    const double across = (cosine_between(off, u) * cosine_between(v, v) -
+                           cosine_between(off, v) * cosine_between(u, v)) /
+                          determinant;
+    const double down = (cosine_between(off, v) * cosine_between(u, u) -
+                         cosine_between(off, u) * cosine_between(u, v)) /
+                        determinant;
     const std::array place = {static_cast<double>(cell % width_) + across,
                               static_cast<double>(row) + down};
-    if (inner(off, off) < inner(u, u) + inner(v, v)) return place;
+    if (cosine_between(off, off) < cosine_between(u, u) + cosine_between(v, v)) return place;
     cell = nearest(place[1], height_) * width_ + nearest(place[0], width_);
   }
   return std::nullopt;

@@ -24,7 +24,7 @@ void reshape(Matrix<double>& matrix, std::size_t rows, std::size_t columns) {
 }
 
 // Some columns of the totals, on their way through a row for each place on each line.
-struct Spread {
+struct AxisSpread {
   const UnitGroups& lines;
   const UnitGroups& places;
   Matrix<double>& totals;
@@ -97,8 +97,8 @@ void Smoothing::apply_by_axis(const Neighbourhood& gaussian, Matrix<double>& tot
     parallel_for(width, 4 * slice, threads_, [&](std::size_t first, std::size_t last) {
       Matrix<double> crossings(lines.size() * places.size(), slice);
       for (; first < last; first += slice) {
-        const Spread spread = {lines,    places, totals, first, std::min(slice, last - first),
-                               crossings};
+        const AxisSpread spread = {lines,    places, totals, first, std::min(slice, last - first),
+                                   crossings};
         spread.along(along, 0, lines.size());
         spread.across(across, 0, places.size());
       }
@@ -106,7 +106,7 @@ void Smoothing::apply_by_axis(const Neighbourhood& gaussian, Matrix<double>& tot
     return;
   }
   reshape(scratch_, lines.size() * places.size(), width);
-  const Spread spread = {lines, places, totals, 0, width, scratch_};
+  const AxisSpread spread = {lines, places, totals, 0, width, scratch_};
   const std::size_t grain = grain_for(lattice_->units() * (width + 4));
   parallel_for(lines.size(), grain, threads_,
                [&](std::size_t first, std::size_t last) { spread.along(along, first, last); });

@@ -11,19 +11,19 @@
 namespace tessom {
 namespace {
 
-struct Candidate {
+struct DialectCandidate {
   char delimiter;
   std::string_view name;
   double prior;  // Spaces are common in text, and any file can be read as one column.
 };
 
 // The earlier wins a tie: commas in a file of semicolons are decimal, but not the other way round.
-constexpr std::array<Candidate, 6> candidates = {{{'\t', "tab", 1},
-                                                  {';', "semicolon", 1},
-                                                  {'|', "bar", 1},
-                                                  {',', "comma", 0.97},
-                                                  {runs_of_spaces, "space", 0.6},
-                                                  {no_delimiter, "none", 0.52}}};
+constexpr std::array<DialectCandidate, 6> candidates = {{{'\t', "tab", 1},
+                                                         {';', "semicolon", 1},
+                                                         {'|', "bar", 1},
+                                                         {',', "comma", 0.97},
+                                                         {runs_of_spaces, "space", 0.6},
+                                                         {no_delimiter, "none", 0.52}}};
 
 constexpr std::size_t records_for_delimiter = 200;
 
@@ -80,7 +80,7 @@ double merit(Lines head, char delimiter) {
 char guess_delimiter(Lines head) {
   char best = no_delimiter;
   double best_merit = 0;
-  for (const Candidate& candidate : candidates) {
+  for (const DialectCandidate& candidate : candidates) {
     const bool occurs = head.text.find(candidate.delimiter) != std::string_view::npos;
     const bool could_win = 1.1 * candidate.prior > best_merit;
     if (!could_win || (!occurs && candidate.delimiter != no_delimiter)) continue;
@@ -97,7 +97,7 @@ char parse_delimiter(std::string_view text) {
   const bool is_mark = text.size() == 1 && text.find_first_of("\"\r\n") == std::string_view::npos &&
                        static_cast<unsigned char>(text[0]) < 0x80;
   if (is_mark) return text[0];
-  const auto* const named = std::ranges::find(candidates, folded(text), &Candidate::name);
+  const auto* const named = std::ranges::find(candidates, folded(text), &DialectCandidate::name);
   if (named == candidates.end()) {
     fail("⟦delimiter⟧ cannot be {}; give one character, or comma, semicolon, tab, bar or space",
          quote(text));
@@ -106,7 +106,7 @@ char parse_delimiter(std::string_view text) {
 }
 
 std::string delimiter_name(char delimiter) {
-  const auto* const named = std::ranges::find(candidates, delimiter, &Candidate::delimiter);
+  const auto* const named = std::ranges::find(candidates, delimiter, &DialectCandidate::delimiter);
   return named == candidates.end() ? quote({&delimiter, 1}) : std::string(named->name);
 }
 

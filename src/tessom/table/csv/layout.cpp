@@ -188,13 +188,13 @@ void take_header(const Records& records, std::size_t at, const HeaderDetector& d
   layout.first_line = line_after(records[last]);
 }
 
-struct Start {
+struct TableStart {
   std::size_t record;
   bool is_header;
 };
 
-Start find_start(const Records& records, const HeaderDetector& detector, char delimiter,
-                 const ReadOptions& options) {
+TableStart find_start(const Records& records, const HeaderDetector& detector, char delimiter,
+                      const ReadOptions& options) {
   const std::size_t first_row = find_first_row(records, detector);
   const std::optional<std::size_t> header = find_header(records, detector, delimiter);
   if (options.skip) {
@@ -262,7 +262,7 @@ Layout delimited_layout(Lines head, const ReadOptions& options) {
   layout.numeric = detector.numeric();
   layout.usual_fields = detector.usual_fields();
   layout.first_line = head.first;
-  const Start start = find_start(records, detector, layout.delimiter, options);
+  const TableStart start = find_start(records, detector, layout.delimiter, options);
   if (start.record >= records.size()) return layout;
 
   layout.first_line = records[start.record].lines.first;

@@ -24,8 +24,9 @@ class FcsNumbers final : public Numbers {
     for (std::size_t k = 0; k < step; ++k) {
       const ChannelCoding& coding = events_.codings()[k];
       if (!coding.is_scaled()) continue;
-      for (std::size_t at = k; at < values.size(); at += step)
+      for (std::size_t at = k; at < values.size(); at += step) {
         values[at] = coding.scaled(values[at]);
+      }
     }
   }
 

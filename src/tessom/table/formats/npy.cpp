@@ -57,15 +57,15 @@ constexpr Type type(std::string_view code) {
 // NumPy saves a long double as this kind of machine holds it.
 constexpr std::string_view long_double_code = sizeof(long double) == 16 ? "f16" : "f12";
 
-constexpr std::array types = {type<Half>("f2"),          type<float>("f4"),
-                              type<double>("f8"),        type<long double>(long_double_code),
-                              type<std::int8_t>("i1"),   type<std::int16_t>("i2"),
-                              type<std::int32_t>("i4"),  type<std::int64_t>("i8"),
-                              type<std::uint8_t>("u1"),  type<std::uint16_t>("u2"),
-                              type<std::uint32_t>("u4"), type<std::uint64_t>("u8"),
-                              type<std::uint8_t>("b1")};
+constexpr std::array npy_types = {type<Half>("f2"),          type<float>("f4"),
+                                  type<double>("f8"),        type<long double>(long_double_code),
+                                  type<std::int8_t>("i1"),   type<std::int16_t>("i2"),
+                                  type<std::int32_t>("i4"),  type<std::int64_t>("i8"),
+                                  type<std::uint8_t>("u1"),  type<std::uint16_t>("u2"),
+                                  type<std::uint32_t>("u4"), type<std::uint64_t>("u8"),
+                                  type<std::uint8_t>("b1")};
 
-struct Header {
+struct NpyHeader {
   Type type = {};
   bool swapped = false;
   bool by_column = false;
@@ -82,7 +82,7 @@ std::string_view value_of(std::string_view dictionary, std::string_view key) {
   return trimmed(dictionary.substr(colon + 1));
 }
 
-void read_shape(std::string_view tuple, Header& header) {
+void read_shape(std::string_view tuple, NpyHeader& header) {
   if (!tuple.starts_with('(')) fail("its header is damaged");
   std::vector<std::string> sides = split(tuple.substr(1, tuple.find(')') - 1), ',');
   std::erase(sides, "");
@@ -106,7 +106,7 @@ void read_shape(std::string_view tuple, Header& header) {
   if (header.columns > most_columns) fail("the limit is {} columns", most_columns);
 }
 
-Header read_header(const File& file) {
+NpyHeader read_npy_header(const File& file) {
   const std::string start = file.read_up_to(0, longest_header);
   if (start.size() < 12) fail("it is cut short");
   const std::size_t first = start[6] == 1 ? 10 : 12;
@@ -118,15 +118,15 @@ Header read_header(const File& file) {
   const std::string_view dictionary = std::string_view(start).substr(first, length);
 
   const std::string_view code = value_of(dictionary, "descr");
-  const auto* const found = std::ranges::find_if(types, [&](const Type& each) {
+  const auto* const found = std::ranges::find_if(npy_types, [&](const Type& each) {
     return code.size() > 2 && code.substr(2).starts_with(std::string(each.code) + code[0]);
   });
-  if (found == types.end()) {
+  if (found == npy_types.end()) {
     fail("the array's type, {}, is not a plain real number; save array.astype(float)",
          printable(code.substr(0, code.find(',')), 30));
   }
-  Header header = {*found, (code[1] == '<' || code[1] == '>') && code[1] != native_order,
-                   value_of(dictionary, "fortran_order").starts_with("True")};
+  NpyHeader header = {*found, (code[1] == '<' || code[1] == '>') && code[1] != native_order,
+                      value_of(dictionary, "fortran_order").starts_with("True")};
   read_shape(value_of(dictionary, "shape"), header);
   header.data_offset = first + length;
   if (header.rows > (file.size() - header.data_offset) / (header.columns * found->size)) {
@@ -137,7 +137,7 @@ Header read_header(const File& file) {
 
 class NpyNumbers final : public Numbers {
  public:
-  NpyNumbers(File file, const Header& header, const std::vector<std::string>& missing)
+  NpyNumbers(File file, const NpyHeader& header, const std::vector<std::string>& missing)
       : file_(std::move(file)), header_(header) {
     for (const std::string& text : missing) {
       const double value = parse_number(text).value_or(missing_value);
@@ -177,7 +177,7 @@ class NpyNumbers final : public Numbers {
   }
 
   File file_;
-  Header header_;
+  NpyHeader header_;
   std::vector<double> sentinels_;
 };
 
@@ -212,7 +212,7 @@ void keep_rows_in(ByteRange bytes, std::uint64_t size, Table& table) {
 }
 
 Table read_npy(File file, const ReadOptions& options) {
-  const Header header = read_header(file);
+  const NpyHeader header = read_npy_header(file);
   if (header.rows == 0 && !options.may_be_empty) fail("the array is empty");
   Table table = {.source = file.name(), .rows = header.rows, .has_names = false};
   table.guesses = {{"format", "NumPy"}};

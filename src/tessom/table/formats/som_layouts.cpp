@@ -10,10 +10,10 @@ namespace {
 
 constexpr std::size_t records_for_format = 1000;
 
-using Words = std::vector<std::string>;
+using LineWords = std::vector<std::string>;
 
-Words words_of(const Record& record, std::size_t first = 0) {
-  Words words;
+LineWords words_of(const Record& record, std::size_t first = 0) {
+  LineWords words;
   for (std::size_t i = first; i < record.fields.size(); ++i) words.emplace_back(record.fields[i]);
   return words;
 }
@@ -23,10 +23,10 @@ bool is_esom_header(const Record& record) {
 }
 
 // What follows the % that starts the line.
-Words esom_words(const Record& record, bool by_tabs) {
+LineWords esom_words(const Record& record, bool by_tabs) {
   std::string rest(trimmed(trimmed(record.lines.text).substr(1)));
   if (!by_tabs) std::ranges::replace(rest, '\t', ' ');
-  Words words = split(rest, by_tabs ? '\t' : ' ');
+  LineWords words = split(rest, by_tabs ? '\t' : ' ');
   std::erase(words, "");
   return words;
 }
@@ -47,7 +47,7 @@ void rewrite_som_pak_row(Record& record, std::size_t dimension) {
   for (std::size_t i = 0; i < dimension; ++i) {
     fields.push_back(record.fields[i] == "x" ? "NaN" : record.fields[i]);
   }
-  Words labels;
+  LineWords labels;
   std::string weight;
   for (const std::string& word : words_of(record, dimension)) {
     if (word.starts_with("weight=")) {
@@ -70,7 +70,7 @@ void take_lrn_header(const std::vector<const Record*>& header, Layout& layout) {
   if (header.size() < 4) return;
   // Names may hold spaces where tabs part them.
   for (const bool by_tabs : {false, true}) {
-    const Words names = esom_words(*header[3], by_tabs);
+    const LineWords names = esom_words(*header[3], by_tabs);
     if (names.size() == layout.roles.size()) layout.names = names;
   }
 }
@@ -82,7 +82,7 @@ std::optional<Layout> som_pak_layout(Lines head, std::string_view file_name) {
       first_records(head, runs_of_spaces, records_for_format, Quoting::none);
   const auto named =
       std::ranges::find_if(records, [](const Record& record) { return record.fields[0] == "#n"; });
-  const Words names = named == records.end() ? Words() : words_of(*named, 1);
+  const LineWords names = named == records.end() ? LineWords() : words_of(*named, 1);
   std::erase_if(records, [](const Record& r) { return r.fields.empty() || r.starts_with_hash(); });
   if (records.size() < 2) return std::nullopt;
 
@@ -120,7 +120,7 @@ std::optional<Layout> esom_layout(Lines head, std::string_view file_name) {
     header.push_back(&records[header.size()]);
   }
   if (header.empty() || header.size() == records.size()) return std::nullopt;
-  const Words sizes = esom_words(*header[0], false);
+  const LineWords sizes = esom_words(*header[0], false);
   // Rows, and perhaps columns and 1 for a torus.
   if (sizes.empty() || sizes.size() > 3 ||
       !std::ranges::all_of(sizes, [](auto& word) { return count_in(word).has_value(); })) {

@@ -281,8 +281,9 @@ Column column_of_times(const Variables& all, const Box& box, Fields& fields) {
   if (own != nullptr && fields.calendar != Calendar::none) {
     column.text = dates_of(wanted, own->text("units"), fields.calendar);
   } else {
-    for (const double time : wanted)
+    for (const double time : wanted) {
       column.text.push_back(std::isnan(time) ? "" : format_number(time));
+    }
   }
   return column;
 }
