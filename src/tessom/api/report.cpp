@@ -83,11 +83,12 @@ void hide_private_subjects(const RowLabels& labels, Levels& subjects) {
 }
 
 // Subjects that are seen at a few times are also compared by time.
-std::string sections_of(const Map& map, const Table& table, const Placement& placement,
+std::string sections_of(const Map& map, const Table& table, const Findings& findings,
                         const std::optional<Tracks>& tracks, const ReportOptions& options) {
+  const Placement& placement = findings.placement;
   constexpr std::size_t most_compared_times = 40;
   const std::string& by = options.grouping.by;
-  std::string html = tracks ? movement_html(map, table, placement, *tracks, options.threads) : "";
+  std::string html = tracks ? movement_html(map, table, findings, *tracks, options.threads) : "";
   if (!by.empty()) {
     html += groups_html(map, placement, sorted_levels(table, grouping_column(table, by)));
   } else if (tracks && tracks->rows.size() > 1 &&
@@ -122,8 +123,8 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
   }
   ReportContext context = context_for(table, options, notes);
   context.title = options.title;
-  context.sections = sections_of(complete, table, findings.placement, tracks, options);
-  if (tracks) context.movement = movement_headline(complete, findings.placement, *tracks);
+  context.sections = sections_of(complete, table, findings, tracks, options);
+  if (tracks) context.movement = movement_headline(complete, findings, *tracks);
 
   const Stability& stability = findings.stability;
   return {.html = report_html(complete, table, findings, context),

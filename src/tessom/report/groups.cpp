@@ -154,8 +154,53 @@ std::string farthest_html(const Map& map, const Placement& placement, const Trac
   return "<h3>Who went farthest over the map</h3><p>" + joined(names, " · ") + "</p>";
 }
 
+bool are_slices(const Stability& stability, std::size_t from, std::size_t to) {
+  return !stability.verdicts.empty() && stability.verdicts[from] == Verdict::slice &&
+         stability.verdicts[to] == Verdict::slice;
+}
+
+// Of the subjects from first to last, or of one subject's steps.
+struct MoveCounts {
+  std::string_view noun;
+  std::size_t all = 0;
+  std::size_t changes = 0;
+  std::size_t between_slices = 0;
+};
+
+MoveCounts count_moves(const Map& map, const Findings& findings, const Tracks& tracks) {
+  const std::vector<Journey> journeys = journeys_of(map, findings.placement, tracks);
+  MoveCounts counts = {journeys.size() > 1 ? "subject" : "step"};
+  const auto add = [&](std::size_t from, std::size_t to, std::size_t count) {
+    counts.all += count;
+    if (from == to) return;
+    counts.changes += count;
+    if (are_slices(findings.stability, from, to)) counts.between_slices += count;
+  };
+  if (journeys.size() > 1) {
+    for (const Journey& each : journeys) add(each.from, each.to, 1);
+    return counts;
+  }
+  const Matrix<std::size_t> steps = cluster_transitions(map, findings.placement, tracks);
+  for (std::size_t from = 0; from < steps.rows(); ++from) {
+    for (std::size_t to = 0; to < steps.rows(); ++to) add(from, to, steps(from, to));
+  }
+  return counts;
+}
+
+std::string doubt_sentences(const MoveCounts& counts) {
+  if (counts.between_slices == 0) return "";
+  std::string text =
+      " Such clusters are slices of a larger cloud, and another training may cut it elsewhere, "
+      "so do not rely on that count.";
+  const std::size_t others = counts.changes - counts.between_slices;
+  if (others == 0) return text;
+  return fmt::format("{} The other {} left or joined a stable group.", text,
+                     short_number(static_cast<double>(others)));
+}
+
 // The commonest moves first.
-std::string movers_html(const Map& map, const Placement& placement, const Tracks& tracks) {
+std::string movers_html(const Map& map, const Findings& findings, const Tracks& tracks) {
+  const Placement& placement = findings.placement;
   using Move = std::pair<Cluster, Cluster>;
   if (tracks.subjects.names.empty()) return "";
   std::map<Move, std::vector<std::size_t>> subjects;
@@ -177,8 +222,11 @@ std::string movers_html(const Map& map, const Placement& placement, const Tracks
     if (names.size() < own.size()) {
       names.push_back(fmt::format("{} more", own.size() - names.size()));
     }
-    html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>", tags[move.first],
-                        tags[move.second], own.size(), joined(names, " · "));
+    html += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}{}</td></tr>", tags[move.first],
+                        tags[move.second], own.size(), joined(names, " · "),
+                        are_slices(findings.stability, move.first, move.second)
+                            ? R"( <span class="badge">between slices</span>)"
+                            : "");
   }
   html += "</tbody></table>";
   if (moves.size() <= most_listed_moves) return html;
@@ -200,32 +248,29 @@ std::string groups_html(const Map& map, const Placement& placement, const Levels
   return html + small_maps(map, hits) + "</section>\n";
 }
 
-std::string movement_headline(const Map& map, const Placement& placement, const Tracks& tracks) {
+std::string movement_headline(const Map& map, const Findings& findings, const Tracks& tracks) {
   if (map.clusters.empty()) return "";
   const std::vector<std::string> times = tracks.times.short_names();
-  const std::vector<Journey> journeys = journeys_of(map, placement, tracks);
-  const auto of = [&](std::size_t some, std::size_t all, std::string_view noun) {
-    return fmt::format(
-        "From {} to {}, {} of {} ({})", printable(times.front()), printable(times.back()),
-        short_number(static_cast<double>(some)), counted_in_full(all, noun),
-        percent(share_along(static_cast<double>(some), 0, static_cast<double>(all))));
-  };
-  if (journeys.size() > 1) {
-    const auto moved = std::ranges::count_if(journeys, &Journey::changes_cluster);
-    return of(static_cast<std::size_t>(moved), journeys.size(), "subject") + " changed cluster";
-  }
-  const Matrix<std::size_t> steps = cluster_transitions(map, placement, tracks);
-  const std::size_t all = std::reduce(steps.values().begin(), steps.values().end());
-  std::size_t changes = all;
-  for (std::size_t i = 0; i < steps.rows(); ++i) changes -= steps(i, i);
-  return of(changes, all, "step") + " led to another cluster";
+  const MoveCounts counts = count_moves(map, findings, tracks);
+  const auto changes = static_cast<double>(counts.changes);
+  std::string text = fmt::format(
+      "From {} to {}, {} of {} ({}) {}", printable(times.front()), printable(times.back()),
+      short_number(changes), counted_in_full(counts.all, counts.noun),
+      percent(share_along(changes, 0, static_cast<double>(counts.all))),
+      counts.noun == "step" ? "led to another cluster" : "changed cluster");
+  if (counts.between_slices == 0) return text;
+  return fmt::format("{}, but {}only between clusters that are not stable groups", text,
+                     counts.between_slices == counts.changes
+                         ? ""
+                         : short_number(static_cast<double>(counts.between_slices)) + " of them ");
 }
 
-std::string movement_html(const Map& map, const Table& table, const Placement& placement,
+std::string movement_html(const Map& map, const Table& table, const Findings& findings,
                           const Tracks& tracks, std::size_t threads) {
+  const Placement& placement = findings.placement;
   const bool has_subjects = !tracks.subjects.names.empty();
-  std::string lead = escaped(movement_headline(map, placement, tracks));
-  if (!lead.empty()) lead += ".";
+  std::string lead = escaped(movement_headline(map, findings, tracks));
+  if (!lead.empty()) lead += "." + doubt_sentences(count_moves(map, findings, tracks));
   if (has_subjects) {
     lead += fmt::format(" A subject is one {}.", users_text(tracks.subjects.column));
   }
@@ -234,7 +279,7 @@ std::string movement_html(const Map& map, const Table& table, const Placement& p
                      has_subjects ? "Who moved" : "How the rows move", lead,
                      map.clusters.empty() ? "" : cluster_legend(map),
                      trajectories_html(map, table, tracks, threads),
-                     movers_html(map, placement, tracks) + farthest_html(map, placement, tracks),
+                     movers_html(map, findings, tracks) + farthest_html(map, placement, tracks),
                      transitions_html(map, cluster_transitions(map, placement, tracks)));
 }
 

@@ -11,10 +11,11 @@ namespace tessom {
 
 std::string groups_html(const Map& map, const Placement& placement, const Levels& groups);
 
-// "From 2000 to 2019, 61 of 217 changed cluster", or nothing if the map has no clusters.
-std::string movement_headline(const Map& map, const Placement& placement, const Tracks& tracks);
+// "From 2000 to 2019, 61 of 217 changed cluster", and how many of those moves are in doubt. Nothing
+// if the map has no clusters.
+std::string movement_headline(const Map& map, const Findings& findings, const Tracks& tracks);
 
-std::string movement_html(const Map& map, const Table& table, const Placement& placement,
+std::string movement_html(const Map& map, const Table& table, const Findings& findings,
                           const Tracks& tracks, std::size_t threads);
 
 }  // namespace tessom

@@ -160,7 +160,10 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
   const std::string& command = context.command;
   ReportData data = report_data(map, table, findings);
   const std::string ground =
-      has_coast(map) ? R"(<div id="ground">)" + geo_element(map, table) + "</div>" : "";
+      has_coast(map)
+          ? R"(<div id="ground"><p class="quiet">Each coloured dot is a unit, at its own place among the rows.</p>)" +
+                geo_element(map, table) + "</div>"
+          : "";
   // The map is not to be buried under cards, and a coast says more than they do.
   const bool map_leads = has_coast(map) || findings.clusters.size() > most_leading_cards;
   const std::string cards = clusters_html(map, findings);
