@@ -113,13 +113,45 @@ def test_trajectories_lead_from_place_to_place_and_name_the_movers(tessom, data)
     rows = [placed["labels"]["name"].index(name) for name in arrows]
     assert len(rows) > 20
     for axis, starts in zip(("map_x", "map_y"), np.transpose(list(arrows.values())), strict=True):
-        assert np.corrcoef(starts, np.take(placed[axis], rows))[0, 1] > 0.995
+        assert np.corrcoef(starts, np.take(placed[axis], rows))[0, 1] > 0.99
 
     one = ["--time=year", "--subjects=Saint Vincent and the Isles 2"]
     assert len(plot(tessom, "trajectories", data, *one).findall("{*}polyline")) == 1
     assert "no 'name'" in tessom.error(
         "plot", "trajectories", "m.som", data, one[0], "--subjects=x", "-o-"
     )
+
+
+def test_a_movers_name_has_its_arrows_colour_and_arrows_end_on_the_map(tessom, data):
+    svg = plot(tessom, "trajectories", data, "--time=year")
+    colours = {line[0].text: line.get("stroke") for line in svg.findall("{*}polyline")}
+    names = [text for text in svg.iterfind("{*}text") if text.text in colours]
+    assert len({name.get("fill") for name in names}) == 4
+    assert all(name.get("fill") == colours[name.text] for name in names)
+    shapes = [corners(shape) for shape in svg.findall("{*}polygon")]
+    tiles = np.array([shape for shape in shapes if len(shape) == 6])
+    sides = np.roll(tiles, -1, axis=1) - tiles
+    for head in (shape[0] for shape in shapes if len(shape) == 3):
+        off = head - tiles
+        turns = sides[..., 0] * off[..., 1] - sides[..., 1] * off[..., 0]
+        assert ((turns >= 0).all(axis=1) | (turns <= 0).all(axis=1)).any()
+
+
+def test_trajectories_say_when_the_order_is_the_tables(tessom, data):
+    for time, says_so in (([], True), (["--time=year"], False)):
+        result = tessom("plot", "trajectories", "m.som", data, *time, "-o", "-")
+        assert ("table's order" in result.stderr) == says_so
+        assert ("order is the table's" in texts(ET.fromstring(result.stdout))[1]) == says_so
+
+
+def test_moves_within_one_cloud_are_put_in_doubt(tessom, data, rng):
+    assert "not stable" not in tessom("report", "m.som", data, "--time=year", "-or.html").stderr
+    x, y = rng.normal(size=(2, 300))
+    columns = {"name": [f"n{i}" for i in range(150)] * 2, "year": [1] * 150 + [2] * 150}
+    cloud = tessom.table("c.csv", {**columns, "x": x, "y": y})
+    said = tessom("train", cloud, "--time=year", "--clusters=3", "--report=r.html").stderr
+    assert "changed cluster, but only between clusters that are not stable groups" in said
+    assert (tessom.folder / "r.html").read_text().count(">between slices<") == 6
 
 
 def test_a_long_sequence_is_drawn_as_counts(tessom, data, rng):

@@ -41,6 +41,11 @@ std::string tracks_figure(const Map& map, const Table& table, const FigureOption
                           std::vector<std::string>& notes) {
   Tracks tracks = tracks_of(map, table, options.grouping);
   notes.insert(notes.end(), tracks.notes.begin(), tracks.notes.end());
+  if (options.grouping.time.empty()) {
+    notes.emplace_back(
+        "no time was given, so the arrows follow the table's order; they mean nothing unless that "
+        "is the order of time");
+  }
   return trajectories_svg(map, table, std::move(tracks), options.subjects, options.threads);
 }
 

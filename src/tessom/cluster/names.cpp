@@ -87,7 +87,7 @@ class PrototypeSpread {
     }
     // What a cluster has says more than what it lacks, among categories and counts.
     const std::vector<Feature>& features = map_->preparation.features;
-    const bool are_counts = map_->preparation.is_of_counts() || map_->preparation.is_sparse();
+    const bool are_counts = map_->preparation.is_of_counts();
     std::ranges::stable_sort(all, std::greater<>(), [&](const Lead& each) {
       const bool is_lack = each.size < 0 && (are_counts || features[each.feature].category);
       return std::abs(each.size) * (is_lack ? 0.5 : 1);
@@ -99,6 +99,8 @@ class PrototypeSpread {
     }
     return kept;
   }
+
+  bool is_majority(std::size_t cluster) const { return 2 * sizes_[cluster] > count_; }
 
   std::vector<std::size_t> features_by_spread() const {
     std::vector<std::size_t> order(features_.size());
@@ -127,9 +129,8 @@ std::string name_from(const Map& map, const std::vector<Lead>& leads, std::size_
     if (std::abs(leads[i].size) < least * std::abs(leads[0].size)) continue;
     const Feature& feature = map.preparation.features[leads[i].feature];
     const bool is_high = leads[i].size > 0;
-    const char* const way = feature.category || map.preparation.is_sparse()
-                                ? (is_high ? "" : "not ")
-                                : (is_high ? "high " : "low ");
+    const char* const way =
+        feature.category ? (is_high ? "" : "not ") : (is_high ? "high " : "low ");
     words.push_back(way + printable(feature.name(), most_name_letters));
   }
   return words.empty() ? "average" : joined(words);
@@ -142,7 +143,14 @@ std::vector<std::string> names_by_features(const Map& map) {
   std::map<std::string, std::vector<std::size_t>> by_two;
   for (std::size_t i = 0; i < leads.size(); ++i) {
     leads[i] = spread.leads(i);
-    by_two[name_from(map, leads[i], 2, 0.5)].push_back(i);
+    const std::string name = name_from(map, leads[i], 2, 0.5);
+    // A list of the categories that most of the map lacks only repeats other clusters' names.
+    const auto is_lack = [&](const Lead& each) {
+      return each.size < 0 && map.preparation.features[each.feature].category;
+    };
+    const bool is_rest = spread.is_majority(i) && leads[i].size() >= 2 && is_lack(leads[i][0]) &&
+                         is_lack(leads[i][1]);
+    by_two[is_rest ? "the rest" : name].push_back(i);
   }
   std::map<std::string, std::vector<std::size_t>> by_three;
   for (const auto& [name, clusters] : by_two) {
@@ -166,9 +174,9 @@ std::vector<std::string> names_by_terms(const Map& map) {
   std::vector<std::string> names;
   for (std::size_t cluster = 0; cluster < cluster_count(map.clusters); ++cluster) {
     std::vector<std::string> terms;
-    for (const auto& [feature, size] : spread.leads(cluster)) {
-      if (size > 0 && terms.size() < 3) {
-        terms.push_back(printable(map.preparation.features[feature].name()));
+    for (const Lead& lead : spread.leads(cluster)) {
+      if (terms.size() < 3) {
+        terms.push_back(printable(map.preparation.features[lead.feature].name()));
       }
     }
     names.push_back(terms.empty() ? "average" : joined(terms));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <set>
 #include <string>
 #include <tuple>
@@ -59,6 +60,35 @@ std::vector<std::size_t> cluster_hues(const Map& map) {
   return hues;
 }
 
+double radius_of_numbers(const LatticeView& view, std::size_t clusters, double largest) {
+  return clusters > 20 ? std::min(std::clamp(view.radius(), 7.0, 12.0), largest) : largest;
+}
+
+// On the home's tile, or on a neighbour in its cluster.
+Pixel clearest_place(const LatticeView& view, const Map& map, Unit home,
+                     const std::function<double(Unit, Pixel)>& hidden) {
+  std::vector<Unit> units = {home};
+  for (const Unit other : map.lattice.neighbours(home)) {
+    if (map.clusters[other] == map.clusters[home]) units.push_back(other);
+  }
+  Pixel best = view.centre(home);
+  double least = HUGE_VAL;
+  const auto consider = [&](Unit unit, Pixel at) {
+    if (const double cost = least > 0 ? hidden(unit, at) : least; cost < least) {
+      least = cost;
+      best = at;
+    }
+  };
+  for (const Unit unit : units) consider(unit, view.centre(unit));
+  for (const Unit unit : units) {
+    const auto [x, y] = view.centre(unit);
+    for (const Pixel& corner : view.corners(unit)) {
+      consider(unit, {std::lerp(x, corner[0], 0.65), std::lerp(y, corner[1], 0.65)});
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 std::vector<std::string> cluster_colours(const Map& map, double paleness) {
@@ -107,11 +137,23 @@ void draw_cluster_number(Svg& svg, Pixel at, std::size_t cluster, double radius)
 void draw_cluster_numbers(Svg& svg, const LatticeView& view, const Map& map,
                           double largest_radius) {
   const std::vector<Unit> homes = cluster_homes(map);
-  const double radius = homes.size() > 20 ? std::clamp(view.radius(), 7.0, 12.0) : largest_radius;
+  const double radius = radius_of_numbers(view, homes.size(), largest_radius);
   for (std::size_t cluster = 0; cluster < homes.size(); ++cluster) {
-    draw_cluster_number(svg, view.centre(homes[cluster]), cluster,
-                        std::min(radius, largest_radius));
+    draw_cluster_number(svg, view.centre(homes[cluster]), cluster, radius);
   }
+}
+
+std::vector<Pixel> draw_cluster_numbers_aside(Svg& svg, const LatticeView& view, const Map& map,
+                                              double largest_radius,
+                                              const std::function<double(Unit, Pixel)>& hidden) {
+  const std::vector<Unit> homes = cluster_homes(map);
+  const double radius = radius_of_numbers(view, homes.size(), largest_radius);
+  std::vector<Pixel> places(homes.size());
+  for (std::size_t cluster = 0; cluster < homes.size(); ++cluster) {
+    places[cluster] = clearest_place(view, map, homes[cluster], hidden);
+    draw_cluster_number(svg, places[cluster], cluster, radius);
+  }
+  return places;
 }
 
 void draw_cluster_names(Svg& svg, const LatticeView& view, const Map& map, Pixel corner) {

@@ -2,6 +2,7 @@
 // depends on the colours.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,12 @@ std::vector<Unit> cluster_homes(const Map& map);
 void draw_cluster_number(Svg& svg, Pixel at, std::size_t cluster, double radius);
 void draw_cluster_numbers(Svg& svg, const LatticeView& view, const Map& map,
                           double largest_radius = 14);
+
+// The same, with each moved from its home to where it hides least. `hidden` says how much a number
+// would hide at a point of a unit. Returns the places.
+std::vector<Pixel> draw_cluster_numbers_aside(Svg& svg, const LatticeView& view, const Map& map,
+                                              double largest_radius,
+                                              const std::function<double(Unit, Pixel)>& hidden);
 
 // Under the numbers. A name that would cover another is left to the legend.
 void draw_cluster_names(Svg& svg, const LatticeView& view, const Map& map, Pixel corner);

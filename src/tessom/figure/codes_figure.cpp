@@ -1,6 +1,7 @@
 #include "tessom/figure/codes_figure.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "tessom/cluster/names.h"
@@ -8,7 +9,6 @@
 #include "tessom/core/text.h"
 #include "tessom/figure/chosen_features.h"
 #include "tessom/figure/cluster_marks.h"
-#include "tessom/figure/colours.h"
 #include "tessom/figure/feature_scale.h"
 #include "tessom/figure/sheet.h"
 #include "tessom/model/typical_rows.h"
@@ -20,6 +20,11 @@ constexpr std::size_t most_coded_units = 2500;
 constexpr std::size_t default_bars = 8;
 constexpr std::size_t shortest_series = 6;
 constexpr std::size_t most_curve_points = 200;
+constexpr double codes_paleness = 0.66;
+// All are dark, so that none is taken for a cluster's pale colour.
+constexpr std::array bar_colours = {"#1c2330", "#c1272d", "#2563d9", "#9c7400",
+                                    "#7b2d8e", "#00695f", "#6f7785", "#d9531e",
+                                    "#0b4f79", "#b0246f", "#4d6b12", "#5a3215"};
 
 // Whether the names differ only in their digits.
 bool is_series(const Preparation& preparation, const std::vector<std::size_t>& chosen) {
@@ -56,7 +61,7 @@ CodeHeights heights_on_own_scales(const Map& map, const Matrix<double>& values,
 
 // The frame of a tile's drawing: its lower left corner, and its size.
 std::pair<Pixel, Pixel> code_frame(const LatticeView& view, std::size_t unit) {
-  const Pixel size = {1.6 * view.radius(), 1.15 * view.radius()};
+  const Pixel size = {1.45 * view.radius(), 1.3 * view.radius()};
   return {{view.centre(unit)[0] - size[0] / 2, view.centre(unit)[1] + size[1] / 2}, size};
 }
 
@@ -67,9 +72,9 @@ void draw_code_bars(Svg& svg, const LatticeView& view, const Matrix<double>& sha
     const double width = size[0] / std::max(bars, 3.0);
     const double left = foot[0] + (size[0] - width * bars) / 2;
     for (std::size_t i = 0; i < shares.rows(); ++i) {
-      const double height = size[1] * (0.04 + 0.96 * shares(i, unit));
+      const double height = size[1] * (0.15 + 0.85 * shares(i, unit));
       svg.rectangle({left + width * static_cast<double>(i), foot[1] - height},
-                    {0.92 * width, height}, {group_colour(i)});
+                    {0.85 * width, height}, {bar_colours.at(i)});
     }
   }
 }
@@ -123,7 +128,7 @@ std::vector<Swatch> bar_swatches(const Map& map, const std::vector<std::size_t>&
       return end_of_scale(feature, value, heights.least[i], heights.greatest[i]);
     };
     swatches.push_back(
-        {.colour = group_colour(i),
+        {.colour = bar_colours.at(i),
          .text = printable(feature.name(), most_letters_in_name),
          .detail = fmt::format(
              "{} to {}{}", shown(heights.least[i]), shown(heights.greatest[i]),
@@ -142,7 +147,7 @@ std::string codes_svg(const Map& map, const std::vector<std::string>& features) 
   std::vector<std::size_t> chosen = chosen_features(map.preparation, features);
   std::string advice = "A taller bar is a higher value.";
   const bool is_run = is_series(map.preparation, chosen);
-  if (features.empty() && !is_run && chosen.size() > group_colour_count) {
+  if (features.empty() && !is_run && chosen.size() > bar_colours.size()) {
     advice += fmt::format(" These {} of {} features tell the most.", default_bars, chosen.size());
     std::vector<std::size_t> telling = telling_features(map, default_bars);
     // Of two categories, the second stands for both.
@@ -153,25 +158,19 @@ std::string codes_svg(const Map& map, const std::vector<std::string>& features) 
   }
   const Matrix<double> values = in_data_units(map);
   CodeHeights heights = heights_on_own_scales(map, values, chosen);
-  const bool as_curves = is_run || chosen.size() > group_colour_count;
+  const bool as_curves = is_run || chosen.size() > bar_colours.size();
   if (as_curves) advice = settle_curve_scale(map, values, chosen, heights);
 
   Sheet sheet("The typical row of each unit", advice);
-  const double side = std::max(960.0, 44 * std::sqrt(static_cast<double>(map.lattice.units())));
+  const double side = std::max(1040.0, 50 * std::sqrt(static_cast<double>(map.lattice.units())));
   const LatticeView view(map.lattice, Sheet::corner, {side, 0.8 * side}, 110);
-  // Bars have colours of their own, so there only the borders show the clusters.
-  const auto fills = as_curves ? cluster_colours(map, written_on) : std::vector<std::string>();
-  view.draw_ground(sheet.svg());
-  for (std::size_t unit = 0; unit < values.rows(); ++unit) {
-    view.draw_tile(sheet.svg(), unit,
-                   {.fill = fills.empty() ? std::string(empty_colour) : fills[map.clusters[unit]]});
-  }
-  if (!map.clusters.empty()) view.draw_borders(sheet.svg(), map.clusters);
+  fill_cluster_tiles(sheet.svg(), view, map, codes_paleness);
+  if (as_curves && !map.clusters.empty()) view.draw_borders(sheet.svg(), map.clusters);
   as_curves ? draw_code_curves(sheet.svg(), view, heights.shares)
             : draw_code_bars(sheet.svg(), view, heights.shares);
   sheet.picture_takes(view.size());
   if (!as_curves) sheet.add_swatches("Bars, from the left", bar_swatches(map, chosen, heights));
-  sheet.add_cluster_key(map);
+  sheet.add_cluster_key(map, codes_paleness);
   return sheet.document();
 }
 

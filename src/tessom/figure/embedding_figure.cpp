@@ -58,7 +58,8 @@ class RowDots {
   void draw_clusters();
   void show_classes(const Classes& classes);
   void show_numbers(const Column& column);
-  void show_names(std::size_t column);
+  void write_names(const std::function<std::string(std::size_t)>& name_of_row,
+                   const std::vector<Pixel>& numbers = {});
 
   const Map& map_;
   const Table& table_;
@@ -140,7 +141,24 @@ void RowDots::show_clusters() {
     return show_classes(labels_.classes()[0]);
   }
   draw_clusters();
-  draw_cluster_numbers(sheet_.svg(), view_, map_);
+  constexpr double radius = 12;
+  std::vector<std::vector<Pixel>> dots(map_.lattice.units());
+  for (const std::size_t row : rows_) dots[placement_.winners[row]].push_back(spot(row));
+  const auto hidden = [&](Unit unit, Pixel at) {
+    const auto is_under = [&](Pixel dot) {
+      return std::hypot(dot[0] - at[0], dot[1] - at[1]) < radius + 4;
+    };
+    auto count = std::ranges::count_if(dots[unit], is_under);
+    for (const Unit other : map_.lattice.neighbours(unit)) {
+      count += std::ranges::count_if(dots[other], is_under);
+    }
+    return static_cast<double>(count);
+  };
+  const std::vector<Pixel> numbers =
+      draw_cluster_numbers_aside(sheet_.svg(), view_, map_, radius, hidden);
+  if (labels_.has_names() && rows_.size() <= most_named_dots) {
+    write_names([&](std::size_t row) { return labels_.name(row); }, numbers);
+  }
 }
 
 // Each class is named on the unit that has most of it, so that no reader depends on its colour.
@@ -208,17 +226,24 @@ void RowDots::show_numbers(const Column& column) {
   if (sorted.size() < rows_.size()) sheet_.add_swatches("", {{colours.back(), "unknown"}});
 }
 
-// A name that would cover another is left out.
-void RowDots::show_names(std::size_t column) {
+// A name that would cover another, or one of a few dots, is left out.
+void RowDots::write_names(const std::function<std::string(std::size_t)>& name_of_row,
+                          const std::vector<Pixel>& numbers) {
   constexpr Lettering lettering = {.size = 9, .anchor = "middle", .has_halo = true};
-  draw_clusters();
   TakenSpace taken(Sheet::corner, view_.size());
+  for (const Pixel& at : numbers) taken.reserve(at, {13, 13});
+  for (std::size_t i = 0; rows_.size() <= most_named_dots && i < rows_.size(); ++i) {
+    taken.reserve(spot(rows_[i]), {3, 3});
+  }
   for (const std::size_t row : std::span(rows_).first(std::min(rows_.size(), most_named_dots))) {
-    const std::string name = shortened(labels_.cell(row, column), 40);
+    const std::string name = shortened(name_of_row(row), 40);
     const Pixel half = {text_width(name, lettering) / 2, lettering.size / 2};
-    const Pixel at = taken.within({spot(row)[0], spot(row)[1] - 9}, half);
-    if (!name.empty() && taken.take(at, half)) {
+    const Pixel dot = spot(row);
+    for (const auto& [x, y] : {Pixel{0, -9}, {half[0] + 4, 0}, {-half[0] - 4, 0}, {0, 9}}) {
+      const Pixel at = taken.within({dot[0] + x, dot[1] + y}, half);
+      if (name.empty() || !taken.take(at, half)) continue;
       sheet_.svg().text({at[0], at[1] + 3}, name, lettering);
+      break;
     }
   }
 }
@@ -229,7 +254,9 @@ void RowDots::show(const std::string& label) {
   const auto classes = std::ranges::find(labels_.classes(), name, &Classes::column);
   if (classes != labels_.classes().end()) return show_classes(*classes);
   const Column& values = *std::ranges::find(table_.columns, name, &Column::name);
-  values.is_numeric() ? show_numbers(values) : show_names(column);
+  if (values.is_numeric()) return show_numbers(values);
+  draw_clusters();
+  write_names([&](std::size_t row) { return std::string(labels_.cell(row, column)); });
 }
 
 }  // namespace

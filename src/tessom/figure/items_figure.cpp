@@ -170,10 +170,10 @@ std::string items_html(const Map& map, const RowLabels& labels, const Placement&
   const Pixel size = draw_items(svg, map, lines, border);
   // On a phone the picture would shrink past reading, so there it scrolls.
   return fmt::format(
-      R"(<section id="items"><h2>Where the {} lie</h2><p class="quiet">{}</p>{})"
-      R"(<div class="scrolled" tabindex="0"><div style="--least:{:.0f}px">{}</div></div></section>)",
-      items_noun(map), items_advice(map), items_by_cluster(map), 0.7 * size[0],
-      svg.element({size[0] + 2 * border[0], size[1] + 2 * border[1]}));
+      R"(<section id="items"><h2>Where the {} lie</h2><p class="quiet">{}</p>)"
+      R"(<div class="scrolled" tabindex="0"><div style="--least:{:.0f}px">{}</div></div>{}</section>)",
+      items_noun(map), items_advice(map), 0.7 * size[0],
+      svg.element({size[0] + 2 * border[0], size[1] + 2 * border[1]}), items_by_cluster(map));
 }
 
 }  // namespace tessom

@@ -27,6 +27,7 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t most_planes = 64;
+constexpr std::size_t most_names_on_slide = 300;
 
 constexpr Lettering plane_heading = {.size = 12, .bold = true};
 
@@ -127,11 +128,13 @@ bool is_crowded(const Map& map, const Placement& placement) {
   return placement.winners.size() > 8 * map.lattice.units();
 }
 
+// With `is_brief`, the tiles are smaller and the type is larger, so fewer names are written.
 void draw_named_tiles(Sheet& sheet, const Map& map, const std::vector<TileText>& texts,
-                      const std::vector<std::string>& tips) {
-  const LatticeView view = view_for_texts(map.lattice, texts, Sheet::corner, {2400, 2400}, 116);
+                      const std::vector<std::string>& tips, bool is_brief = false) {
+  const LatticeView view =
+      view_for_texts(map.lattice, texts, Sheet::corner, {2400, 2400}, is_brief ? 92 : 116);
   draw_cluster_tiles(sheet.svg(), view, map, written_on, tips);
-  draw_tile_texts(sheet.svg(), view, texts);
+  draw_tile_texts(sheet.svg(), view, texts, is_brief ? 11 : smallest_tile_type);
   sheet.picture_takes(view.size());
   sheet.add_clusters(map, written_on);
 }
@@ -152,7 +155,7 @@ std::string names_picture(const Map& map, const Placement& placement, const std:
   }
   Sheet sheet(fmt::format("Where each {} lies on the map", printable(column)),
               "Similar rows lie on nearby units. Each unit names its nearest rows first.");
-  draw_named_tiles(sheet, map, texts, tips);
+  draw_named_tiles(sheet, map, texts, tips, placement.winners.size() > most_names_on_slide);
   return sheet.document();
 }
 

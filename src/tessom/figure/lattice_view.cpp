@@ -189,6 +189,18 @@ Pixel LatticeView::spot(std::size_t unit, const Point& place, double across) con
                {(along * x - across * y) / length, (along * y + across * x) / length});
 }
 
+bool LatticeView::tile_holds(std::size_t unit, Pixel point) const {
+  const std::span<const Pixel> ring = corners(unit);
+  bool is_inside = false;
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Pixel a = ring[i];
+    const Pixel b = ring[(i + 1) % ring.size()];
+    if ((a[1] > point[1]) == (b[1] > point[1])) continue;
+    if (point[0] < std::lerp(a[0], b[0], (point[1] - a[1]) / (b[1] - a[1]))) is_inside = !is_inside;
+  }
+  return is_inside;
+}
+
 void LatticeView::draw_ground(Svg& svg) const {
   if (tiles_.empty()) {
     for (const auto& [a, b] : lattice_->links()) {

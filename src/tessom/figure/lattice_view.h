@@ -33,6 +33,8 @@ class LatticeView {
     return tiles_.empty() ? std::span<const Pixel>() : std::span<const Pixel>(tiles_[unit]);
   }
 
+  bool tile_holds(std::size_t unit, Pixel point) const;
+
   // Of a circle that fits in any tile.
   double radius() const { return radius_; }
 

@@ -220,7 +220,7 @@ std::string animation_svg(const Map& map, const Table& table, std::size_t thread
   replay(map, table, most_frames, keep, threads);
 
   Sheet sheet("How the map unfolded",
-              "From the start of its training to the end. It plays in a web browser.");
+              "A still picture shows the end of its training. As SVG, a browser plays all of it.");
   const Axes axes = mesh_axes(sheet, plane.axes_around(shown));
   std::vector<Swatch> swatches = draw_mesh_rows(sheet.svg(), axes, rows);
   std::vector<Strokes> links;

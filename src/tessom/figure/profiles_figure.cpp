@@ -17,17 +17,25 @@ namespace tessom {
 namespace {
 
 constexpr std::size_t most_profile_features = 30;
+constexpr std::size_t fewest_profile_features = 12;
+constexpr double faintest_spread = 0.3;  // Of Cliff's delta. A row with less is nearly white.
 constexpr double widest_feature_name = 260;
 constexpr Lettering profile_feature_lettering = {12, "end"};
 constexpr Lettering profile_name_lettering = {11, "middle", true};
 
-// The features that a cluster is high in stand together, so that its column shows a block.
+// The strongest come first. Among more than two clusters, the features that one is high in stand
+// together, so that its column shows a block.
 void order_by_cluster(const Contrasts& contrasts, std::vector<std::size_t>& features) {
-  std::ranges::stable_sort(features, std::greater<>(), [&](std::size_t k) {
+  const auto spread = [&](std::size_t k) {
     const auto [lowest, highest] = std::ranges::minmax(contrasts.dominance.row(k));
     return highest - lowest;
-  });
+  };
+  std::ranges::stable_sort(features, std::greater<>(), spread);
   features.resize(std::min(features.size(), most_profile_features));
+  while (features.size() > fewest_profile_features && spread(features.back()) < faintest_spread) {
+    features.pop_back();
+  }
+  if (contrasts.sizes.size() <= 2) return;
   std::ranges::stable_sort(features, {}, [&](std::size_t k) {
     const auto own = contrasts.dominance.row(k);
     const auto highest = std::ranges::max_element(own);
@@ -82,7 +90,7 @@ void draw_profile_cells(Svg& svg, const Contrasts& contrasts, std::size_t featur
     const double dominance = contrasts.dominance(feature, i);
     std::string text = short_number(values[i], digits_to_tell(greatest, greatest - least));
     if (contrasts.is_share[feature]) {
-      text = greatest < 0.1 ? short_number(100 * values[i], 2) + "%" : percent(values[i]);
+      text = values[i] < 0.01 ? short_number(100 * values[i], 1) + "%" : percent(values[i]);
     }
     if (std::isnan(values[i])) text = "–";
     const double x = corner[0] + static_cast<double>(i) * cell[0];

@@ -126,13 +126,13 @@ void Sheet::add_clusters(const Map& map, double paleness, const std::vector<std:
   }
 }
 
-void Sheet::add_cluster_key(const Map& map) {
+void Sheet::add_cluster_key(const Map& map, double paleness) {
   if (cluster_count(map.clusters) < 2) return;
   const LatticeView view(map.lattice, {next_legend_[0], next_legend_[1] + 16}, {200, 170});
-  draw_cluster_tiles(svg_, view, map, 0);
+  draw_cluster_tiles(svg_, view, map, paleness);
   draw_cluster_numbers(svg_, view, map, 8);
   legend_takes({view.size()[0], view.size()[1] + 14});
-  add_clusters(map, 0);
+  add_clusters(map, paleness);
 }
 
 std::string Sheet::document() const {

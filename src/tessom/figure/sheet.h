@@ -46,7 +46,7 @@ class Sheet {
   void add_clusters(const Map& map, double paleness, const std::vector<std::size_t>& sizes = {},
                     std::string_view noun = "row");
   // The same under a small map of them, for a picture that shows only their borders.
-  void add_cluster_key(const Map& map);
+  void add_cluster_key(const Map& map, double paleness = 0);
 
   std::string document() const;
 

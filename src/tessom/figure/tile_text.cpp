@@ -12,7 +12,6 @@
 namespace tessom {
 namespace {
 
-constexpr double smallest_tile_type = 8;
 constexpr double gap_between_names = 0.26;  // In sizes of type.
 
 struct SetName {
@@ -66,18 +65,21 @@ std::optional<Typesetting> set_at_size(const TileText& text, double size, double
   return std::nullopt;
 }
 
-Typesetting best_setting(TileText text, double radius) {
+Typesetting best_setting(TileText text, double radius, double smallest) {
   // A name on one line is clearer than in larger type on two.
   for (const double size : {13.0, 12.0, 11.0, 10.0, 9.5}) {
     Typesetting setting = set_in_width(text, size, HUGE_VAL, Words::stay_whole);
-    if (fits_in_tile(setting, radius)) return setting;
+    if (size >= smallest && fits_in_tile(setting, radius)) return setting;
   }
   for (const double size : {11.0, 10.0, 9.0, 8.5}) {
+    if (size < smallest) break;
     if (auto setting = set_at_size(text, size, radius)) return *setting;
   }
   while (true) {
-    for (const Words words : {Words::stay_whole, Words::may_split}) {
-      if (auto setting = set_at_size(text, smallest_tile_type, radius, words)) return *setting;
+    if (auto setting = set_at_size(text, smallest, radius)) return *setting;
+    // A plain name is left out before any word is split.
+    if (text.plain.size() <= 1) {
+      if (auto setting = set_at_size(text, smallest, radius, Words::may_split)) return *setting;
     }
     if (text.plain.empty() && text.bold.empty()) return {};
     (text.plain.empty() ? text.bold : text.plain).pop_back();
@@ -98,10 +100,12 @@ LatticeView view_for_texts(const Lattice& lattice, const std::vector<TileText>& 
   return {lattice, corner, room, width / 2 / radius_for_link};
 }
 
-void draw_tile_texts(Svg& svg, const LatticeView& view, const std::vector<TileText>& texts) {
+void draw_tile_texts(Svg& svg, const LatticeView& view, const std::vector<TileText>& texts,
+                     double smallest_type) {
   for (std::size_t unit = 0; unit < texts.size() && view.radius() > 12; ++unit) {
     const auto [x, y] = view.centre(unit);
-    for (const auto& [lines, lettering, top] : best_setting(texts[unit], view.radius())) {
+    for (const auto& [lines, lettering, top] :
+         best_setting(texts[unit], view.radius(), smallest_type)) {
       svg.text_lines({x, y + top + 0.9 * lettering.size}, lines, lettering);
     }
   }

@@ -9,6 +9,8 @@
 
 namespace tessom {
 
+inline constexpr double smallest_tile_type = 8;
+
 struct TileText {
   std::vector<std::string> bold = {};  // These come first.
   std::vector<std::string> plain = {};
@@ -20,6 +22,7 @@ LatticeView view_for_texts(const Lattice& lattice, const std::vector<TileText>& 
                            Pixel room, double widest_link);
 
 // The names that do not fit are counted instead.
-void draw_tile_texts(Svg& svg, const LatticeView& view, const std::vector<TileText>& texts);
+void draw_tile_texts(Svg& svg, const LatticeView& view, const std::vector<TileText>& texts,
+                     double smallest_type = smallest_tile_type);
 
 }  // namespace tessom

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
+#include <optional>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/random.h"
@@ -19,10 +21,9 @@ namespace {
 constexpr std::size_t most_drawn_steps = 600;
 constexpr std::size_t most_flows = 120;
 constexpr std::size_t most_named_movers = 80;
-constexpr double tracks_paleness = 0.66;
-constexpr const char* mover_colour = "#1c2330";
-constexpr const char* stayer_colour = "#9aa1ad";
-constexpr std::array path_colours = {"#1c2330", "#d55e00", "#0072b2",
+constexpr double tracks_paleness = 0.74;
+constexpr const char* stayer_colour = "#aab1bc";
+constexpr std::array path_colours = {"#1c2330", "#c04a00", "#0072b2",
                                      "#007a58", "#a23b85", "#8a6d00"};
 
 void draw_arrow(Svg& svg, Pixel from, Pixel to, const std::string& colour, double width,
@@ -30,7 +31,8 @@ void draw_arrow(Svg& svg, Pixel from, Pixel to, const std::string& colour, doubl
   const double length = std::hypot(to[0] - from[0], to[1] - from[1]);
   if (length < 1) return;
   const Pixel way = {(to[0] - from[0]) / length, (to[1] - from[1]) / length};
-  const double head = std::min(4.5 + 2.2 * width, 0.7 * length);
+  const double head =
+      std::min(3.5 + 4 * std::min(width, 2.5) + std::max(width - 2.5, 0.0), 0.7 * length);
   const double wing = std::max(0.4 * head, 0.9 * width);
   const Pixel neck = {to[0] - head * way[0], to[1] - head * way[1]};
   svg.polyline(std::array{from, neck}, {"none", colour, width, tip});
@@ -41,6 +43,64 @@ void draw_arrow(Svg& svg, Pixel from, Pixel to, const std::string& colour, doubl
 
 std::string colour_of_time(double share) {
   return heat(0.42 + 0.58 * share);
+}
+
+// At the cheapest place round `at`: near, towards the angle `way`, and off the lines. A thin line
+// leads to a name that had to go farther. One that finds no room is left out.
+void write_near(Svg& svg, TakenSpace& taken, Pixel at, double way, const std::string& text,
+                Lettering lettering, double farthest) {
+  constexpr double nearest = 6;
+  lettering.anchor = "middle";
+  lettering.has_halo = true;
+  const Pixel half = {0.47 * text_width(text, lettering) + 1, 0.56 * lettering.size};
+  std::optional<std::pair<Pixel, Pixel>> best;  // The centre, and where the line meets the name.
+  double least = HUGE_VAL;
+  for (const double gap : {nearest, 20.0, 34.0, 50.0, 70.0, 95.0}) {
+    for (int turn = -7; turn <= 8 && gap <= farthest && gap < least; ++turn) {
+      const double angle = way + turn * std::numbers::pi / 8;
+      const Pixel out = {std::cos(angle), std::sin(angle)};
+      const double reach = std::max(std::abs(out[0]), std::abs(out[1]));
+      const auto along = [&](double length) {
+        return Pixel{at[0] + length * out[0] / reach, at[1] + length * out[1] / reach};
+      };
+      const Pixel end = along(gap);
+      const Pixel centre = {end[0] + half[0] * out[0] / reach, end[1] + half[1] * out[1] / reach};
+      if (!taken.is_free(centre, half)) continue;
+      const double cost = gap + std::abs(turn) + 45 * taken.lines_through(centre, half) +
+                          (gap > nearest ? 45 * taken.boxes_along(along(nearest), end) : 0);
+      if (cost >= least) continue;
+      least = cost;
+      best = {centre, gap > nearest ? end : at};
+    }
+  }
+  if (!best) return;
+  const auto [centre, end] = *best;
+  taken.reserve(centre, half);
+  if (end != at) {
+    taken.add_line(at, end);
+    svg.strokes({{{at, end}}}, {"none", std::string(lettering.colour), 0.45});
+  }
+  svg.text({centre[0], centre[1] + 0.35 * lettering.size}, text, lettering);
+}
+
+double angle_of(Pixel from, Pixel to) {
+  return std::atan2(to[1] - from[1], to[0] - from[0]);
+}
+
+// For each point, the colour whose nearest use so far is farthest away.
+std::vector<const char*> colours_apart(const std::vector<Pixel>& points) {
+  std::vector<std::size_t> hues;
+  std::vector<const char*> colours;
+  for (const auto& [x, y] : points) {
+    std::array<double, path_colours.size()> gaps = {};
+    gaps.fill(HUGE_VAL);
+    for (std::size_t i = 0; i < hues.size(); ++i) {
+      gaps.at(hues[i]) = std::min(gaps.at(hues[i]), std::hypot(points[i][0] - x, points[i][1] - y));
+    }
+    hues.push_back(static_cast<std::size_t>(std::ranges::max_element(gaps) - gaps.begin()));
+    colours.push_back(path_colours.at(hues.back()));
+  }
+  return colours;
 }
 
 // The picture without its frame, which the figure and the report share.
@@ -78,6 +138,9 @@ class TrackScene {
   bool stands_out(const Journey& journey) const {
     return journey.changes_cluster() || std::ranges::none_of(journeys_, &Journey::changes_cluster);
   }
+  bool follows_the_table() const {
+    return tracks_.times.column == "row" && std::ranges::is_sorted(tracks_.times.of_row);
+  }
   std::string time_of(std::size_t row) const {
     return printable(times_[tracks_.times.of_row[row]]);
   }
@@ -85,10 +148,12 @@ class TrackScene {
     return tracks_.subjects.names.empty() ? "" : printable(tracks_.subjects.names[journey.subject]);
   }
 
+  std::string arrows_advice() const;
   Pixel spot(std::size_t row) const;
   std::vector<std::size_t> stops(const Journey& journey) const;
-  void write_beside(Svg& svg, Pixel at, const std::string& text, Lettering lettering);
-  void draw_paths(Svg& svg) const;
+  void keep_clear(const std::vector<std::size_t>& rows);
+  void draw_numbers(Svg& svg);
+  void draw_paths(Svg& svg);
   void name_stops(Svg& svg);
   void draw_journeys(Svg& svg);
   std::size_t count_flows(const std::vector<Unit>& homes);
@@ -115,12 +180,17 @@ std::string TrackScene::title() const {
           : (journeys_.size() == 1 ? name_of(journeys_[0])
                                    : "each " + printable(tracks_.subjects.column)) +
                 " moved";
-  if (tracks_.times.column == "row") return fmt::format("How {} over the map", who);
+  if (follows_the_table()) return fmt::format("How {} over the map", who);
   return fmt::format("How {} from {} to {}", who, printable(times_.front()),
                      printable(times_.back()));
 }
 
 std::string TrackScene::advice() const {
+  return (follows_the_table() ? "The order is the table's, and may not be that of time. " : "") +
+         arrows_advice();
+}
+
+std::string TrackScene::arrows_advice() const {
   if (draws_flows()) {
     if (flows_join_units_) return "Arrows show the commonest moves between units, by their width.";
     return has_few_subjects()
@@ -128,21 +198,38 @@ std::string TrackScene::advice() const {
                  "step from each unit."
                : "Arrows count those that end in another cluster than they start in.";
   }
-  if (has_few_subjects()) return "Each arrow leads from a row to the next in time.";
+  if (has_few_subjects()) return "Each arrow leads from a row to the next.";
   const auto moved = std::ranges::count_if(journeys_, &Journey::changes_cluster);
-  const char* const arrows = draws_each_step() ? "An arrow leads from a row to the next in time."
+  const char* const arrows = draws_each_step() ? "An arrow leads from a row to the next."
                                                : "An arrow leads from the first row to the last.";
   if (moved == 0) return arrows;
-  return fmt::format("{} Dark ones are the {} of {} that changed cluster.", arrows, moved,
+  return fmt::format("{} In colour are the {} of {} that changed cluster.", arrows, moved,
                      journeys_.size());
 }
 
+// A row whose place is off the map, or in another cluster, is drawn nearer to its unit.
 Pixel TrackScene::spot(std::size_t row) const {
   const std::size_t axes = map_.lattice.axes();
   Point place = {};
   std::copy_n(&placement_.places[row * axes], axes, place.begin());
   const double across = uniform_from(scrambled(row + 1)) - 0.5;
-  return taken_.within(view_.spot(placement_.winners[row], place, 0.8 * across));
+  const Unit unit = placement_.winners[row];
+  const Pixel at = taken_.within(view_.spot(unit, place, 0.8 * across));
+  if (view_.corners(unit).empty()) return at;
+  const auto along = [&](double share) {
+    const Pixel centre = view_.centre(unit);
+    return Pixel{std::lerp(centre[0], at[0], share), std::lerp(centre[1], at[1], share)};
+  };
+  const auto is_at_home = [&](Pixel point) {
+    return view_.tile_holds(unit, point) ||
+           std::ranges::any_of(map_.lattice.neighbours(unit), [&](Unit other) {
+             return (map_.clusters.empty() || map_.clusters[other] == map_.clusters[unit]) &&
+                    view_.tile_holds(other, point);
+           });
+  };
+  double share = 1;
+  while (share > 0.1 && !is_at_home(along(1.15 * share))) share *= 0.93;
+  return along(share);
 }
 
 std::vector<std::size_t> TrackScene::stops(const Journey& journey) const {
@@ -152,29 +239,34 @@ std::vector<std::size_t> TrackScene::stops(const Journey& journey) const {
   return rows;
 }
 
-void TrackScene::write_beside(Svg& svg, Pixel at, const std::string& text, Lettering lettering) {
-  lettering.anchor = "middle";
-  lettering.has_halo = true;
-  const Pixel half = {text_width(text, lettering) / 2 + 1, 0.58 * lettering.size};
-  const Pixel off = {half[0] + 5, half[1] + 4};
-  for (const auto& [x, y] :
-       {Pixel{1, 0}, {0, -1}, {0, 1}, {-1, 0}, {0.9, -1}, {0.9, 1}, {-0.9, -1}, {-0.9, 1}}) {
-    const Pixel centre = {at[0] + x * off[0], at[1] + y * off[1]};
-    if (taken_.take(centre, half)) {
-      return svg.text({centre[0], centre[1] + 0.35 * lettering.size}, text, lettering);
-    }
+void TrackScene::keep_clear(const std::vector<std::size_t>& rows) {
+  for (std::size_t j = 1; j < rows.size(); ++j) taken_.add_line(spot(rows[j - 1]), spot(rows[j]));
+  taken_.reserve(spot(rows.front()), {3, 3});
+  taken_.reserve(spot(rows.back()), {5, 5});
+}
+
+void TrackScene::draw_numbers(Svg& svg) {
+  const auto hidden = [&](Unit /*unit*/, Pixel at) { return taken_.lines_through(at, {14, 14}); };
+  for (const Pixel& at : draw_cluster_numbers_aside(svg, view_, map_, 11, hidden)) {
+    taken_.reserve(at, {12, 12});
   }
 }
 
-void TrackScene::draw_paths(Svg& svg) const {
+void TrackScene::draw_paths(Svg& svg) {
+  const double width = steps_ > 200 ? 1 : (steps_ > 30 ? 1.6 : 2.5);
   for (std::size_t i = 0; i < journeys_.size(); ++i) {
     const std::vector<std::size_t> rows = stops(journeys_[i]);
+    keep_clear(rows);
     for (std::size_t j = 0; j < rows.size(); ++j) {
       const double when = share_along(static_cast<double>(tracks_.times.of_row[rows[j]]), 0,
                                       static_cast<double>(times_.size() - 1));
       const std::string colour = journeys_.size() == 1 ? colour_of_time(when) : path_colours.at(i);
-      if (j > 0) draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, steps_ > 200 ? 1 : 1.6);
-      svg.circle(spot(rows[j]), j == 0 ? 4 : 2, {.fill = colour, .tip = time_of(rows[j])});
+      const std::string time = time_of(rows[j]);
+      if (j == 0) {
+        svg.circle(spot(rows[j]), 4.5, {.fill = colour, .tip = time});
+      } else {
+        draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, width, time);
+      }
     }
   }
 }
@@ -182,37 +274,51 @@ void TrackScene::draw_paths(Svg& svg) const {
 void TrackScene::name_stops(Svg& svg) {
   for (std::size_t i = 0; i < journeys_.size(); ++i) {
     const Journey& journey = journeys_[i];
-    const Lettering lettering = {.size = 12, .bold = true, .colour = path_colours.at(i)};
-    write_beside(svg, spot(journey.last),
-                 std::string(trimmed(name_of(journey) + " " + time_of(journey.last))), lettering);
-    write_beside(svg, spot(journey.first), time_of(journey.first), lettering);
+    const Pixel first = spot(journey.first);
+    const Pixel last = spot(journey.last);
+    const Lettering lettering = {.size = 14, .bold = true, .colour = path_colours.at(i)};
+    write_near(svg, taken_, last, angle_of(first, last),
+               std::string(trimmed(name_of(journey) + " " + time_of(journey.last))), lettering, 50);
+    write_near(svg, taken_, first, angle_of(last, first), time_of(journey.first), lettering, 50);
   }
   for (const Journey& journey : journeys_) {
     for (const std::size_t row : steps_ > 60 ? std::vector<std::size_t>() : stops(journey)) {
       if (row != journey.first && row != journey.last) {
-        write_beside(svg, spot(row), time_of(row), {9});
+        write_near(svg, taken_, spot(row), 0, time_of(row), {10}, 10);
       }
     }
   }
 }
 
+// A name has its arrow's colour, and arrows that end close together differ in colour.
 void TrackScene::draw_journeys(Svg& svg) {
-  for (const bool are_marked : {false, true}) {
-    const char* const colour = are_marked ? mover_colour : stayer_colour;
-    for (const Journey& journey : journeys_) {
-      if (stands_out(journey) != are_marked) continue;
-      const std::vector<std::size_t> rows = stops(journey);
-      svg.circle(spot(rows[0]), are_marked ? 2.2 : 1.4, {colour});
-      for (std::size_t j = 1; j < rows.size(); ++j) {
-        draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, are_marked ? 1.2 : 0.6,
-                   name_of(journey));
-      }
+  const auto draw_one = [&](const Journey& journey, const char* colour, double width) {
+    const std::vector<std::size_t> rows = stops(journey);
+    svg.circle(spot(rows[0]), 0.6 + 1.3 * width, {colour});
+    for (std::size_t j = 1; j < rows.size(); ++j) {
+      draw_arrow(svg, spot(rows[j - 1]), spot(rows[j]), colour, width, name_of(journey));
+    }
+  };
+  std::vector<Journey> marked;
+  std::vector<Pixel> heads;
+  for (const Journey& journey : journeys_) {
+    if (stands_out(journey)) {
+      marked.push_back(journey);
+      heads.push_back(spot(journey.last));
+    } else {
+      draw_one(journey, stayer_colour, 0.5);
     }
   }
-  std::size_t named = 0;
-  for (const Journey& journey : journeys_) {
-    if (!stands_out(journey) || name_of(journey).empty() || ++named > most_named_movers) continue;
-    write_beside(svg, spot(journey.last), name_of(journey), {11});
+  const std::vector<const char*> colours = colours_apart(heads);
+  for (std::size_t i = 0; i < marked.size(); ++i) {
+    draw_one(marked[i], colours[i], 1.4);
+    keep_clear(stops(marked[i]));
+  }
+  draw_numbers(svg);
+  for (std::size_t i = 0; i < std::min(marked.size(), most_named_movers); ++i) {
+    if (name_of(marked[i]).empty()) continue;
+    write_near(svg, taken_, heads[i], angle_of(spot(marked[i].first), heads[i]), name_of(marked[i]),
+               {.size = 11, .colour = colours[i]}, 95);
   }
 }
 
@@ -266,7 +372,7 @@ void TrackScene::draw_drift(Svg& svg) const {
     const auto [x, y] = sums[unit];
     const double scale = 1 / std::max(2 * counts[unit], std::hypot(x, y) / (1.6 * view_.radius()));
     const Pixel from = view_.centre(unit);
-    draw_arrow(svg, from, {from[0] + scale * x, from[1] + scale * y}, "#7b8494", 0.8);
+    draw_arrow(svg, from, {from[0] + scale * x, from[1] + scale * y}, "#7b8494", 0.7);
   }
 }
 
@@ -289,7 +395,7 @@ void TrackScene::draw_flows(Svg& svg) {
                    std::lerp(from[1], to[1], part) + aside * (to[0] - from[0])};
     };
     const double gap = std::min(18 / length, 0.15);
-    const double neck = 1 - gap - std::min((8 + 3.2 * width) / length, 0.4);
+    const double neck = 1 - gap - std::min((13 + 2.6 * width) / length, 0.4);
     std::vector<Pixel> line;
     for (int i = 0; i <= pieces; ++i) line.push_back(along(std::lerp(gap, neck, 1.0 * i / pieces)));
     svg.strokes({{line}}, {"none", colour, width});
@@ -309,17 +415,18 @@ void TrackScene::draw_flows(Svg& svg) {
 void TrackScene::draw(Svg& svg) {
   // Borders would pass for arrows.
   fill_cluster_tiles(svg, view_, map_, tracks_paleness);
-  for (const Unit home : cluster_homes(map_)) taken_.take(view_.centre(home), {12, 12});
   if (draws_flows()) {
+    for (const Unit home : cluster_homes(map_)) taken_.take(view_.centre(home), {12, 12});
     if (has_few_subjects() && !flows_join_units_) draw_drift(svg);
     draw_flows(svg);
+    draw_cluster_numbers(svg, view_, map_, 12);
   } else if (has_few_subjects()) {
     draw_paths(svg);
+    draw_numbers(svg);
     name_stops(svg);
   } else {
     draw_journeys(svg);
   }
-  draw_cluster_numbers(svg, view_, map_, 12);
 }
 
 void TrackScene::add_legend(Sheet& sheet) const {
