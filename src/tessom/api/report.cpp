@@ -87,12 +87,13 @@ void hide_private_subjects(const RowLabels& labels, Levels& subjects) {
 }
 
 // Subjects that are seen at a few times are also compared by time.
-std::string sections_of(const Map& map, const Table& table, const Placement& placement,
+std::string sections_of(const Map& map, const Table& table, const Findings& findings,
                         const std::optional<Tracks>& tracks, const ReportOptions& options) {
+  const Placement& placement = findings.placement;
   constexpr std::size_t most_compared_times = 40;
   std::string by = options.grouping.by;
   if (by.empty() && has_channels(table) && ColumnFinder(table).find(file_column)) by = file_column;
-  std::string html = tracks ? movement_html(map, table, placement, *tracks, options.threads) : "";
+  std::string html = tracks ? movement_html(map, table, findings, *tracks, options.threads) : "";
   html += populations_html(map, table, placement, options.threads);
   if (map.preparation.fields && !map.preparation.fields->are_pictures()) return html;
   if (!by.empty()) {
@@ -147,8 +148,8 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
   ReportContext context = context_for(table, options, notes);
   context.title = options.title;
   context.fields = fields;
-  context.sections = sections_of(complete, table, findings.placement, tracks, options);
-  if (tracks) context.movement = movement_headline(complete, findings.placement, *tracks);
+  context.sections = sections_of(complete, table, findings, tracks, options);
+  if (tracks) context.movement = movement_headline(complete, findings, *tracks);
 
   const Stability& stability = findings.stability;
   return {.html = report_html(complete, table, findings, context),
