@@ -192,7 +192,7 @@ std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
     };
     for (std::string& note :
          place_slices(map, slice(table, first, table.files[i].rows), placing, memory, write)) {
-      if (note.starts_with("in rows")) note = table.files[i].path + ", " + note;
+      if (note.starts_with("in rows")) note.insert(0, table.files[i].path + ", ");
       if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
     }
     writer.commit();

@@ -38,9 +38,10 @@ std::vector<Spot> fanned_out(const Branches& branches, std::size_t root) {
   std::vector<double> depths(count);
   const std::vector<std::size_t> order = walk_tree(branches, root, depths);
   std::vector<double> sizes(count, 1);
-  for (auto node = order.rbegin(); node != order.rend(); ++node) {
-    for (const auto& [next, length] : branches[*node]) {
-      if (depths[next] > depths[*node]) sizes[*node] += sizes[next];
+  for (std::size_t left = order.size(); left > 0; --left) {
+    const std::size_t node = order[left - 1];
+    for (const auto& [next, length] : branches[node]) {
+      if (depths[next] > depths[node]) sizes[node] += sizes[next];
     }
   }
   const double turn = 2 * std::numbers::pi / static_cast<double>(count);

@@ -63,8 +63,8 @@ SparseSearch::SparseSearch(const Prototypes& prototypes, const Search& search)
 // One strip at a time stays in the cache, and no second copy of the prototypes is needed.
 void SparseSearch::for_each_strip(const std::function<void(const PrototypeStrip&)>& visit) const {
   const PoolScope helpers;
-  const std::size_t columns = prototypes_->columns();
-  PrototypeStrip strip = {Matrix<float>::unfilled(/*rows=*/columns, PrototypeStrip::width)};
+  const std::size_t height = prototypes_->columns();
+  PrototypeStrip strip = {Matrix<float>::unfilled(height, PrototypeStrip::width)};
   for (; strip.first_unit < offsets_.size(); strip.first_unit += PrototypeStrip::width) {
     Interruption::check();
     for (std::size_t lane = 0; lane < PrototypeStrip::width; ++lane) {
@@ -72,7 +72,7 @@ void SparseSearch::for_each_strip(const std::function<void(const PrototypeStrip&
       strip.offsets[lane] = unit < offsets_.size() ? offsets_[unit] : HUGE_VAL;
       strip.factors[lane] = unit < offsets_.size() ? factors_[unit] : 0;
     }
-    parallel_for(columns, 4096, threads_, [&](std::size_t first, std::size_t last) {
+    parallel_for(height, 4096, threads_, [&](std::size_t first, std::size_t last) {
       fill_strip(*prototypes_, first, last, strip);
     });
     visit(strip);

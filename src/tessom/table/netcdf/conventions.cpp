@@ -108,6 +108,7 @@ std::vector<const Variable*> data_variables(const Variables& all) {
 
 std::string variable_list(const std::vector<const Variable*>& variables) {
   std::vector<std::string> texts;
+  texts.reserve(variables.size());
   for (const Variable* each : variables) {
     texts.push_back(fmt::format("{}({})", each->name, joined(each->dimensions)));
   }
