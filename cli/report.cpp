@@ -73,7 +73,7 @@ void announce(const Report& made, const std::filesystem::path& path) {
   print_message(summary_line("finding", made.headline));
   if (!made.movement.empty()) print_message(summary_line("movement", made.movement));
   const std::string holds =
-      "holds the features" +
+      (made.has_features ? "holds the features" : "holds the rows' names") +
       (made.labels.empty() ? " and no other column" : " and " + abridged(made.labels, 40));
   print_message(summary_line("report", path == "-" ? holds : path.string() + "; " + holds));
 }

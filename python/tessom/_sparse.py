@@ -3,12 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from scipy import sparse
 
-from ._cells import Part, as_text
+from ._cells import Part, as_text, part_of_vector
 from ._columns import columns_of
 from ._files import Table
 from ._messages import Error
+
+
+def _part_of_names(cells: list[Any]) -> Part:
+    """Numbers stay numbers, as in a data frame. Anything else is text."""
+    part = part_of_vector(np.fromiter(cells, dtype=object, count=len(cells)), is_typed=True)
+    return part if part.kind == "number" else Part("text", as_text(cells))
 
 
 def sparse_table(
@@ -31,5 +38,5 @@ def sparse_table(
             raise Error(f"there are {len(columns.names)} names for X's {columns.width} columns")
     for name, cells in (("name", row_names), ("label", labels)):
         if cells is not None:
-            columns.add(name, Part("text", as_text(list(cells))))
+            columns.add(name, _part_of_names(list(cells)))
     return Table(columns.table())

@@ -8,6 +8,7 @@ import re
 
 import numpy as np
 import pytest
+import scipy.io
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
@@ -191,8 +192,73 @@ def test_dissimilarities_far_from_a_metric_still_give_an_ordered_map(tessom, rng
     result = tessom(
         "train", tessom.array("d.npy", cdist(points, points, "cosine")), *PRECOMPUTED, "--json"
     )
-    assert "triangle inequality" in result.stderr
+    assert "square roots" in result.stderr
     assert json.loads(result.stdout)["topographic_error"] < 0.25
+
+
+@pytest.mark.parametrize("fault", ["one pair", "saturated", "cut off"])
+def test_a_few_wrong_values_leave_the_map_sound(tessom, rng, fault):
+    points = rng.normal(size=(150, 3)) * [3, 1, 0.5]
+    matrix = cdist(points, points)
+    job = (*PRECOMPUTED, "--size", "8x5", "-o", "m.som")
+    clean = tessom.json("train", tessom.array("d.npy", matrix), *job)
+    if fault == "one pair":
+        matrix[0, 1] = matrix[1, 0] = 9999
+    elif fault == "saturated":
+        wrong = np.triu(rng.random(matrix.shape) < 0.03, 1)
+        matrix[wrong | wrong.T] = matrix.max()
+    else:
+        matrix[matrix > 6] = 40
+    result = tessom.json("train", tessom.array("d.npy", matrix), *job)
+    assert len(set(tessom.units("m.som", "d.npy"))) >= 28
+    assert result["topographic_error"] < 0.15
+    assert 0.3 < result["mse"] / clean["mse"] < 3
+
+
+def test_a_map_of_roots_has_its_errors_in_the_matrix_s_units(tessom, rng):
+    points = rng.normal(size=(100, 2)) * 7
+    tessom.array("d.npy", cdist(points, points, "sqeuclidean"))
+    tessom("train", "d.npy", *PRECOMPUTED, "-o", "m.som")
+    squares = cdist(points, tessom.prototypes("m.som") @ points, "sqeuclidean")
+    assert tessom.units("m.som", "d.npy") == squares.argmin(axis=1).tolist()
+    error = tessom.json("score", "m.som", "d.npy")["quantization_error"]
+    assert error == pytest.approx(squares.min(axis=1).mean(), rel=1e-3)
+
+
+def test_numbers_as_names_are_read_in_new_rows_and_exports(tessom, rng, matrix):
+    codes = [f"{code:04}" for code in rng.permutation(900)[:60]]
+    plain = {"corner": "", "name": "{}"}
+    extra = np.column_stack([matrix, 2000 + np.arange(60) % 3])
+    tessom.write("year.csv", text_of(extra, codes, [*codes, "year"], **plain))
+    job = (*PRECOMPUTED, "--size", "3x2")
+    assert tessom.json("train", "year.csv", *job, "--label", "year")["features"] == codes
+    tessom("train", tessom.write("d.csv", text_of(matrix, codes, codes)), *job, "-o", "m.som")
+    wanted = tessom.units("m.som", "d.csv")
+    for count, style in ((1, {}), (1, plain), (5, plain)):
+        tessom.write("new.csv", text_of(matrix[:count], range(990, 990 + count), codes, **style))
+        assert tessom.units("m.som", "new.csv") == wanted[:count]
+    tessom("export", "m.som", "-o", "units.csv")
+    assert tessom.json("train", "d.csv", *job, "--init", "units.csv")["rows"] == 60
+    tessom.write("whole.csv", text_of(np.rint(matrix[:3] * 99), [991, 995, 992], codes, **plain))
+    assert "--header" in tessom.error("map", "m.som", "whole.csv")
+
+
+def test_one_large_value_hides_no_asymmetry(tessom, matrix):
+    matrix[5, 7] = matrix[7, 5] = 9999
+    matrix[1, 2] += 0.1
+    assert "not symmetric" in tessom.error("train", tessom.array("d.npy", matrix), *PRECOMPUTED)
+
+
+def test_a_matrix_market_array_is_mapped_and_reported(tessom, matrix):
+    scipy.io.mmwrite(tessom.folder / "d.mtx", matrix)
+    result = tessom("train", "d.mtx", *PRECOMPUTED, "-o", "m.som", "--report", "m.html")
+    assert tessom.units("m.som", "d.mtx") == tessom.units("m.som", tessom.array("d.npy", matrix))
+    assert "holds the features" not in result.stderr
+    page = (tessom.folder / "m.html").read_text()
+    assert "What shapes the map" not in page
+    cards = re.findall(r"<h3>like x(\d+)</h3>.*?<dt>typical</dt><dd><[^>]*>\D*(\d+)", page)
+    assert len(cards) == 3
+    assert all(int(name) + 1 == int(row) for name, row in cards)
 
 
 def test_any_number_of_threads_gives_the_same_model(tessom, rng):

@@ -101,6 +101,24 @@ def test_a_new_svmlight_file_may_have_other_columns(tessom, topics):
     assert "9 columns" in tessom.error("map", "b.som", narrow)
 
 
+def test_svmlight_is_known_by_its_content_and_times_are_not(tessom, topics):
+    text = svmlight(topics, zero_based=False)
+    wanted = as_read(tessom, tessom.write("one.svm", text))
+    for name in ("a9a", "a.txt"):
+        assert np.array_equal(as_read(tessom, tessom.write(name, text)), wanted)
+    times = tessom.write("times.txt", "".join(f"{k} 9:15 12:3{k}\n" for k in range(9)))
+    assert "svmlight" not in tessom("train", times, "--size", 2).stderr
+
+
+def test_svmlight_files_that_are_read_together_count_alike(tessom, topics):
+    tessom("train", "rows.svm", *QUICK, "-o", "a.som")
+    lacking = topics[:, 0] == 0
+    units = tessom.units("a.som", "rows.svm")
+    tessom.write("some.svm", svmlight(topics[lacking]))
+    found = tessom.json("map", "a.som", "some.svm", "rows.svm")["unit"]
+    assert found == [*np.array(units)[lacking], *units]
+
+
 def test_every_job_names_the_terms(tessom, topics):
     named = ("--column-names", "terms.txt", "--metric", "cosine")
     trained = tessom.json("train", "rows.svm", *QUICK, *named, "-o", "a.som", "--report", "a.html")

@@ -32,6 +32,7 @@ struct Report {
   std::vector<std::string> notes;  // On placing the rows.
   std::vector<std::string> labels;  // The columns that the page holds besides the features.
   std::string movement = {};        // With a time: how many changed cluster, in a sentence.
+  bool has_features = true;         // A map of dissimilarities has none.
 };
 
 // It describes the clusters that the map has: set_clusters() gives it some.

@@ -132,7 +132,8 @@ Report make_report(const Map& map, const Table& table, const ReportOptions& opti
           .agreement = stability.resamples > 0 ? stability.agreement : missing_value,
           .notes = std::move(notes),
           .labels = findings.labels.columns(),
-          .movement = context.movement};
+          .movement = context.movement,
+          .has_features = !map.preparation.is_relational()};
 }
 
 Report write_report(const Map& map, const Table& table, const std::filesystem::path& path,

@@ -11,6 +11,8 @@
 #include "tessom/core/parallel.h"
 #include "tessom/core/sorting.h"
 #include "tessom/model/imputation.h"
+#include "tessom/model/typical_rows.h"
+#include "tessom/preprocess/dissimilarity_rows.h"
 #include "tessom/preprocess/sparse_preparation.h"
 #include "tessom/search/metric.h"
 #include "tessom/table/subset.h"
@@ -324,6 +326,24 @@ UnusualRow explained_sparse_misfit(const Map& map, const PlacedRows& placed, std
           length * shown(1, farthest)};
 }
 
+// A cluster of dissimilarities is named for a training row, which comes first if it is among these.
+void lead_with_namesakes(const Map& map, const PlacedRows& placed,
+                         std::vector<ClusterProfile>& profiles) {
+  const DissimilarityRows& matrix = *placed.rows.dissimilarities;
+  const std::vector<std::size_t> namesakes = typical_rows_of_clusters(map, profiles.size());
+  for (std::size_t cluster = 0; cluster < profiles.size(); ++cluster) {
+    const auto found = std::ranges::find(matrix.own_slots, matrix.columns.slot(namesakes[cluster]));
+    if (found == matrix.own_slots.end()) continue;
+    const auto row = static_cast<std::size_t>(found - matrix.own_slots.begin());
+    const Unit unit = placed.placement.winners[row];
+    if (unit == no_unit || map.clusters[unit] != cluster) continue;
+    std::vector<std::size_t>& rows = profiles[cluster].typical_rows;
+    std::erase(rows, row);
+    rows.insert(rows.begin(), row);
+    rows.resize(std::min(rows.size(), most_typical_rows));
+  }
+}
+
 }  // namespace
 
 std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
@@ -351,6 +371,7 @@ std::vector<ClusterProfile> cluster_profiles(const Map& map, const Table& table,
   parallel_for(count, 1, threads, [&](std::size_t cluster, std::size_t /*last*/) {
     profiles[cluster].typical_rows = rows.typical_rows(static_cast<Cluster>(cluster));
   });
+  if (placed.rows.dissimilarities && count > 0) lead_with_namesakes(map, placed, profiles);
   return profiles;
 }
 

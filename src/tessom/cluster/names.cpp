@@ -10,7 +10,6 @@
 #include "tessom/core/text.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/typical_rows.h"
-#include "tessom/train/relational.h"
 
 namespace tessom {
 namespace {
@@ -176,17 +175,10 @@ std::vector<std::string> names_by_terms(const Map& map) {
   return names;
 }
 
-// With dissimilarities alone, a cluster is named for the typical row that is nearest to its units.
 std::vector<std::string> names_by_rows(const Map& map) {
-  const std::vector<std::size_t> typical = typical_rows(map);
   std::vector<std::string> names;
-  for (const std::vector<Unit>& own : units_of_clusters(map)) {
-    const Unit middle = std::ranges::min(own, {}, [&](Unit unit) {
-      double sum = 0;
-      for (const Unit other : own) sum += mean_squares_of(map.prototypes.row(other))[typical[unit]];
-      return sum;
-    });
-    names.push_back("like " + printable(map.preparation.features[typical[middle]].column));
+  for (const std::size_t row : typical_rows_of_clusters(map, cluster_count(map.clusters))) {
+    names.push_back("like " + printable(map.preparation.features[row].column));
   }
   return names;
 }

@@ -11,12 +11,14 @@
 #include "tessom/fit/lattice_choice.h"
 #include "tessom/fit/relevance.h"
 #include "tessom/fit/supervision.h"
+#include "tessom/geometry/relational.h"
 #include "tessom/model/description.h"
 #include "tessom/model/prototype_table.h"
 #include "tessom/preprocess/shares.h"
 #include "tessom/preprocess/square_matrix.h"
 #include "tessom/table/subset.h"
 #include "tessom/train/growing.h"
+#include "tessom/train/relational.h"
 
 namespace tessom {
 namespace {
@@ -111,8 +113,42 @@ void add_target(Dataset& rows, const Selection& columns, Setup& setup,
   if (!columns.target.empty()) setup.target = rows.select_target(columns, notes);
 }
 
+// Only a trained map shows whether dissimilarities are Euclidean enough. Their square roots are
+// more nearly so, and without refinement a prototype stays among the rows.
+Fit train_on_dissimilarities(Dataset& rows, Setup setup, const std::optional<Target>& target,
+                             FitOptions options, const Resources& resources) {
+  Training& training = options.training;
+  Fit fit = train_on_lattice(rows, setup, target, options, resources);
+  const auto is_sound = [&] { return !has_negative_squares(fit.map.prototypes, training.threads); };
+  if (is_sound()) return fit;
+  const auto train_again = [&] {
+    fit.map.prototypes = {};  // To make room.
+    fit = train_on_lattice(rows, setup, target, options, resources);
+  };
+  setup.preparation = with_roots(std::move(setup.preparation), *rows.rows().dissimilarities);
+  setup.geometry = relational_geometry(setup.preparation);
+  rows.prepare({setup.preparation});
+  train_again();
+  std::string note =
+      "the dissimilarities are far from Euclidean, so the map was trained on their square roots";
+  if (!is_sound() && fit.map.training.refine == true && !training.refine &&
+      training.quick != true) {
+    training.refine = false;
+    train_again();
+    note += ", with ⟦refine=off⟧";
+  }
+  note += is_sound() ? "; its errors are in their own units"
+                     : "; even so, many squared distances are negative, so the errors come out too "
+                       "low and the map may be poor";
+  fit.notes.push_back(std::move(note));
+  return fit;
+}
+
 Fit train_or_grow(Dataset& rows, Setup setup, const std::optional<Target>& target,
                   const FitOptions& options, const Resources& resources) {
+  if (setup.preparation.is_relational()) {
+    return train_on_dissimilarities(rows, std::move(setup), target, options, resources);
+  }
   const bool grows = options.training.rule == Rule::growing && setup.geometry->has_means();
   return grows ? grow_map(rows, std::move(setup), options)
                : train_on_lattice(rows, std::move(setup), target, options, resources);

@@ -17,16 +17,10 @@ namespace {
 
 constexpr std::size_t relational_block = 48;
 
-// Far from a metric, a prototype that leaves the rows' convex hull can come ever nearer to all of
-// them, and one unit takes the whole map. Twicing and refinement would let it leave.
-bool is_far_from_metric(const Ordination& ordination) {
-  constexpr double most_broken_triangles = 0.1;
-  return ordination.broken_triangles > most_broken_triangles;
-}
-
-// A negative square counts as 0.
-double length_of_square(double square, double unit) {
-  return unit * std::sqrt(std::max(square, 0.0));
+// In the dissimilarities' own units, even in a map of their roots. A negative square counts as 0.
+double length_of_square(double square, const Ordination& ordination) {
+  const double kept = std::max(square, 0.0);
+  return ordination.unit * (ordination.takes_roots ? kept : std::sqrt(kept));
 }
 
 // From these rows to the training rows. They are a table's, or else are prototypes themselves.
@@ -73,25 +67,25 @@ void for_squares_to_units(const Prototypes& prototypes, const Prepared& rows, st
   parallel_for(rows.values.rows(), relational_block, threads, measure);
 }
 
-Matrix<double> lengths_to_units(const Prototypes& prototypes, const Prepared& rows, double unit,
-                                std::size_t threads) {
+Matrix<double> lengths_to_units(const Prototypes& prototypes, const Prepared& rows,
+                                const Ordination& ordination, std::size_t threads) {
   auto lengths = Matrix<double>::unfilled(rows.values.rows(), prototypes.rows());
   for_squares_to_units(prototypes, rows, threads, [&](std::size_t row, auto squares) {
     std::ranges::transform(squares, lengths.row(row).begin(),
-                           [&](double square) { return length_of_square(square, unit); });
+                           [&](double square) { return length_of_square(square, ordination); });
   });
   return lengths;
 }
 
 class RelationalDistances final : public StraightDistances {
  public:
-  RelationalDistances(const Prototypes& prototypes, const Prepared& rows, double unit,
-                      std::size_t threads)
+  RelationalDistances(const Prototypes& prototypes, const Prepared& rows,
+                      const Ordination& ordination, std::size_t threads)
       : prototypes_(&prototypes),
         rows_(&rows),
-        unit_(unit),
+        ordination_(&ordination),
         threads_(threads),
-        to_units_(lengths_to_units(prototypes, rows, unit, threads)) {}
+        to_units_(lengths_to_units(prototypes, rows, ordination, threads)) {}
 
   bool knows_pairs() const override {
     return std::ranges::count(rows_->dissimilarities->own_slots, DissimilarityRows::no_slot) == 0;
@@ -100,7 +94,7 @@ class RelationalDistances final : public StraightDistances {
   double to_unit(std::size_t row, Unit unit) const override { return to_units_(row, unit); }
 
   double between(Unit a, Unit b) const override {
-    return length_of_square(square_between(prototypes_->row(a), prototypes_->row(b)), unit_);
+    return length_of_square(square_between(prototypes_->row(a), prototypes_->row(b)), *ordination_);
   }
 
   std::vector<double> to_mean(std::span<const std::size_t> rows) const override {
@@ -116,11 +110,14 @@ class RelationalDistances final : public StraightDistances {
     parallel_for(rows.size(), relational_block, threads_, [&](std::size_t first, std::size_t last) {
       const Matrix<double> block = pairs.block(first, last);
       for (std::size_t i = 0; i < block.rows(); ++i) {
-        means[first + i] = mean_of_terms([&](std::size_t k) { return block(i, k) * block(i, k); });
+        means[first + i] = mean_of_terms([&](std::size_t k) {
+          const double value = block(i, k) / ordination_->unit;
+          return ordination_->takes_roots ? value : value * value;
+        });
       }
     });
     const double variance = mean_of_terms([&](std::size_t i) { return means[i]; }) / 2;
-    for (double& mean : means) mean = length_of_square(mean - variance, 1);
+    for (double& mean : means) mean = length_of_square(mean - variance, *ordination_);
     return means;
   }
 
@@ -151,7 +148,7 @@ class RelationalDistances final : public StraightDistances {
 
   const Prototypes* prototypes_;
   const Prepared* rows_;
-  double unit_;
+  const Ordination* ordination_;
   std::size_t threads_;
   Matrix<double> to_units_;
 };
@@ -159,7 +156,7 @@ class RelationalDistances final : public StraightDistances {
 class Relational final : public Geometry {
  public:
   explicit Relational(std::shared_ptr<const Ordination> ordination)
-      : ordination_(std::move(ordination)), unit_(ordination_->unit) {}
+      : ordination_(std::move(ordination)) {}
 
   std::string_view name() const override { return precomputed_name; }
   const GeometryKind& kind() const override { return relational_kind; }
@@ -169,9 +166,7 @@ class Relational final : public Geometry {
     if (training.rule.value_or(Rule::batch) != Rule::batch || training.steps) {
       fail("⟦metric=precomputed⟧ trains only by ⟦rule=batch⟧, which takes ⟦epochs⟧");
     }
-    Training own = training;
-    if (!own.refine && own.quick != true && is_far_from_metric(*ordination_)) own.refine = false;
-    return tessom::with_defaults(own, lattice, rows, rows);
+    return tessom::with_defaults(training, lattice, rows, rows);
   }
 
   // Training supplies Dα.
@@ -212,7 +207,7 @@ class Relational final : public Geometry {
     for_squares_to_units(prototypes.values, rows, threads, [&](std::size_t row, auto squares) {
       const auto winner = static_cast<Unit>(std::ranges::min_element(squares) - squares.begin());
       placement.winners[row] = winner;
-      placement.distances[row] = length_of_square(squares[winner], unit_);
+      placement.distances[row] = length_of_square(squares[winner], *ordination_);
       for (Unit unit = 0; with_runners_up && unit < squares.size(); ++unit) {
         Unit& second = placement.runners_up[row];
         if (unit != winner && (second == no_unit || squares[unit] < squares[second])) second = unit;
@@ -223,7 +218,7 @@ class Relational final : public Geometry {
 
   Matrix<double> distances(PointsView prototypes, const Prepared& rows,
                            std::size_t threads) const override {
-    return lengths_to_units(prototypes.values, rows, unit_, threads);
+    return lengths_to_units(prototypes.values, rows, *ordination_, threads);
   }
 
   // A negative square stays so, since the law of cosines still holds for it.
@@ -239,7 +234,9 @@ class Relational final : public Geometry {
         std::ranges::transform(units[i], found.data() + starts[i], [&](Unit unit) {
           const float mean =
               dot(squares.row(i - from), coefficients_of(prototypes.values.row(unit)));
-          return unit_ * unit_ * (mean - variances[unit]);
+          const double square = mean - variances[unit];
+          const double factor = ordination_->unit * ordination_->unit;
+          return factor * square * (ordination_->takes_roots ? std::abs(square) : 1);
         });
       }
     });
@@ -251,14 +248,14 @@ class Relational final : public Geometry {
     std::vector<double> lengths(pairs.size());
     std::ranges::transform(pairs, lengths.begin(), [&](const Link& pair) {
       const Prototypes& all = prototypes.values;
-      return length_of_square(square_between(all.row(pair[0]), all.row(pair[1])), unit_);
+      return length_of_square(square_between(all.row(pair[0]), all.row(pair[1])), *ordination_);
     });
     return lengths;
   }
 
   std::unique_ptr<StraightDistances> straight(PointsView prototypes, const Prepared& rows,
                                               std::size_t threads) const override {
-    return std::make_unique<RelationalDistances>(prototypes.values, rows, unit_, threads);
+    return std::make_unique<RelationalDistances>(prototypes.values, rows, *ordination_, threads);
   }
 
   Cloud cloud(PointsView prototypes, const Prepared& rows, std::span<const std::size_t> chosen,
@@ -283,20 +280,11 @@ class Relational final : public Geometry {
 
  private:
   std::shared_ptr<const Ordination> ordination_;
-  double unit_;
 };
 
 Setup set_up_relational(Dataset& rows, const GeometryOptions& options,
-                        std::vector<std::string>& notes) {
+                        std::vector<std::string>& /*notes*/) {
   Preparation preparation = square_preparation(rows.schema(), options.selection, options.threads);
-  if (is_far_from_metric(*preparation.ordination)) {
-    notes.push_back(fmt::format(
-        "about {:.0f}% of the triples of rows break the triangle inequality, so the errors come "
-        "out "
-        "too low, and ⟦refine⟧ is off by default. Squared distances do so, as do 1 - cosine and "
-        "1 - correlation; their square roots make a better map",
-        100 * preparation.ordination->broken_triangles));
-  }
   auto geometry = relational_geometry(preparation);
   return {std::move(preparation), std::move(geometry)};
 }

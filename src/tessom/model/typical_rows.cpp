@@ -1,6 +1,7 @@
 #include "tessom/model/typical_rows.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "tessom/core/fail.h"
 #include "tessom/train/relational.h"
@@ -28,6 +29,25 @@ std::vector<std::string> typical_row_names(const Map& map) {
     names.push_back(map.preparation.features[row].column);
   }
   return names;
+}
+
+std::vector<std::size_t> typical_rows_of_clusters(const Map& map, std::size_t clusters) {
+  const std::vector<std::size_t> typical = typical_rows(map);
+  std::vector<std::size_t> rows(clusters);
+  std::vector<double> least(clusters, HUGE_VAL);
+  for (Unit unit = 0; unit < typical.size(); ++unit) {
+    const auto cluster = map.clusters[unit];
+    if (cluster >= clusters) continue;
+    double sum = 0;
+    for (Unit other = 0; other < typical.size(); ++other) {
+      if (map.clusters[other] != cluster) continue;
+      sum += mean_squares_of(map.prototypes.row(other))[typical[unit]];
+    }
+    if (sum >= least[cluster]) continue;
+    least[cluster] = sum;
+    rows[cluster] = typical[unit];
+  }
+  return rows;
 }
 
 void require_features(const Map& map, std::string_view job) {

@@ -11,6 +11,7 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/ordination.h"
 #include "tessom/preprocess/raw_features.h"
+#include "tessom/table/header_advice.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
@@ -28,10 +29,10 @@ bool starts_with_names(const Table& table, std::span<const Column* const> column
                        const Preparation& preparation) {
   if (table.has_names || !table.has_guessed_roles || table.rows < 2) return false;
   const Matrix<double> first = numbers_in(table, columns).block(0, 1);
-  std::unordered_set<std::string> cells;
-  for (const double value : first.values()) cells.insert(format_number(value));
-  return std::ranges::all_of(preparation.features,
-                             [&](const Feature& each) { return cells.contains(each.column); });
+  const std::unordered_set<double> cells(first.values().begin(), first.values().end());
+  return std::ranges::all_of(preparation.features, [&](const Feature& each) {
+    return cells.contains(parse_number(each.column).value_or(missing_value));
+  });
 }
 
 std::vector<const Column*> unnamed_dissimilarities(const Table& table,
@@ -52,8 +53,9 @@ std::vector<const Column*> unnamed_dissimilarities(const Table& table,
   if (columns.size() != wanted) {
     fail(
         "each row of {} must have its dissimilarities to the map's {}, in their order, but it has "
-        "{}",
-        table.source, counted(wanted, "training row"), counted(columns.size(), "number"));
+        "{}{}",
+        table.source, counted(wanted, "training row"), counted(columns.size(), "number"),
+        header_advice(table));
   }
   if (starts_with_names(table, columns, preparation)) {
     fail("the first row of {} has the training rows' names; ⟦header⟧ reads it so", table.source);
@@ -102,8 +104,14 @@ void drop_chance_names(const DissimilarityColumns& columns, std::vector<std::siz
   }
 }
 
-void set_squares(std::span<const double> values, double unit, std::span<float> squares) {
-  const double factor = 1 / unit;
+void set_squares(std::span<const double> values, const DissimilarityRows& rows,
+                 std::span<float> squares) {
+  const double factor = 1 / rows.unit;
+  if (rows.takes_roots) {
+    std::ranges::transform(values, squares.begin(),
+                           [factor](double value) { return static_cast<float>(value * factor); });
+    return;
+  }
   std::ranges::transform(values, squares.begin(), [factor](double value) {
     return static_cast<float>((value * factor) * (value * factor));
   });
@@ -140,11 +148,11 @@ Matrix<double> DissimilarityColumns::block(std::size_t first, std::size_t last) 
 
 void DissimilarityRows::read_squares(std::size_t first, std::size_t last,
                                      std::span<float> target) const {
-  set_squares(columns.block(first, last).values(), unit, target);
+  set_squares(columns.block(first, last).values(), *this, target);
 }
 
 DissimilarityRows DissimilarityRows::at(std::span<const std::size_t> rows) const {
-  DissimilarityRows some = {columns.of_rows(rows), unit};
+  DissimilarityRows some = {columns.of_rows(rows), unit, {}, takes_roots};
   for (const std::size_t row : rows) some.own_slots.push_back(own_slots[row]);
   return some;
 }
@@ -188,7 +196,8 @@ Prepared prepare_dissimilarities(const Table& table, const Preparation& preparat
   const std::vector<const Column*> columns = matched_dissimilarities(table, named, preparation);
   const Ordination& ordination = *preparation.ordination;
   DissimilarityRows rows = {numbers_in(table, columns), ordination.unit,
-                            further_slots(table, std::move(named), preparation)};
+                            further_slots(table, std::move(named), preparation),
+                            ordination.takes_roots};
   drop_chance_names(rows.columns, rows.own_slots);
   auto coordinates = Matrix<float>::unfilled(table.rows, ordination.axes.rows());
   const auto prepare_block = [&](std::size_t first, std::size_t last) {
@@ -198,7 +207,7 @@ Prepared prepare_dissimilarities(const Table& table, const Preparation& preparat
       const std::span<const double> values = block.row(row - first);
       const double zero =
           rounded_zero * checked_mean(table, row, columns, values, farthest_new_row * rows.unit);
-      set_squares(values, rows.unit, squares);
+      set_squares(values, rows, squares);
       ordination.find_coordinates(squares, coordinates.row(row));
       if (rows.own_slots[row] != DissimilarityRows::no_slot) continue;
       const std::size_t own =

@@ -43,6 +43,7 @@ struct DissimilarityRows {
   // The slot of the column that stands for each row itself, by which its dissimilarities to the
   // other rows are known. A new row has none, unless its table has a column for it too.
   std::vector<std::size_t> own_slots = {};
+  bool takes_roots = false;  // As the ordination does.
 
   // Sets `target` to the squares of these rows, in units of `unit`.
   void read_squares(std::size_t first, std::size_t last, std::span<float> target) const;

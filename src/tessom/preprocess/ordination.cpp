@@ -6,7 +6,6 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/principal_axes.h"
-#include "tessom/core/random.h"
 #include "tessom/core/text.h"
 #include "tessom/search/vector_math.h"
 
@@ -30,21 +29,6 @@ std::vector<double> centre_twice(Matrix<double>& squares) {
     }
   }
   return means;
-}
-
-// By more than rounding could explain.
-double share_of_broken_triangles(const Matrix<double>& squares) {
-  constexpr int draws = 10'000;
-  Random random(0);
-  double broken = 0;
-  for (int draw = 0; draw < draws; ++draw) {
-    const std::size_t a = random.below(squares.rows());
-    const std::size_t b = random.below(squares.rows());
-    const std::size_t via = random.below(squares.rows());
-    const double detour = std::sqrt(squares(a, via)) + std::sqrt(squares(via, b));
-    if (std::sqrt(squares(a, b)) > 1.01 * detour) broken += 3;  // Any side may be the one.
-  }
-  return std::min(broken / draws, 1.0);
 }
 
 // With no more digits than a float has.
@@ -87,7 +71,6 @@ void Ordination::find_coefficients(std::span<const float> coordinates,
 
 Ordination ordination_of(double unit, std::vector<std::size_t> landmarks, Matrix<double> squares) {
   const std::size_t count = landmarks.size();
-  const double broken = share_of_broken_triangles(squares);
   const std::vector<double> means = centre_twice(squares);
   std::vector<Indexed<const double>> terms(count);
   for (std::size_t i = 0; i < count; ++i) terms[i] = {i, squares.row(i).data()};
@@ -107,14 +90,15 @@ Ordination ordination_of(double unit, std::vector<std::size_t> landmarks, Matrix
       axes(axis, i) = static_cast<float>(found.directions(axis, i) / found.deviations[axis]);
     }
   }
-  return {unit, std::move(landmarks), {means.begin(), means.end()}, std::move(axes), broken};
+  return {unit, std::move(landmarks), {means.begin(), means.end()}, std::move(axes)};
 }
 
 Json json_of(const Ordination& ordination) {
   return {{"unit", ordination.unit},
           {"landmarks", ordination.landmarks},
           {"mean_squares", floats_json(ordination.mean_squares)},
-          {"axes", floats_json(ordination.axes.values())}};
+          {"axes", floats_json(ordination.axes.values())},
+          {"takes_roots", ordination.takes_roots}};
 }
 
 Ordination read_ordination(const Json& json, std::size_t rows) {
@@ -131,7 +115,8 @@ Ordination read_ordination(const Json& json, std::size_t rows) {
   Ordination ordination = {json.at("unit").get<double>(),
                            {landmarks.begin(), landmarks.end()},
                            {means.begin(), means.end()},
-                           Matrix<float>(axes.size() / landmarks.size(), landmarks.size())};
+                           Matrix<float>(axes.size() / landmarks.size(), landmarks.size()),
+                           json.value("takes_roots", false)};
   if (!(ordination.unit > 0 && std::isnormal(ordination.unit)) ||
       means.size() != landmarks.size() || axes.size() % landmarks.size() != 0 ||
       ordination.axes.rows() > most_coordinates) {

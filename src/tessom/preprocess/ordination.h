@@ -21,8 +21,8 @@ struct Ordination {
   std::vector<std::size_t> landmarks = {};
   std::vector<float> mean_squares = {};  // From each landmark to all of them.
   Matrix<float> axes = {};               // Each is a combination of the landmarks, of length 1.
-  // The share of the landmarks' triangles that have a side longer than the other two. Not saved.
-  double broken_triangles = 0;
+  // The map is of the dissimilarities' square roots, so its "squares" are the dissimilarities.
+  bool takes_roots = false;
 
   // Of the point that has these squares to the training rows, in the dissimilarities' own units.
   void find_coordinates(std::span<const float> squares, std::span<float> coordinates) const;

@@ -10,6 +10,7 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/chi_square.h"
 #include "tessom/search/column_math.h"
+#include "tessom/table/header_advice.h"
 #include "tessom/table/names.h"
 
 namespace tessom {
@@ -25,8 +26,8 @@ std::vector<const Column*> columns_in_order(const Table& table, std::size_t want
     std::erase_if(columns, [](const Column* column) { return column->role != Role::data; });
   }
   if (columns.size() != wanted) {
-    fail("with no column names to match, {} must have the map's {} in order, but it has {}",
-         table.source, counted(wanted, "numeric column"), columns.size());
+    fail("with no column names to match, {} must have the map's {} in order, but it has {}{}",
+         table.source, counted(wanted, "numeric column"), columns.size(), header_advice(table));
   }
   return columns;
 }

@@ -10,14 +10,16 @@
 #include "tessom/core/text.h"
 #include "tessom/preprocess/dissimilarity_rows.h"
 #include "tessom/preprocess/ordination.h"
+#include "tessom/table/header_advice.h"
 #include "tessom/table/names.h"
 #include "tessom/table/subset.h"
 
 namespace tessom {
 namespace {
 
-// Of the largest. The two sides of the diagonal may have been rounded different ways.
-constexpr double rounded_asymmetry = 1.01e-3;
+// Of the pair, or of the median if that is larger. The two sides of the diagonal may have been
+// rounded different ways, to so many digits or to so many decimals.
+constexpr double rounded_asymmetry = 5e-3;
 
 struct SquareLayout {
   std::vector<const Column*> columns;  // Each row's own.
@@ -74,8 +76,9 @@ std::vector<std::string> distinct_names(const Table& table, const Column& column
   if (columns < table.rows && others.size() > 1) advice = "; these are not: " + abridged(others);
   fail(
       "⟦metric=precomputed⟧ needs a square matrix, but {} is not square: it has {} and {} of "
-      "numbers{}",
-      table.source, counted(table.rows, "row"), counted(columns, "column"), advice);
+      "numbers{}{}",
+      table.source, counted(table.rows, "row"), counted(columns, "column"), advice,
+      header_advice(table));
 }
 
 // Where the rows and the columns have the same names, those pair them.
@@ -148,6 +151,18 @@ double check_values(const Table& table, const SquareLayout& layout,
   return std::ranges::max(largest);
 }
 
+// Of the positive values in a few rows.
+double median_dissimilarity(const DissimilarityColumns& matrix) {
+  const std::vector<std::size_t> rows = spread_ranks(matrix.size(), 16);
+  const Matrix<double> block = matrix.of_rows(rows).block(0, rows.size());
+  std::vector<double> values(block.values().begin(), block.values().end());
+  std::erase_if(values, [](double value) { return value <= 0; });
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
 // A band of rows at a time is held, and compared with the same columns of the rows from there on.
 void check_symmetry(const Table& table, const SquareLayout& layout,
                     const DissimilarityColumns& matrix, double largest, std::size_t threads) {
@@ -155,6 +170,7 @@ void check_symmetry(const Table& table, const SquareLayout& layout,
   const std::size_t height = std::min(size, std::max(divide_up(size, 5), 4'000'000 / size));
   auto band = Matrix<float>::unfilled(height, size);
   const double factor = 1 / largest;
+  const double median = median_dissimilarity(matrix) * factor;
   for (std::size_t top = 0; top < size; top += height) {
     const std::size_t rows = std::min(height, size - top);
     parallel_for(rows, matrix.block_rows(), threads, [&](std::size_t first, std::size_t last) {
@@ -166,7 +182,9 @@ void check_symmetry(const Table& table, const SquareLayout& layout,
       for (std::size_t k = 0; k < rows; ++k) {
         for (std::size_t i = 0; i < block.rows(); ++i) {
           const std::size_t row = top + first + i;
-          if (std::abs(block(i, top + k) * factor - band(k, row)) <= rounded_asymmetry) continue;
+          const double value = block(i, top + k) * factor;
+          if (std::abs(value - band(k, row)) <= rounded_asymmetry * std::max(value, median))
+            continue;
           fail(
               "the matrix is not symmetric: {} has {:.6g}, and {} has {:.6g}. The mean of the "
               "matrix and its transpose is symmetric",
@@ -179,18 +197,20 @@ void check_symmetry(const Table& table, const SquareLayout& layout,
   }
 }
 
-Ordination ordination_of(const DissimilarityColumns& matrix, double largest) {
-  const double unit = std::exp2(std::ceil(std::log2(largest)));
+Ordination ordination_of(const DissimilarityColumns& matrix, double unit, bool takes_roots) {
   std::vector<std::size_t> landmarks = spread_ranks(matrix.size(), most_landmarks);
   std::vector<std::size_t> slots(landmarks.size());
   std::ranges::transform(landmarks, slots.begin(), [&](std::size_t k) { return matrix.slot(k); });
   const DissimilarityColumns among = matrix.of_rows(landmarks).in_slots(std::move(slots));
   auto squares = Matrix<double>::unfilled(landmarks.size(), landmarks.size());
   parallel_for(squares.rows(), among.block_rows(), 1, [&](std::size_t first, std::size_t last) {
-    std::ranges::transform(among.block(first, last).values(), squares.row(first).data(),
-                           [&](double value) { return (value / unit) * (value / unit); });
+    std::ranges::transform(
+        among.block(first, last).values(), squares.row(first).data(),
+        [&](double value) { return takes_roots ? value / unit : (value / unit) * (value / unit); });
   });
-  return ordination_of(unit, std::move(landmarks), std::move(squares));
+  Ordination ordination = ordination_of(unit, std::move(landmarks), std::move(squares));
+  ordination.takes_roots = takes_roots;
+  return ordination;
 }
 
 void refuse_scaling(const Selection& selection) {
@@ -230,7 +250,14 @@ Preparation square_preparation(const Table& table, const Selection& selection,
   }
   preparation.has_names = table.has_names || layout.naming != nullptr;
   preparation.has_named_features = false;
-  preparation.ordination = std::make_shared<Ordination>(ordination_of(matrix, largest));
+  const double unit = std::exp2(std::ceil(std::log2(largest)));
+  preparation.ordination = std::make_shared<Ordination>(ordination_of(matrix, unit, false));
+  return preparation;
+}
+
+Preparation with_roots(Preparation preparation, const DissimilarityRows& rows) {
+  preparation.ordination =
+      std::make_shared<Ordination>(ordination_of(rows.columns, rows.unit, true));
   return preparation;
 }
 

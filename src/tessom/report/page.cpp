@@ -143,6 +143,14 @@ std::string list_html(std::string_view kind, const std::vector<std::string>& not
   return html.empty() ? "" : fmt::format(R"(<ul class="{}">{}</ul>)", kind, html);
 }
 
+std::string ranking_section(const Map& map, const Findings& findings) {
+  if (map.preparation.is_relational()) return "";
+  return R"(<section id="features"><h2>What shapes the map</h2><p class="quiet">)"
+         "The share of each feature's variance that the map reproduces, and the share that lies "
+         "between its clusters.</p>" +
+         ranking_html(map, findings) + "</section>";
+}
+
 }  // namespace
 
 std::string report_html(const Map& map, const Table& table, const Findings& findings,
@@ -183,7 +191,7 @@ std::string report_html(const Map& map, const Table& table, const Findings& find
        {"lattice", lattice_element(map)},
        {"ground", ground},
        {"caps", escaped(data.caps)},
-       {"ranking", ranking_html(map, findings)},
+       {"ranking", ranking_section(map, findings)},
        {"unusual", unusual_html(map, findings)},
        {"reading", reading_facts(map, table, findings.labels, context.source)},
        {"notes", list_html("notes", others)},

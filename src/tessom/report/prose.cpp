@@ -342,7 +342,6 @@ std::string clusters_html(const Map& map, const Findings& findings) {
 }
 
 std::string ranking_html(const Map& map, const Findings& findings) {
-  if (map.preparation.is_relational()) return "<p>A map of dissimilarities has no features.</p>";
   if (findings.ranking.empty()) return "<p>No feature varies among these rows.</p>";
   const std::vector<FeatureColumn> columns = feature_columns_of(map.preparation);
   const bool has_clusters = cluster_count(map.clusters) > 1;

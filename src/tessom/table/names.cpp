@@ -5,6 +5,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/header_advice.h"
 
 namespace tessom {
 namespace {
@@ -58,8 +59,8 @@ std::vector<std::size_t> ColumnFinder::find_all(const std::vector<std::string>& 
       if (last != first) {
         found.push_back(find(joined({first, last}, ",")).value());
       } else if (!(last++)->empty() && !add_matches(*first, found)) {
-        fail("{} names {}, but {} has no such column; it has {}", option, quote(*first),
-             table_->source, abridged(column_names(*table_), 40));
+        fail("{} names {}, but {} has no such column; it has {}{}", option, quote(*first),
+             table_->source, abridged(column_names(*table_), 40), header_advice(*table_));
       }
       first = last;
     }

@@ -110,7 +110,7 @@ Table read_table(File file, const ReadOptions& options) {
       refuse_sparse_options(options);
       return read_parquet(std::move(file), options);
     }
-    const std::string start = first_bytes(file, 24);
+    const std::string start = first_bytes(file, 4096);
     refuse_other_formats(start);
     return read_text(file, start, options);
   } catch (const Error& error) {

@@ -285,6 +285,12 @@ std::map<std::size_t, FileSigns> shared_signs(const std::vector<FilePortion>& po
   return files;
 }
 
+bool counts_from(const Table& part, std::size_t first) {
+  if (!part.is_sparse()) return false;
+  const std::optional<SvmlightIndices>& indices = part.numbers->sparse()->indices;
+  return indices && indices->first == first;
+}
+
 // A part is read again if the rest of the table shows that its decimal mark is another.
 std::vector<Table> read_portions(const std::vector<fs::path>& paths,
                                  const std::vector<FilePortion>& portions, ReadOptions options,
@@ -309,6 +315,13 @@ std::vector<Table> read_portions(const std::vector<fs::path>& paths,
     if (!changes_reading(parts[i].signs, options.signs)) continue;
     parts[i] = {};
     parts[i] = read(portions[i]);
+  }
+  // If one svmlight file has the index 0, all count from 0.
+  if (std::ranges::any_of(parts, [](const Table& part) { return counts_from(part, 0); })) {
+    options.first_index = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (counts_from(parts[i], 1)) parts[i] = read(portions[i]);
+    }
   }
   std::erase_if(parts, [](const Table& part) { return part.rows == 0; });
   return parts;

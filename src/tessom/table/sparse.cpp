@@ -179,7 +179,9 @@ Table joined_sparse(const std::vector<Table>& parts) {
     if (kept.slot) *kept.slot -= own.rows.columns();
   }
   SparseRows rows;
+  std::optional<SvmlightIndices> indices = own.indices;
   for (const Table& part : parts) {
+    if (indices) indices->is_given &= part.numbers->sparse()->indices.value_or(*indices).is_given;
     rows.append(part.numbers->sparse()->rows);
     if (numbers->width() > 0) numbers->append(part.numbers->sparse()->others.values());
     for (std::size_t k = 0; k < others.columns.size(); ++k) {
@@ -191,7 +193,7 @@ Table joined_sparse(const std::vector<Table>& parts) {
   others.rows = rows.rows();
   std::vector<std::string> names = column_names(first);
   names.resize(first.has_names ? rows.columns() : 0);
-  return sparse_table(std::move(rows), std::move(names), std::move(others), own.indices);
+  return sparse_table(std::move(rows), std::move(names), std::move(others), indices);
 }
 
 }  // namespace tessom

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <unordered_map>
 
@@ -261,6 +262,31 @@ NearestTwo nearest_to_training_rows(const Prototypes& prototypes,
     }
   });
   return nearest;
+}
+
+bool has_negative_squares(const Prototypes& prototypes, std::size_t threads) {
+  // Of the positive squares. Bray-Curtis and paths in graphs come to 0.03 or less.
+  constexpr double most_negative = 0.1;
+  // Of a row's mean square. In a map that fits every row, rounding decides each sign.
+  constexpr double rounding = 1e-4;
+  const std::vector<double> variances = variances_of(prototypes, threads);
+  const std::vector<Unit> winners =
+      nearest_to_training_rows(prototypes, variances, threads).winners;
+  std::vector<double> margins(prototypes.rows());
+  for (Unit unit = 0; unit < margins.size(); ++unit) {
+    const std::span<const float> means = mean_squares_of(prototypes.row(unit));
+    const double sum =
+        sum_of_terms(means.size(), [&](std::size_t k) { return std::abs(means[k]); });
+    margins[unit] = rounding * sum / static_cast<double>(means.size());
+  }
+  double balance = 0;
+  for (std::size_t row = 0; row < winners.size(); ++row) {
+    const Unit unit = winners[row];
+    if (unit == no_unit) return true;
+    const double square = mean_squares_of(prototypes.row(unit))[row] - variances[unit];
+    balance += square > 0 ? most_negative * square : std::min(square + margins[unit], 0.0);
+  }
+  return balance < 0;
 }
 
 Prototypes train_relational(Dataset& rows, const Ordination& ordination, const Lattice& lattice,

@@ -33,6 +33,10 @@ double square_between(std::span<const float> a, std::span<const float> b);
 NearestTwo nearest_to_training_rows(const Prototypes& prototypes,
                                     const std::vector<double>& variances, std::size_t threads);
 
+// Whether the training rows' squares to their winners are negative by more than a little. Such
+// prototypes are near their rows only by the formula, and a few of them may win every row.
+bool has_negative_squares(const Prototypes& prototypes, std::size_t threads);
+
 // The prototypes and a tally, or at the end a few copies of the prototypes.
 inline double relational_bytes(std::size_t units, std::size_t rows) {
   return 2.0 * (4 + 8 + 2) * static_cast<double>(units) * static_cast<double>(rows);

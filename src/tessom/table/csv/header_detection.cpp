@@ -203,20 +203,31 @@ bool HeaderDetector::are_column_numbers(const Record& record, const Cells& cells
   return is_spelled_apart || (is_unlikely && is_rare) || is_far_from_rows(record);
 }
 
-// Distinct whole numbers after an empty corner, which are quoted or name the rows below too.
+// Distinct whole numbers, after an empty corner or among words. They are quoted, or name the rows
+// below too, or stand above fractions.
 bool HeaderDetector::are_codes_of_matrix(const Record& record, const Cells& cells) const {
   const auto below = rows_below(record);
   const std::set<double> codes(cells.numbers.begin(), cells.numbers.end());
-  if (!record.fields[0].empty() || below.size() < 2 || cells.marked > 0 ||
-      codes.size() + 1 != usual_fields_) {
+  if (below.empty() || cells.marked > 0 || codes.empty() || codes.size() != cells.numbers.size()) {
     return false;
   }
-  const auto is_named = [&](const Record* row) {
+  // As in a map's own export, which starts with unit, grid_x and grid_y.
+  if (std::set(cells.words.begin(), cells.words.end()).size() >= 3) return true;
+  if (!record.fields[0].empty() || record.filled() + 1 != usual_fields_) return false;
+  if (record.lines.text.starts_with(R"("",")")) return true;
+  std::size_t named = 0;
+  std::size_t numbers = 0;
+  std::size_t marked = 0;
+  for (const Record* row : below) {
+    if (row->fields[0].empty()) return false;
     const double name = read_cell(row->fields[0]).with_decimal_point;
-    return !std::isnan(name) && codes.contains(name);
-  };
-  return record.lines.text.starts_with(R"("",")") ||
-         (below.size() <= codes.size() && std::ranges::all_of(below, is_named));
+    named += !std::isnan(name) && codes.contains(name) ? 1 : 0;
+    const Cells other = cells_of(*row);
+    numbers += other.numbers.size();
+    marked += other.marked;
+  }
+  return (named == below.size() && named >= 2 && named <= codes.size()) ||
+         (codes.size() >= 5 && 4 * marked > 3 * numbers);
 }
 
 // In a table of categories, a first row's values come again, and names do not.
@@ -251,7 +262,8 @@ bool HeaderDetector::is_header(const Record& record) const {
   }
   if (cells.words.size() > cells.numbers.size()) return true;
   if (std::ranges::any_of(cells.words, is_failed_reading)) return false;
-  return (cells.marked == 0 && rises(cells.numbers)) || are_column_numbers(record, cells);
+  return (cells.marked == 0 && rises(cells.numbers)) || start_dissimilarities(rows_below(record)) ||
+         are_codes_of_matrix(record, cells) || are_column_numbers(record, cells);
 }
 
 bool HeaderDetector::continues_header(const Record& record, bool follows_another) const {

@@ -158,6 +158,22 @@ SparseRows rows_of_entries(const MarketHeader& header, std::vector<MarketEntries
   return rows;
 }
 
+// A square array with zeros on its diagonal is of dissimilarities, and so is no sparse rows.
+void make_dissimilarities_dense(Table& table) {
+  const SparseRows& rows = table.numbers->sparse()->rows;
+  if (rows.rows() != rows.columns()) return;
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    if (std::ranges::count(rows.row(row).nonzeros(), row, &Nonzero::column) > 0) return;
+  }
+  const auto dense = std::make_shared<StoredNumbers>(table.numbers->width());
+  std::vector<double> values(dense->width());
+  for (std::size_t row = 0; row < table.rows; ++row) {
+    table.numbers->read(row, values);
+    dense->append(values);
+  }
+  table.numbers = dense;
+}
+
 }  // namespace
 
 Table read_matrix_market(const File& file, const std::string& encoding,
@@ -195,9 +211,11 @@ Table read_matrix_market(const File& file, const std::string& encoding,
     others.notes.emplace_back(
         "10x Genomics writes a row for each gene; for a map of the cells, give ⟦transpose⟧");
   }
-  return named_sparse_table(
+  Table table = named_sparse_table(
       rows_of_entries(header, std::move(pieces), options.transpose, options.threads),
       std::move(others), encoding, options);
+  if (header.is_array) make_dissimilarities_dense(table);
+  return table;
 }
 
 }  // namespace tessom

@@ -44,8 +44,12 @@ TextReader text_reader_for(const std::string& name, std::string_view start,
   const std::string extension = unpacked_extension_of(name);
   if (start.starts_with("\uFEFF")) start.remove_prefix(3);
   const bool is_matrix = extension == ".mtx" || folded(start).starts_with("%%matrixmarket");
+  const bool has_table_options = options.delimiter || options.decimal || options.skip ||
+                                 options.header || !options.missing.empty();
   const bool is_svmlight =
-      !is_matrix && (extension == ".svm" || extension == ".libsvm" || extension == ".svmlight");
+      !is_matrix &&
+      (extension == ".svm" || extension == ".libsvm" || extension == ".svmlight" ||
+       (!has_table_options && starts_as_svmlight(start, options.first_index.has_value())));
   if (!is_matrix && !is_svmlight) {
     refuse_sparse_options(options);
     return read_text_table;
@@ -53,8 +57,7 @@ TextReader text_reader_for(const std::string& name, std::string_view start,
   if (options.transpose && !is_matrix) fail("⟦transpose⟧ is for Matrix Market files");
   if (options.first_index && !is_svmlight) fail("⟦first-index⟧ is for svmlight files");
   if (options.bytes) fail("sparse rows cannot be split among processes; one uses all its cores");
-  if (options.delimiter || options.decimal || options.skip || options.header ||
-      !options.missing.empty()) {
+  if (has_table_options) {
     fail("a sparse file takes no ⟦delimiter⟧, ⟦decimal⟧, ⟦skip⟧, ⟦header⟧ or ⟦missing⟧");
   }
   return is_matrix ? read_matrix_market : read_svmlight;

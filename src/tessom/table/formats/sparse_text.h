@@ -17,6 +17,10 @@ namespace tessom {
 Table read_matrix_market(const File& file, const std::string& encoding, const ReadOptions& options);
 Table read_svmlight(const File& file, const std::string& encoding, const ReadOptions& options);
 
+// Whether a file starts with lines of a label and index:value pairs. Unless it `is_expected`, some
+// pair must be no time, as 12:30 could be.
+bool starts_as_svmlight(std::string_view start, bool is_expected);
+
 // One of those two or else read_text_table(), for a file with this name and start. Throws if the
 // options do not suit it.
 using TextReader = Table (*)(const File&, const std::string& encoding, const ReadOptions&);

@@ -78,7 +78,49 @@ Table svmlight_labels(std::array<Texts, svmlight_names.size()> texts) {
   return table;
 }
 
+// Minutes or seconds: two digits, perhaps with a fraction.
+bool is_like_minutes(std::string_view value) {
+  const std::string_view whole = value.substr(0, value.find('.'));
+  return whole.size() == 2 && parse_count(whole).value_or(60) < 60;
+}
+
+struct SvmlightSigns {
+  bool has_several_pairs = false;
+  bool has_other_than_times = false;
+
+  // False unless all but its label is pairs, in rising order.
+  bool take(std::string_view line) {
+    std::string_view word = take_word(line);
+    if (word.find(':') == std::string_view::npos) {
+      if (word.find_first_not_of("0123456789+-.,eE") != std::string_view::npos) return false;
+      word = take_word(line);
+    }
+    if (word.starts_with("qid:")) word = take_word(line);
+    for (std::optional<std::size_t> last; !word.empty(); word = take_word(line)) {
+      const std::size_t colon = word.find(':');
+      if (colon == std::string_view::npos) return false;
+      const std::optional<std::size_t> index = parse_count(word.substr(0, colon));
+      const std::string_view value = word.substr(colon + 1);
+      if (!index || index <= last || !parse_number(value)) return false;
+      has_several_pairs |= last.has_value();
+      has_other_than_times |= !is_like_minutes(value);
+      last = index;
+    }
+    return true;
+  }
+};
+
 }  // namespace
+
+bool starts_as_svmlight(std::string_view start, bool is_expected) {
+  start = start.substr(0, start.find_last_of(" \t\r\n"));  // The last word may be cut short.
+  SvmlightSigns signs;
+  while (!start.empty()) {
+    const std::string_view line = take_line(start);
+    if (!signs.take(line.substr(0, line.find_first_of("#\r")))) return false;
+  }
+  return signs.has_several_pairs && (is_expected || signs.has_other_than_times);
+}
 
 Table read_svmlight(const File& file, const std::string& encoding, const ReadOptions& options) {
   const std::size_t least_allowed = options.first_index.value_or(0);
