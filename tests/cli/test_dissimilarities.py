@@ -239,7 +239,7 @@ def test_numbers_as_names_are_read_in_new_rows_and_exports(tessom, rng, matrix):
         assert tessom.units("m.som", "new.csv") == wanted[:count]
     tessom("export", "m.som", "-o", "units.csv")
     assert tessom.json("train", "d.csv", *job, "--init", "units.csv")["rows"] == 60
-    tessom.write("whole.csv", text_of(np.rint(matrix[:3] * 99), [991, 995, 992], codes, **plain))
+    tessom.write("whole.csv", text_of(np.rint(matrix[:3] * 999), [991, 995, 992], codes, **plain))
     assert "--header" in tessom.error("map", "m.som", "whole.csv")
 
 
@@ -256,9 +256,9 @@ def test_a_matrix_market_array_is_mapped_and_reported(tessom, matrix):
     assert "holds the features" not in result.stderr
     page = (tessom.folder / "m.html").read_text()
     assert "What shapes the map" not in page
-    cards = re.findall(r"<h3>like x(\d+)</h3>.*?<dt>typical</dt><dd><[^>]*>\D*(\d+)", page)
+    cards = re.findall(r'<h3><bdi>like x(\d+)<.*?<dt>typical<.*?data-row="(\d+)"', page)
     assert len(cards) == 3
-    assert all(int(name) + 1 == int(row) for name, row in cards)
+    assert all(name == row for name, row in cards)
 
 
 def test_any_number_of_threads_gives_the_same_model(tessom, rng):

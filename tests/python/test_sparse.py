@@ -162,4 +162,5 @@ def test_labels_and_row_names_may_be_numbers(rng):
     labels = np.arange(90) % 3
     table = tessom.sparse_table(sparse.csr_array(counts(rng)), None, range(100, 190), labels)
     assert tessom.SOM((3, 3)).fit(table).prototypes_.shape == (9, 130)
-    assert tessom.SOM((3, 3), target="label").fit(table).prototypes_.shape == (9, 130)
+    supervised = tessom.SOM((3, 3), target="label", target_type="classes").fit(table)
+    assert supervised.prototypes_.shape == (9, 130)
