@@ -239,7 +239,7 @@ def test_numbers_as_names_are_read_in_new_rows_and_exports(tessom, rng, matrix):
         assert tessom.units("m.som", "new.csv") == wanted[:count]
     tessom("export", "m.som", "-o", "units.csv")
     assert tessom.json("train", "d.csv", *job, "--init", "units.csv")["rows"] == 60
-    tessom.write("whole.csv", text_of(np.rint(matrix[:3] * 999), [991, 995, 992], codes, **plain))
+    tessom.write("whole.csv", text_of(np.rint(matrix[5:8] * 999), [991, 995, 992], codes, **plain))
     assert "--header" in tessom.error("map", "m.som", "whole.csv")
 
 

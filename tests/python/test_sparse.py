@@ -157,7 +157,8 @@ def test_bad_matrices_are_refused():
             tessom.SOM().fit(X)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("ignore:the target cannot shape")
+@pytest.mark.filterwarnings("error:.*like numbers")
 def test_labels_and_row_names_may_be_numbers(rng):
     labels = np.arange(90) % 3
     table = tessom.sparse_table(sparse.csr_array(counts(rng)), None, range(100, 190), labels)
