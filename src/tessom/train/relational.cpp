@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <unordered_map>
 
@@ -58,7 +59,7 @@ class RelationalRows final : public Dataset {
           }
         });
     for_each_pull(pulls, 0, size(), [&](std::size_t row, Unit unit, double strength) {
-      totals(unit, row) += strength;
+      totals.row(unit)[row] += strength;
       totals.row(unit).back() += std::abs(strength);
     });
     const std::size_t step = std::max<std::size_t>(held_squares / size(), 1);
@@ -185,7 +186,7 @@ void set_mean_squares(const DissimilarityRows& matrix, Prototypes& prototypes,
   std::vector<std::size_t> used;
   for (std::size_t row = 0; row < size; ++row) {
     Unit unit = 0;
-    while (unit < prototypes.rows() && prototypes(unit, row) == 0) ++unit;
+    while (unit < prototypes.rows() && prototypes.row(unit)[row] == 0) ++unit;
     if (unit < prototypes.rows()) used.push_back(row);
   }
   const DissimilarityRows some = matrix.at(used);
@@ -263,6 +264,31 @@ NearestTwo nearest_to_training_rows(const Prototypes& prototypes,
     }
   });
   return nearest;
+}
+
+bool has_negative_squares(const Prototypes& prototypes, std::size_t threads) {
+  // Of the positive squares. Bray-Curtis and paths in graphs come to 0.03 or less.
+  constexpr double most_negative = 0.1;
+  // Of a row's mean square. In a map that fits every row, rounding decides each sign.
+  constexpr double rounding = 1e-4;
+  const std::vector<double> variances = variances_of(prototypes, threads);
+  const std::vector<Unit> winners =
+      nearest_to_training_rows(prototypes, variances, threads).winners;
+  std::vector<double> margins(prototypes.rows());
+  for (Unit unit = 0; unit < margins.size(); ++unit) {
+    const std::span<const float> means = mean_squares_of(prototypes.row(unit));
+    const double sum =
+        sum_of_terms(means.size(), [&](std::size_t k) { return std::abs(means[k]); });
+    margins[unit] = rounding * sum / static_cast<double>(means.size());
+  }
+  double balance = 0;
+  for (std::size_t row = 0; row < winners.size(); ++row) {
+    const Unit unit = winners[row];
+    if (unit == no_unit) return true;
+    const double square = mean_squares_of(prototypes.row(unit))[row] - variances[unit];
+    balance += square > 0 ? most_negative * square : std::min(square + margins[unit], 0.0);
+  }
+  return balance < 0;
 }
 
 Prototypes train_relational(Dataset& rows, const Ordination& ordination, const Lattice& lattice,
