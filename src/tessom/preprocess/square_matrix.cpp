@@ -176,8 +176,9 @@ void check_symmetry(const Table& table, const SquareLayout& layout,
         for (std::size_t i = 0; i < block.rows(); ++i) {
           const std::size_t row = top + first + i;
           const double value = block(i, top + k) * factor;
-          if (std::abs(value - band(k, row)) <= rounded_asymmetry * std::max(value, median))
+          if (std::abs(value - band(k, row)) <= rounded_asymmetry * std::max(value, median)) {
             continue;
+          }
           fail(
               "the matrix is not symmetric: {} has {:.6g}, and {} has {:.6g}. The mean of the "
               "matrix and its transpose is symmetric",
