@@ -94,8 +94,7 @@ void print_rows(const Map& map, const Table& table, const DataInput& data, bool 
   print_json(json);
 }
 
-// An .fcs file, or a folder of them. For several FCS files, a new name with no extension is a
-// folder.
+// An .fcs file, or a folder of them. A new name with no extension is a folder.
 bool is_fcs_output(const std::filesystem::path& output, const DataInput& data) {
   std::error_code missing;
   if (extension_of(output) == ".fcs") return true;
@@ -106,7 +105,7 @@ bool is_fcs_output(const std::filesystem::path& output, const DataInput& data) {
   if (std::filesystem::exists(output, missing)) {
     return std::filesystem::is_directory(output, missing);
   }
-  return !output.has_filename() || (!data.more_paths.empty() && !output.has_extension());
+  return !output.has_extension();
 }
 
 void run_map(const Parse& parse) {
@@ -154,6 +153,9 @@ void run_map(const Parse& parse) {
   name_clusters(map, names);
   map.preparation.weights.reset();  // They have no bearing on a row's unit.
   if (writes_fcs) {
+    if (!names.empty() || !labels.empty()) {
+      print_notes({"an FCS file holds only numbers, so its copy has no cluster names and no labels"});
+    }
     print_notes(place_into_fcs(map, table, output, {impute, threads, data.memory()}));
     return print_written(output, as_json);
   }

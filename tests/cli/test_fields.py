@@ -196,6 +196,21 @@ def test_export_does_not_replace_data(tessom):
         tessom("export", "a.som", "-o", "types.nc")
 
 
+def test_files_may_differ_in_their_calendars_and_their_names_for_time(tessom):
+    weather(70).isel(lat=[3]).to_netcdf(tessom.folder / "past.nc")
+    model = weather(430, calendar="360_day").isel(lat=[3], time=slice(360, None))
+    model.rename(time="valid_time").to_netcdf(tessom.folder / "model.nc")
+    tessom("train", "past.nc", "--size", "3x2", "-o", "a.som")
+    tessom("report", "a.som", "past.nc", "model.nc", "--by", "file", "-o", "a.html")
+    found = tessom.json("summarize", "a.som", "past.nc", "model.nc", "--units", "--time", "time")
+    expected = np.zeros((6, 6), int)
+    for name in ("past.nc", "model.nc"):
+        units = np.array(tessom.units("a.som", name))
+        np.add.at(expected, (units[:-1], units[1:]), 1)
+    # The real February ends two days early.
+    assert np.abs(found["transitions"] - expected).sum() <= 1
+
+
 def test_transitions_follow_the_calendar_and_skip_gaps(tessom):
     data = weather(720, calendar="360_day").isel(lat=[3])
     winters = data.sel(time=data.time.dt.season == "DJF")

@@ -73,7 +73,7 @@ std::string describe_grid(const Field& field);
 void require_same_grids(const Fields& given, const std::string& source, const Fields& wanted,
                         std::string_view other);
 
-// For a further file along the time. Throws unless its grids and its calendar are the same.
+// For a further file along the time. Throws unless its grids are the same.
 void add_fields_of(const Table& part, Table& whole);
 
 // Null unless the table has fields with a time.

@@ -187,9 +187,15 @@ void add_fields_of(const Table& part, Table& whole) {
   const auto is_real = [](Calendar calendar) { return calendar <= Calendar::proleptic_gregorian; };
   const Calendar own = part.fields->calendar;
   const Calendar first = whole.fields->calendar;
+  if ((own == Calendar::none) != (first == Calendar::none)) {
+    fail("only one of {} and {} has dates for its times", part.source, whole.source);
+  }
   if (own != first && !(is_real(own) && is_real(first))) {
-    fail("{} has the calendar {}, but {} has {}", part.source, name_of(own), whole.source,
-         name_of(first));
+    // By the calendar with the shortest months, a day that one file lacks makes no gap.
+    Fields mixed = *whole.fields;
+    const bool has_360 = own == Calendar::days_360 || first == Calendar::days_360;
+    mixed.calendar = has_360 ? Calendar::days_360 : Calendar::noleap;
+    whole.fields = std::make_shared<const Fields>(std::move(mixed));
   }
   // The first file's are not those of all.
   if (whole.rows > 0) {

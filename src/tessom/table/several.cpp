@@ -343,6 +343,18 @@ std::vector<Table> read_portions(const std::vector<fs::path>& paths,
   return parts;
 }
 
+// One file's "valid_time" is another's "time".
+void name_times_alike(std::vector<Table>& parts) {
+  for (Table& part : parts) {
+    const Column* const own = time_column(part);
+    if (own == nullptr || time_column(parts[0]) == nullptr) continue;
+    Fields renamed = *part.fields;
+    renamed.time = parts[0].fields->time;
+    part.columns[static_cast<std::size_t>(own - part.columns.data())].name = renamed.time;
+    part.fields = std::make_shared<const Fields>(std::move(renamed));
+  }
+}
+
 }  // namespace
 
 Table joint_schema(const std::vector<Table>& parts) {
@@ -393,6 +405,7 @@ Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const
   allow_open_files(2 * portions.size() + 256);
   std::vector<Table> parts = read_portions(paths, portions, options, readers);
   if (parts.empty() && readers.count == 1) fail("none of the files has rows of data");
+  name_times_alike(parts);
   std::vector<FileRun> files(parts.size());
   std::ranges::transform(parts, files.begin(), [](const Table& part) {
     return FileRun{part.source, part.rows};

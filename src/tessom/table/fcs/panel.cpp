@@ -187,7 +187,7 @@ void note_files_without_spillover(const std::vector<Table>& files,
     }
   }
   if (!some_have || lacking.empty()) return;
-  notes.push_back("unlike the other files, these have no spillover matrix to use: " +
+  notes.push_back("unlike the other files, these have no usable spillover matrix: " +
                   abridged(lacking));
 }
 

@@ -52,7 +52,7 @@ Spillover::Spillover(const Keywords& keywords, Table& table) {
     read(text, table);
   } catch (const Error& error) {
     problem_ =
-        fmt::format("{}: its spillover matrix {}; ⟦compensate=off⟧ takes the values as they are",
+        fmt::format("{}: its spillover matrix {}; leave the file out, or train with ⟦compensate=off⟧, which takes the values as they are",
                     table.source, error.what());
     table.guesses.push_back({"spillover", "a matrix that " + std::string(error.what())});
   }

@@ -126,7 +126,7 @@ std::vector<std::string> default_variables(const Variables& all) {
     }
     if (!names.empty()) return names;
   }
-  fail("it has no time dimension, and each row must be a time; its variables are {}",
+  fail("it has no time dimension, and each row must be a time (one time needs a dimension of length 1); its variables are {}",
        variable_list(data));
 }
 
