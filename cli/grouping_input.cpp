@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tessom/core/fail.h"
 #include "tessom/table/names.h"
 #include "tessom/table/several.h"
 
@@ -17,8 +18,11 @@ std::vector<std::string> grouping_lists(const Grouping& grouping) {
 }  // namespace
 
 Option by_option(Grouping& grouping, const std::string& help) {
-  return column_option("by", help + ". With several files, `file` has each row's file name",
-                       grouping.by);
+  return {"by", Type::column, help + ". With several files, `file` has each row's file name", "",
+          [&grouping](const Value& value) {
+            if (!grouping.by.empty()) fail("⟦by⟧ takes one column, and is given twice");
+            grouping.by = value.text;
+          }};
 }
 
 Option time_option(Grouping& grouping, const std::string& help) {
@@ -44,7 +48,7 @@ Option title_option(std::optional<std::string>& title) {
 void name_files(Table& table, const DataInput& data, const Grouping& grouping) {
   const bool is_asked_for =
       is_listed(file_column, grouping_lists(grouping)) && !ColumnFinder(table).find(file_column);
-  if (!data.more_paths.empty() || is_asked_for) add_file_column(table, data.memory() / 16);
+  if (data.is_several() || is_asked_for) add_file_column(table, data.memory() / 16);
 }
 
 Table read_grouped(const DataInput& data, const Map& map, const Grouping& grouping) {

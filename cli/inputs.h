@@ -24,6 +24,7 @@ struct DataInput {
   // For a command that takes several files, and keeps within a budget.
   Option arguments();
   std::vector<std::filesystem::path> paths() const;
+  bool is_several() const { return !more_paths.empty() || options.sheets.size() > 1; }
   std::size_t memory() const;
 
   // Unless --threads says otherwise, the processes on a machine divide its cores.

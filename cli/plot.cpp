@@ -62,8 +62,7 @@ void run_plot(const Parse& parse) {
   if (const auto column = table ? ColumnFinder(*table).find(options.label) : std::nullopt) {
     map.preparation.labels.push_back(table->columns[*column].name);
   }
-  if (!data.more_paths.empty() && options.kind == Figure::trajectories &&
-      options.grouping.time.empty()) {
+  if (data.is_several() && options.kind == Figure::trajectories && options.grouping.time.empty()) {
     fail("with several files, trajectories needs --time; `--time file` takes them in their order");
   }
   std::vector<std::string> notes;

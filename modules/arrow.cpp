@@ -66,7 +66,10 @@ auto catching(std::string_view what, const Job& job) {
 ArrowField field_of(const std::string& name, const arrow::DataType& type) {
   const Id::type id = type.id();
   if (id == Id::DICTIONARY) {
-    return field_of(name, *static_cast<const arrow::DictionaryType&>(type).value_type());
+    ArrowField field =
+        field_of(name, *static_cast<const arrow::DictionaryType&>(type).value_type());
+    field.has_categories = true;
+    return field;
   }
   if (id == Id::EXTENSION) {
     return field_of(name, *static_cast<const arrow::ExtensionType&>(type).storage_type());
@@ -185,7 +188,7 @@ void spell_time(const arrow::Array& array, std::int64_t row, std::string& text) 
     const auto& stamp = static_cast<const arrow::TimestampType&>(type);
     if (append_timestamp(text, ticks, ticks_per_second(stamp.unit())) &&
         !stamp.timezone().empty()) {
-      text += "+00:00";
+      text += in_utc;
     }
   }
 }
@@ -372,9 +375,13 @@ class FeatherFile final : public ArrowFile {
 };
 
 std::shared_ptr<arrow::DataType> arrow_type(CellType type) {
-  const std::array types = {arrow::float64(), arrow::int64(),
-                            arrow::utf8(),    arrow::boolean(),
-                            arrow::date32(),  arrow::timestamp(arrow::TimeUnit::MICRO)};
+  const std::array types = {arrow::float64(),
+                            arrow::int64(),
+                            arrow::utf8(),
+                            arrow::boolean(),
+                            arrow::date32(),
+                            arrow::timestamp(arrow::TimeUnit::MICRO),
+                            arrow::timestamp(arrow::TimeUnit::MICRO, "UTC")};
   return types.at(static_cast<std::size_t>(type));
 }
 
@@ -414,9 +421,9 @@ class ParquetOutput final : public ParquetSink {
   ParquetOutput(int descriptor, std::span<const Heading> headings, const std::string& creator) {
     parquet::WriterProperties::Builder properties;
     properties.memory_pool(arrow::system_memory_pool())->compression(arrow::Compression::SNAPPY);
-    for (const auto& [name, type] : headings) {
-      fields_.push_back(arrow::field(name, arrow_type(type)));
-      if (type == CellType::real) properties.disable_dictionary(name);
+    for (const Heading& heading : headings) {
+      fields_.push_back(arrow::field(heading.name, arrow_type(heading.type)));
+      if (heading.type == CellType::real) properties.disable_dictionary(heading.name);
     }
     const auto file = checked(arrow::io::FileOutputStream::Open(dup(descriptor)), not_written);
     writer_ =

@@ -5,6 +5,7 @@
 #include "tessom/cluster/names.h"
 #include "tessom/cluster/summary.h"
 #include "tessom/core/output.h"
+#include "tessom/core/text.h"
 #include "tessom/figure/cluster_marks.h"
 #include "tessom/figure/figure_file.h"
 #include "tessom/figure/lattice_view.h"
@@ -13,13 +14,10 @@ namespace tessom::python {
 namespace {
 
 // The columns of `by`, `time` and `id`. Each may be empty.
-using GroupingNames = std::array<std::string, 3>;
+using GroupingNames = std::array<std::vector<std::string>, 3>;
 
 Grouping grouping_of(const GroupingNames& names) {
-  const auto listed = [](const std::string& name) {
-    return name.empty() ? std::vector<std::string>() : std::vector{name};
-  };
-  return {names[0], listed(names[1]), listed(names[2])};
+  return {joined(names[0], ","), names[1], names[2]};
 }
 
 std::string figure_of(std::string_view kind, const Map& map, const Table* table,
@@ -70,8 +68,14 @@ nb::tuple summary_tables(const Map& map, const Table& table, const GroupingNames
                         summary.moves ? nb::object(typed_table(*summary.moves)) : nb::none());
 }
 
-Map with_cluster_names(Map map, const std::vector<std::string>& lists) {
+// With `are_single`, each list names one cluster, whatever commas its name has.
+Map with_cluster_names(Map map, std::vector<std::string> lists, bool are_single) {
+  constexpr std::string_view kept_comma = "\uF8FE";  // For private use, so no text has it.
+  for (std::string& list : lists) {
+    if (are_single) replace_all(list, ",", kept_comma);
+  }
   name_clusters(map, lists);
+  for (std::string& name : map.cluster_names) replace_all(name, kept_comma, ",");
   return map;
 }
 

@@ -3,6 +3,7 @@
 #include "tessom/core/fail.h"
 #include "tessom/table/arrays.h"
 #include "tessom/table/names.h"
+#include "tessom/table/several.h"
 #include "tessom/table/sparse.h"
 #include "tessom/table/with_columns.h"
 #include "tessom/table/write.h"
@@ -86,14 +87,18 @@ Table table_over(std::size_t rows, const nb::list& parts, std::vector<std::strin
   return without_gil([&] { return table_of(std::move(arrays)); });
 }
 
-Table table_in_file(const std::filesystem::path& path, const Settings& settings,
-                    std::vector<std::string> spelled, std::vector<std::string> only,
-                    std::vector<std::string> ignored) {
+Table table_in_files(const std::vector<std::filesystem::path>& paths, const Settings& settings,
+                     std::vector<std::string> spelled, std::vector<std::string> only,
+                     std::vector<std::string> ignored) {
   ReadOptions reading = {.spelled = std::move(spelled)};
   const auto others = only.empty() ? ColumnsInUse::Others::all : ColumnsInUse::Others::none;
   reading.in_use = {others, std::move(only), std::move(ignored)};
   take(settings, {options::reading_group(reading)});
-  return without_gil([&] { return read_table(path, reading); });
+  return without_gil([&] {
+    Table table = read_tables(paths, reading);
+    if (paths.size() > 1 || reading.sheets.size() > 1) add_file_column(table);
+    return table;
+  });
 }
 
 nb::object cells_of(const Table& table, std::size_t index) {
@@ -140,7 +145,7 @@ void bind_tables(nb::module_& module) {
              nb::arg(), nb::arg());
   module.def("sparse_table_over", sparse_table_over, nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg(), nb::arg());
-  module.def("read_table", table_in_file);
+  module.def("read_table", table_in_files);
 }
 
 }  // namespace tessom::python

@@ -106,7 +106,12 @@ def table_over(
     /,
 ) -> Table: ...
 def read_table(
-    path: _Path, settings: _Settings, spelled: list[str], only: list[str], ignored: list[str], /
+    paths: Sequence[_Path],
+    settings: _Settings,
+    spelled: list[str],
+    only: list[str],
+    ignored: list[str],
+    /,
 ) -> Table: ...
 def sparse_table_over(
     csr: tuple[Any, Any, Any, int],
@@ -138,18 +143,18 @@ def figure(
     features: list[str],
     label: str,
     title: str | None,
-    grouping: Sequence[str],
+    grouping: Sequence[list[str]],
     subjects: list[str],
     threads: int,
     /,
 ) -> str: ...
 def report(
-    map: Map, table: Table, title: str | None, grouping: Sequence[str], threads: int, /
+    map: Map, table: Table, title: str | None, grouping: Sequence[list[str]], threads: int, /
 ) -> tuple[str, str, int, float, list[str]]: ...
 def summarize(
-    map: Map, table: Table, grouping: Sequence[str], of_units: bool, threads: int, /
+    map: Map, table: Table, grouping: Sequence[list[str]], of_units: bool, threads: int, /
 ) -> tuple[_Typed, _Typed | None]: ...
-def with_cluster_names(map: Map, lists: list[str], /) -> Map: ...
+def with_cluster_names(map: Map, lists: list[str], are_single: bool, /) -> Map: ...
 def cluster_names(map: Map, /) -> list[str]: ...
 def with_title(svg: str, title: str, /) -> str: ...
 def check_report_path(path: _Path, /) -> None: ...

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._messages import warn
-from ._settings import Settings
+from ._settings import Settings, listed
 
 FilePath = str | os.PathLike[str]
+FilePaths = FilePath | Sequence[FilePath]
+Sheets = str | Sequence[str] | None
 
 
 class Column(NamedTuple):
@@ -74,10 +76,20 @@ class Table:
         return "\n".join(map(_core.printable, lines))
 
 
+def is_file(X: Any) -> bool:
+    """Or a list of files. Strings count as one only if the first exists or has a table's suffix."""
+    if not isinstance(X, list | tuple):
+        return isinstance(X, str | os.PathLike | Table)
+    if not X or not all(isinstance(each, str | os.PathLike) for each in X):
+        return False
+    suffixes = (".csv", ".tsv", ".gz", ".xlsx", ".ods", ".parquet", ".feather", ".npy")
+    return not isinstance(X[0], str) or X[0].lower().endswith(suffixes) or os.access(X[0], os.F_OK)
+
+
 def read_table(
-    path: FilePath,
+    path: FilePaths,
     *,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -92,6 +104,8 @@ def read_table(
 ) -> Table:
     """Reads delimited text, .xlsx, .ods, .parquet, .feather, .npy, .arff, .dat, .lrn, .mtx or .svm.
 
+    A list of paths, or of sheets, is one table, whose column `file` says where each row is from.
+
     What is None is worked out from the file. `missing` are further words or numbers for a missing
     value. `spelled` are numeric columns whose text is kept for labels, as 007's would be.
 
@@ -99,7 +113,7 @@ def read_table(
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}
     settings = Settings()
-    settings.update({"sheet": sheet, **given})
+    settings.update(given)
     settings.update({"column_names": column_names, "row_names": row_names})
     settings.add("first_index", first_index)
     if transpose:
@@ -108,25 +122,30 @@ def read_table(
         settings.add("header" if header else "no-header", "")
     for word in np.atleast_1d(np.array(missing, object)):
         settings.add("missing", str(word))
-    return Table(_read(path, settings, spelled))
+    return Table(_read(path, sheet, settings, spelled))
 
 
 def _read(
-    path: FilePath,
+    path: FilePaths,
+    sheet: Sheets,
     settings: Settings,
     spelled: Sequence[str],
     only: Sequence[str] = (),
     ignored: Sequence[str] = (),
 ) -> _core.Table:
-    table = _core.read_table(path, settings.values, list(spelled), list(only), list(ignored))
+    for name in listed(sheet):
+        settings.add("sheet", name)
+    table = _core.read_table(
+        listed(path), settings.values, list(spelled), list(only), list(ignored)
+    )
     for note in table.notes:
         warn(note)
     return table
 
 
 def table_in_file(
-    X: FilePath | Table,
-    sheet: str | None,
+    X: FilePaths | Table,
+    sheet: Sheets,
     spelled: Sequence[str],
     only: Sequence[str] = (),
     ignored: Sequence[str] = (),
@@ -134,6 +153,4 @@ def table_in_file(
     """A Parquet file's other columns than `only`, if that names some, are left empty."""
     if isinstance(X, Table):
         return X._table
-    settings = Settings()
-    settings.add("sheet", sheet)
-    return _read(X, settings, spelled, only, ignored)
+    return _read(X, sheet, Settings(), spelled, only, ignored)

@@ -1,6 +1,5 @@
 """Whatever is given as X, as a table to train on or to place on a map."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from . import _core
 from ._cells import Part, as_text, part_of_vector
 from ._columns import Columns, checked_weights, columns_of, opened
-from ._files import Table, table_in_file
+from ._files import Sheets, is_file, table_in_file
 from ._frames import Frame
 from ._messages import Error, warn
 from ._settings import listed, type_of
@@ -44,10 +43,6 @@ def layout_of(trained: _core.Map, names: list[str] | None = None) -> Layout:
         return Layout(names or features, has_names, features)
     width = min(max(int(name[1:]) for name in features), 250_000) + 1
     return Layout([f"x{k}" for k in range(width)], False, features, width == len(features))
-
-
-def is_file(X: Any) -> bool:
-    return isinstance(X, str | os.PathLike | Table)
 
 
 def _refuse_weights_for_file(sample_weight: Any) -> None:
@@ -112,7 +107,7 @@ def placed_table(
     labels: bool = False,
     threads: int = 0,
     further: Mapping[str, Any] | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
 ) -> _core.Table:
     """Columns match by name where both sides have names, and otherwise by their order.
 

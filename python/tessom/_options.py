@@ -22,7 +22,7 @@ _DESCRIPTIONS = "\n".join(
 )
 PARAMETERS = f"""
 {_DESCRIPTIONS}
-    sheet : The name of a workbook's sheet. Default: the one with the table.
+    sheet : The name of a workbook's sheet, or a list of names. Default: the one with the table.
     verbose : True shows a bar. A function is called with the share that is done.
 
     None stands for a default, but for `random_state` it takes a seed from NumPy's global generator.
@@ -73,7 +73,7 @@ class Options(BaseEstimator):  # type: ignore[misc]
     n_jobs: int | None = None
     memory: int | str | None = None
     checkpoint: FilePath | None = None
-    sheet: str | None = None
+    sheet: str | Sequence[str] | None = None
     verbose: bool | Progress = False
     min_cluster: int | None = None
     refine: bool | str | None = None

@@ -18,9 +18,9 @@ from . import _core
 from ._columns import is_dask, opened
 from ._description import parameters_of
 from ._documents import Figure, Report
-from ._files import FilePath
+from ._files import FilePath, is_file
 from ._filling import filled
-from ._inputs import CLASSES, Targets, is_file, layout_of, placed_table, training_table
+from ._inputs import CLASSES, Targets, layout_of, placed_table, training_table
 from ._messages import Error, Progress, progress_for, warn
 from ._options import PARAMETERS, ColumnList, Options
 from ._settings import REGIONS, Settings, listed, threads_for
@@ -268,7 +268,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         self._require_fitted()
         if not isinstance(kind, str):
             raise TypeError('the figure\'s name comes first, as in plot("umatrix", X)')
-        table, grouping = None, Grouping(time=time, id=id)
+        table, grouping = None, Grouping(X, time=time, id=id)
         if X is not None:
             table, label = self._labelled_table(X, label, further=grouping.further)
         elif label is not None:
@@ -298,7 +298,7 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
         With `by` it shows the groups, and with `time` who moved. They are as for `summary`.
         """
-        grouping = Grouping(by=by, time=time, id=id)
+        grouping = Grouping(X, by=by, time=time, id=id)
         table = self._labelled_table(X, None, further=grouping.further)[0]
         trained = with_names(self._clustered_map(table), cluster_names)
         return Report(*_core.report(trained, table, title, grouping.columns, self._threads()))
@@ -318,16 +318,17 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
         It is a frame of X's library, or else a dictionary of arrays. `by` gives a row for each
         group and cluster. `time` adds the columns `to_0`, `to_1`, ...: how many of the rows are
         followed by one in that cluster. `id` tells whose each row is. Each of the three is a
-        column's name, or a value for each row. `cluster_names` is a dictionary or a list.
+        column's name, or a value for each row. `time` and `id` may list several names.
+        `cluster_names` is a dictionary or a list.
         """
-        grouping = Grouping(by=by, time=time, id=id)
+        grouping = Grouping(X, by=by, time=time, id=id)
         return as_columns_of(X, *self._summarized(X, grouping, units, cluster_names)[0])
 
     def moves(
         self, X: Any, time: Any, id: Any = None, *, cluster_names: ClusterNames = None
     ) -> Any:
         """The subjects whose last cluster is not their first, as a table like `summary`'s."""
-        moves = self._summarized(X, Grouping(time=time, id=id), False, cluster_names)[1]
+        moves = self._summarized(X, Grouping(X, time=time, id=id), False, cluster_names)[1]
         if moves is None:
             raise Error("`moves` needs a `time`, and subjects, which `id` gives")
         return as_columns_of(X, *moves)

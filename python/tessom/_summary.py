@@ -1,13 +1,13 @@
 """What `summary`, `plot` and `report` take to group the rows and to name the clusters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from typing import Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 
 from . import _core
-from ._files import Table
+from ._files import Table, is_file
 from ._frames import Frame, is_frame
 
 ClusterNames = Mapping[int, str] | Sequence[str] | str | None
@@ -18,23 +18,34 @@ def with_names(trained: _core.Map, names: ClusterNames) -> _core.Map:
     if names is None:
         return trained
     if isinstance(names, str):
-        return _core.with_cluster_names(trained, [names])
+        return _core.with_cluster_names(trained, [names], False)
     pairs = names.items() if isinstance(names, Mapping) else enumerate(names)
-    return _core.with_cluster_names(trained, [f"{cluster}={name}" for cluster, name in pairs])
+    return _core.with_cluster_names(trained, [f"{cluster}={name}" for cluster, name in pairs], True)
+
+
+def _are_names(value: Any, X: Any) -> bool:
+    """A list of strings that is as long as a frame has a value for each row."""
+    if not isinstance(value, list | tuple) or not all(isinstance(each, str) for each in value):
+        return False
+    return is_file(X) or (is_frame(X) and isinstance(X, Sized) and len(value) != len(X))
 
 
 class Grouping:
-    """Each of `by`, `time` and `id` is a column's name, or a value for each row."""
+    """Each of `by`, `time` and `id` names one or more columns, or has a value for each row."""
 
-    def __init__(self, **given: Any) -> None:
+    def __init__(self, X: Any, **given: Any) -> None:
         self.further: dict[str, Any] = {}
-        self.columns: list[str] = []
+        self.columns: list[list[str]] = []
         for key in ("by", "time", "id"):
             value = given.get(key)
-            if value is not None and not isinstance(value, str):
+            if value is None or isinstance(value, str):
+                self.columns.append([value] if value else [])
+            elif _are_names(value, X):
+                self.columns.append(list(value))
+            else:
                 # The brackets keep such a column apart from any of X's own.
-                self.further[f"({key})"], value = value, f"({key})"
-            self.columns.append(value or "")
+                self.further[f"({key})"] = value
+                self.columns.append([f"({key})"])
 
 
 def as_columns_of(X: Any, table: _core.Table, whole: Sequence[int]) -> Any:

@@ -238,3 +238,57 @@ def test_an_installed_command_brings_its_modules(tessom):
     next(tessom.folder.glob("usr/lib*/tessom/tessom_arrow*")).write_text("")
     assert "install Apache Arrow" in tessom.error("inspect", data)
     assert tessom("convert", "t.xlsx").stdout == "a\n1.5\n2.5\n"
+
+
+@pytest.mark.parametrize("name", ["o.parquet", "o.xlsx"])
+def test_ids_keep_their_spelling(tessom, rng, name):
+    ids = {
+        "code": ["7"] * 19 + ["10E1"],
+        "phone": [f"+4479460{i:05}" for i in range(20)],
+        "version": ["1.1", "1.10"] * 10,
+    }
+    data = tessom.table("d.csv", {**ids, "dose": [0.5, 2] * 10, "x": rng.normal(size=20)})
+    model_of(tessom, data, "--id=code,phone", "--label=version,dose")
+    tessom("map", "m.som", data, "-o", name)
+    read = pd.read_excel if name.endswith("xlsx") else pd.read_parquet
+    written = read(tessom.folder / name, **({"dtype": object} if name.endswith("xlsx") else {}))
+    assert written[list(ids)].to_dict("list") == ids
+    assert list(written.dose) == [0.5, 2] * 10
+
+
+@pytest.mark.parametrize("write", [pd.DataFrame.to_parquet, pd.DataFrame.to_feather])
+def test_periods_categories_and_zones_of_pandas(tessom, rng, write):
+    frequencies = ["Y", "Q", "Q-MAR", "M", "W", "W-WED", "D", "h", "s"]
+    periods = {f"in_{f}": pd.period_range("1969-11-05", periods=12, freq=f) for f in frequencies}
+    moments = pd.date_range("2020-01-01", periods=12, tz="Europe/Paris")
+    rows = pd.DataFrame({**periods, "grade": pd.Categorical([10, 2, 3] * 4), "at": moments})
+    write(rows.assign(x=rng.normal(size=12)), tessom.folder / "d")
+    assert tessom.json("train", "d", "--size=2x2", "-om.som")["features"] == ["x"]
+    tessom("map", "m.som", "d", "-oo.parquet")
+    written = pd.read_parquet(tessom.folder / "o.parquet")
+    for name, own in periods.items():
+        spelled = own.astype(str) if name[3] in "YQM" else own.start_time.astype(str)
+        assert list(written[name].astype(str)) == list(spelled)
+    assert list(written["at"]) == list(moments)
+    assert list(written.grade) == [10, 2, 3] * 4
+
+
+def test_a_partitioned_folder_is_one_table(tessom, rng):
+    rows = pd.DataFrame({"x": rng.normal(size=8), "year": [2000, 2019] * 4})
+    rows["side"] = ["far east", "far east", "a/b", "a/b"] * 2
+    rows.to_parquet(tessom.folder / "set", partition_cols=["year", "side"], index=False)
+    tessom.write("set/_SUCCESS", "")
+    read = [(float(r["x"]), int(r["year"]), r["side"]) for r in tessom.rows("convert", "set")]
+    assert sorted(read) == sorted(rows.itertuples(index=False, name=None))
+    files = sorted(tessom.folder.glob("set/*/*/*.parquet"))
+    assert model_of(tessom, "set") == model_of(tessom, *files)
+    (tessom.folder / "none").mkdir()
+    assert "no .parquet file" in tessom.error("train", "none")
+
+
+def test_an_id_may_be_text_in_one_file_only(tessom, rng):
+    first = tessom.table("a.csv", {"customer_id": range(100, 112), "x": rng.normal(size=12)})
+    second = parquet(tessom, {"customer_id": ["100", "007"], "x": [0.5, 1.5]})
+    assert tessom.json("train", first, second, "--size=2x2", "-om.som")["features"] == ["x"]
+    ids = [row["customer_id"] for row in tessom.rows("map", "m.som", first, second)]
+    assert ids == [*map(str, range(100, 112)), "100", "007"]

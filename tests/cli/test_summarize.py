@@ -5,6 +5,7 @@ import io
 import re
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from conftest import Tessom
@@ -209,3 +210,40 @@ def test_the_countries_that_moved(tessom, real_data):
     assert f"From 2000 to 2019, {len(moved)} of 217" in said
     text = words((tessom.folder / "r.html").read_text())
     assert all(name in text.partition("Who changed cluster")[2] for name in moved)
+
+
+@pytest.mark.parametrize("index", ["kept", "shuffled", "running"])
+@pytest.mark.parametrize("name", ["d.parquet", "d.xlsx"])
+def test_row_numbers_are_no_subjects(tessom, rng, name, index):
+    years = [pd.DataFrame(rng.normal(size=(20, 3)), columns=FEATURES) for _ in range(2)]
+    rows = pd.concat([each.assign(year=2000 + i) for i, each in enumerate(years)])
+    if index == "shuffled":
+        rows = rows.sample(frac=1, random_state=1)
+    if index == "running":
+        rows = rows.rename_axis("line")
+    shops = [f"shop {(i + year) % 20}" for i, year in zip(rows.index, rows.year, strict=True)]
+    write = pd.DataFrame.to_excel if name.endswith("xlsx") else pd.DataFrame.to_parquet
+    write(rows, tessom.folder / name)
+    tessom("train", name, "--time=year", "--size=3x2", "--clusters=2", "-om.som")
+    assert "may only number the rows" in tessom.error("summarize", "m.som", name, "--time=year")
+    write(rows.assign(shop=shops), tessom.folder / name)
+    assert "same 'shop'" in tessom("summarize", "m.som", name, "--time=year").stderr
+
+
+def test_a_time_that_is_a_feature_is_noted(tessom, panel):
+    assert "is a feature" not in tessom("summarize", "m.som", "d.csv", "--time=year").stderr
+    tessom("train", "d.csv", "--size=3x2", "--clusters=2", "-oall.som")
+    assert "'year' is a feature" in tessom("summarize", "all.som", "d.csv", "--time=year").stderr
+    assert "given twice" in tessom.error("summarize", "m.som", "d.csv", "--by=side", "--by=shop")
+
+
+def test_a_summary_shows_no_needless_digits(tessom):
+    rows = pd.DataFrame({"x": np.float32([38.9] * 4 + [70.1] * 3), "y": [5000] * 4 + [9000] * 3})
+    rows.to_parquet(tessom.folder / "d.parquet")
+    tessom("train", "d.parquet", "--size=2x2", "--clusters=2", "-om.som")
+    assert {row["x"] for row in tessom.rows("summarize", "m.som", "d.parquet")} == {"38.9", "70.1"}
+    tessom("summarize", "m.som", "d.parquet", "-os.xlsx")
+    sheet = openpyxl.load_workbook(tessom.folder / "s.xlsx").active
+    cells = {head.value: cell for head, cell in zip(sheet[1], sheet[2], strict=True)}
+    assert [cells[name].number_format for name in ("percent", "x", "y")] == ["0.0", "0.0", "0"]
+    assert cells["percent"].value == pytest.approx(100 * cells["rows"].value / 7, rel=1e-14)

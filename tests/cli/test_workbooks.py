@@ -252,3 +252,20 @@ def test_real_workbooks_agree_with_pandas(tessom, real_data, name, sheet, above)
     found = pd.read_csv(tessom.folder / "read.csv")
     assert list(found.iloc[:, 0]) == [cell.strip() for cell in expected[0].astype(str)]
     assert np.allclose(found.iloc[:, 1:], expected.iloc[:, 1:], 1e-15, 0, equal_nan=True)
+
+
+def test_several_sheets_are_one_table(tessom):
+    book = workbook(tessom, before=ROWS, after=[row[::-1] for row in ROWS[:3]], other=ROWS)
+    sheets = ["--sheet=after", "--sheet=before"]
+    tessom("train", book, *sheets, "--size=2x2", "-om.som")
+    rows = [(row["file"], row["name"]) for row in tessom.rows("map", "m.som", book, *sheets)]
+    assert rows == [("after", name) for name in "pq"] + [("before", name) for name in "pqr"]
+    assert "twice" in tessom.error("train", book, "--sheet=after", "--sheet=After")
+    assert "no workbook" in tessom.error("train", tessom.write("d.csv", CSV), *sheets)
+
+
+def test_a_percentage_as_text_among_numbers_is_refused(tessom):
+    rows = [["name", "25%", "rate"], ["p", 1.5, 0.12], ["q", 2.5, "13%"], ["r", 4.25, 0.14]]
+    book = workbook(tessom, Data=rows)
+    assert "cell C3: '13%' is text among numbers" in tessom.error("train", book)
+    assert tessom.json("train", book, "--ignore=rate", "--size=2x2")["features"] == ["25%"]

@@ -46,3 +46,24 @@ def test_a_figure_is_saved_in_each_format(penguins):
         assert Path(name).read_bytes().startswith(start)
     with pytest.raises(ValueError, match=r"\.png or \.pdf"):
         figure.save("f.jpg")
+
+
+def test_a_name_may_look_like_a_list_of_names(penguins):
+    som = tessom.SOM((4, 3), clusters=2).fit(penguins)
+    names = som.summary(penguins, cluster_names={0: "Rich, 1=x"}).cluster_name
+    assert list(names) == ["Rich, 1=x", som.cluster_names_[1]]
+
+
+@pytest.mark.filterwarnings("ignore:rows with the same")
+def test_lists_of_files_and_of_times(rng):
+    rows = pd.DataFrame(rng.normal(size=(40, 2)), columns=["x", "y"])
+    rows = rows.assign(shop=[*"abcdefghij"] * 4, year=np.repeat([2000, 2001], 20))
+    rows["half"] = np.tile(np.repeat([1, 2], 10), 2)
+    files = [f"{part}.csv" for part in range(4)]
+    for part, name in enumerate(files):
+        rows[10 * part : 10 * part + 10].to_csv(name, index=False)
+    assert list(tessom.read_table(files)["file"]) == list(np.repeat(files, 10))
+    som = tessom.SOM((3, 2), clusters=2, label=["year", "half"]).fit(list(map(Path, files)))
+    expected = som.summary(rows, time="year,half")
+    assert_frame_equal(som.summary(rows, time=["year", "half"]), expected)
+    np.testing.assert_array_equal(som.summary(files, time="file")["to_1"], expected.to_1)

@@ -52,8 +52,8 @@ struct ReadOptions {
   FileSigns signs = {};       // What the table's other rows show of the decimal mark.
   bool may_be_empty = false;  // Then a header with no rows gives a table with no columns.
 
-  std::optional<std::string> sheet = {};  // Of a workbook.
-  ColumnsInUse in_use = {};               // Besides those that are `spelled`.
+  std::vector<std::string> sheets = {};  // Of a workbook. Only read_tables() takes several.
+  ColumnsInUse in_use = {};              // Besides those that are `spelled`.
   // For sparse files.
   std::filesystem::path column_names = {};  // Files with a name on each line.
   std::filesystem::path row_names = {};

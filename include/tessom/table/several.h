@@ -22,7 +22,8 @@ struct Readers {
   };
 };
 
-// The rows of each file in turn. All must have the same columns, in any order.
+// The rows of each file in turn. All must have the same columns, in any order. A folder stands
+// for its Parquet files, and each of several sheets counts as a file.
 //
 // With several readers, the files' bytes are divided evenly among them, and this is one's share. It
 // may have no rows, and then it has no columns either.

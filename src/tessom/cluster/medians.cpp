@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <span>
 
@@ -11,7 +12,6 @@
 #include "tessom/core/sorting.h"
 #include "tessom/core/text.h"
 #include "tessom/model/imputation.h"
-#include "tessom/preprocess/sparse_preparation.h"
 
 namespace tessom {
 namespace {
@@ -25,6 +25,15 @@ double halfway(double a, double b) {
   return std::abs(rounded - middle) < 1e-6 * (b - a) ? rounded : middle;
 }
 
+// The 38.9 of a float32 column is 38.900001525878906 as a double.
+double as_written(double value) {
+  if (!(std::abs(value) <= std::numeric_limits<float>::max())) return value;
+  const auto narrow = static_cast<float>(value);
+  const bool is_short = parse_number(fmt::format("{:.10g}", value)) == value;
+  if (narrow != value || is_short || value == std::round(value)) return value;
+  return parse_number(fmt::format("{}", narrow)).value_or(value);
+}
+
 // It reorders the values.
 double plain_median(std::span<double> values) {
   const auto end =
@@ -33,8 +42,8 @@ double plain_median(std::span<double> values) {
   if (values.empty()) return missing_value;
   const std::size_t half = values.size() / 2;
   select_rank(values, half);
-  if (values.size() % 2 == 1) return values[half];
-  return halfway(std::ranges::max(values.first(half)), values[half]);
+  if (values.size() % 2 == 1) return as_written(values[half]);
+  return halfway(as_written(std::ranges::max(values.first(half))), as_written(values[half]));
 }
 
 // `weights` is empty where the values weigh alike.
@@ -51,28 +60,8 @@ double typical_value(const Feature& feature, std::span<double> values,
     total += weight;
     sum += weight * values[i];
   }
-  if (!feature.category) return middle_value(std::move(known));
+  if (!feature.category) return as_written(middle_value(std::move(known)));
   return total > 0 ? sum / total : missing_value;
-}
-
-// Nearly every median of sparse rows is 0.
-Matrix<double> sparse_means(const Map& map, const Table& table, const Placement& placement,
-                            const std::vector<std::size_t>& set_of_row, std::size_t sets,
-                            std::size_t threads) {
-  const Prepared rows = prepare_sparse(table, without_scaling(map.preparation), threads);
-  Matrix<double> means(sets, map.preparation.features.size());
-  std::vector<double> totals(sets);
-  for (std::size_t row = 0; row < table.rows; ++row) {
-    if (set_of_row[row] >= sets) continue;
-    totals[set_of_row[row]] += placement.weight(row);
-    for (const auto [column, value] : rows.sparse.value().row(row).nonzeros()) {
-      means(set_of_row[row], column) += placement.weight(row) * value;
-    }
-  }
-  for (std::size_t set = 0; set < sets; ++set) {
-    for (double& mean : means.row(set)) mean = totals[set] > 0 ? mean / totals[set] : missing_value;
-  }
-  return means;
 }
 
 }  // namespace
@@ -88,9 +77,6 @@ double middle_value(std::vector<Weighed> values) {
 Matrix<double> medians_of_sets(const Map& map, const Table& table, const Placement& placement,
                                const std::vector<std::size_t>& set_of_row, std::size_t sets,
                                std::size_t threads) {
-  if (stays_sparse(table, map.preparation)) {
-    return sparse_means(map, table, placement, set_of_row, sets, threads);
-  }
   // The rows of each set are put side by side.
   std::vector<std::size_t> starts(sets + 2);
   for (const std::size_t set : set_of_row) ++starts[std::min(set, sets) + 1];

@@ -12,7 +12,7 @@ namespace tessom {
 double middle_value(std::vector<Weighed> values);
 
 // A row for each set, with each feature's median in the data's own units, or a category's share.
-// Sparse rows get means. A row whose set is `sets` or more is left out.
+// A row whose set is `sets` or more is left out.
 Matrix<double> medians_of_sets(const Map& map, const Table& table, const Placement& placement,
                                const std::vector<std::size_t>& set_of_row, std::size_t sets,
                                std::size_t threads);

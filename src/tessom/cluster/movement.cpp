@@ -1,6 +1,7 @@
 #include "tessom/cluster/movement.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -87,14 +88,48 @@ std::optional<Levels> subjects_of_named_id(const Map& map, const Table& table,
   return found.size() == 1 ? std::optional(std::move(found[0])) : std::nullopt;
 }
 
+// Each is one more than the last, or starts again at 0 or 1.
+bool is_running_number(const Levels& levels, const std::vector<std::size_t>& numbers) {
+  std::size_t next = 0;
+  for (const std::size_t level : levels.of_row) {
+    if (numbers[level] > 1 && numbers[level] != next) return false;
+    next = numbers[level] + 1;
+  }
+  return true;
+}
+
+// Such a column recurs in tables that were stacked, whoever their rows are of. Its name tells
+// where rows were dropped or sorted afterwards. No row may lack a level.
+bool is_row_index(const Table& table, const Column& column, const Levels& levels) {
+  std::vector<std::size_t> numbers;
+  for (const std::string& name : levels.names) {
+    const std::optional<std::size_t> number = parse_count(name);
+    if (!number) return false;
+    numbers.push_back(*number);
+  }
+  const std::string name = folded(column.name);
+  const auto starts_name = [&](const char* start) { return name.starts_with(start); };
+  const auto place = static_cast<std::size_t>(&column - table.columns.data());
+  return name == "index" || name == "rownames" || name == numbered_name(place) ||
+         std::ranges::any_of(std::array{"index_", "__index_level_", "level_0", "unnamed"},
+                             starts_name) ||
+         is_running_number(levels, numbers);
+}
+
 Levels subjects_once_at_each_time(const Map& map, const Table& table, const Levels& times) {
   Levels found;
+  std::string of_index;
   for (const Column* column : carried_columns(map.preparation, table)) {
     if (column->kind == ColumnKind::date) continue;
     Levels levels = levels_as_met(table, *column);
     const RowsOfSubjects rows = rows_of_subjects(levels, times);
     const bool is_whole = std::ranges::count(levels.of_row, Levels::none) == 0;
     if (!is_whole || tied_rows(rows, times) > 0 || !most_rows_recur(rows)) continue;
+    if (is_row_index(table, *column, levels)) {
+      of_index = fmt::format(". {} may only number the rows, so it is not taken unless you name it",
+                             quote(column->name));
+      continue;
+    }
     if (!found.names.empty() && found.of_row != levels.of_row) {
       fail("either {} or {} could tell whose each row is; name one with ⟦id⟧", quote(found.column),
            quote(levels.column));
@@ -104,8 +139,8 @@ Levels subjects_once_at_each_time(const Map& map, const Table& table, const Leve
   if (found.names.empty()) {
     fail(
         "several rows have the same {}; give ⟦id⟧, the column that tells whose each row is, or "
-        "add a column to ⟦time⟧",
-        quote(times.column));
+        "add a column to ⟦time⟧{}",
+        quote(times.column), of_index);
   }
   return found;
 }
@@ -123,6 +158,17 @@ void find_subjects(const Map& map, const Table& table, const Grouping& grouping,
         fmt::format("rows with the same {} are taken as one subject; ⟦id⟧ names another column",
                     quote(tracks.subjects.column)));
   }
+}
+
+void note_time_as_feature(const Map& map, const Column& time, std::vector<std::string>& notes) {
+  const auto is_of_time = [&](const Feature& feature) {
+    return !feature.is_constant && folded(feature.column) == folded(time.name);
+  };
+  if (std::ranges::none_of(map.preparation.features, is_of_time)) return;
+  notes.push_back(fmt::format(
+      "{} is a feature of the map, so rows move merely because time passes; to see real changes, "
+      "train again with it as a ⟦label⟧",
+      quote(time.name)));
 }
 
 }  // namespace
@@ -150,6 +196,7 @@ Tracks tracks_of(const Map& map, const Table& table, const Grouping& grouping) {
   tracks.times = grouping.time.empty()
                      ? row_numbers(table.rows)
                      : joint_levels(table, grouping.time, "⟦time⟧", [&](const Column& column) {
+                         note_time_as_feature(map, column, tracks.notes);
                          return levels_in_time(table, column, tracks.notes);
                        });
   find_subjects(map, table, grouping, tracks);

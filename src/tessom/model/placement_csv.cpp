@@ -85,7 +85,7 @@ std::vector<Heading> placement_headings(const Map& map, const Table& table, bool
   headings.insert(headings.end(), {{"distance"}, {"cluster", CellType::whole}, {"misfit"}});
   const auto own = std::ssize(headings);
   for (const Column* column : carried_columns(map.preparation, table)) {
-    headings.push_back({column->name, cell_type_of(*column)});
+    headings.push_back({column->name, cell_type_of(*column, Role::label)});
   }
   const auto before_features = std::ssize(headings);
   if (impute) {

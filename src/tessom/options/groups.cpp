@@ -52,8 +52,9 @@ Group reading_group(ReadOptions& options) {
   };
   return {
       "Reading (each is worked out from the file unless it is given)",
-      {{"sheet", Type::text, "The name of a workbook's sheet", "",
-        [&](const Value& value) { options.sheet = value.text; }},
+      {{"sheet", Type::text,
+        "The name of a workbook's sheet. Repeat it to read several as one table", "",
+        [&](const Value& value) { options.sheets.push_back(value.text); }},
        {"delimiter", Type::text, "A character, or comma, semicolon, tab, bar or space", "",
         [&](const Value& value) { options.delimiter = parse_delimiter(value.text); }},
        {"decimal", Type::choice, "The decimal mark: point or comma", "", take_decimal},

@@ -11,6 +11,7 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/arrow/partitions.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
 #include "tessom/table/sparse.h"
@@ -44,6 +45,7 @@ std::vector<const Column*> columns_as_in(const Table& schema, const Table& part)
 struct ColumnVotes {
   std::array<std::size_t, 5> kinds = {};
   bool is_guessed_id = true;
+  bool is_ever_id_or_label = false;
   bool has_only_months = true;
   bool has_numbers = false;
 
@@ -76,6 +78,7 @@ struct ColumnVotes {
       column.months.seen |= own.months.seen;
       column.months.is_padded |= own.months.is_padded;
     }
+    is_ever_id_or_label |= own.role == Role::id || own.role == Role::label;
     is_guessed_id &= own.is_role_guessed && own.role == Role::id;
     if (is_first) column.role = own.is_role_guessed ? Role::data : own.role;
     column.is_key = (is_first || column.is_key) && own.is_key;
@@ -86,8 +89,11 @@ struct ColumnVotes {
     if (other(ColumnKind::text) || other(ColumnKind::number)) {
       cells_of(ColumnKind::text) += std::exchange(cells_of(ColumnKind::boolean), 0);
     }
+    // One file may keep as text the ids that another keeps as numbers.
+    const bool is_text = is_ever_id_or_label && other(ColumnKind::text);
     const auto* const most = std::ranges::max_element(kinds);
     if (*most > 0) column.kind = static_cast<ColumnKind>(most - kinds.begin());
+    if (is_text) column.kind = ColumnKind::text;
     if (!column.is_numeric() && other(ColumnKind::number)) {
       notes.push_back(fmt::format("{} has numbers in only some of the files, so it is taken as {}",
                                   quote(column.name), name_of(column.kind)));
@@ -289,16 +295,18 @@ std::map<std::size_t, FileSigns> shared_signs(const std::vector<FilePortion>& po
 std::vector<Table> read_portions(const std::vector<fs::path>& paths,
                                  const std::vector<FilePortion>& portions, ReadOptions options,
                                  const Readers& readers) {
-  std::map<std::size_t, File> pipes;  // They cannot be opened twice.
+  const std::vector<std::string> sheets = options.sheets;
+  std::map<fs::path, File> pipes;  // They cannot be opened twice.
   const auto read = [&](const FilePortion& portion) {
     const fs::path& path = paths[portion.file];
     options.bytes = portion.bytes;
+    if (!sheets.empty()) options.sheets = {sheets[portion.file % sheets.size()]};
     std::error_code missing;
     if (fs::is_regular_file(path, missing) && path != "-" && path != "/dev/stdin") {
       return read_table(path, options);
     }
-    if (!pipes.contains(portion.file)) pipes.emplace(portion.file, File::open(path));
-    const File& pipe = pipes.at(portion.file);
+    if (!pipes.contains(path)) pipes.emplace(path, File::open(path));
+    const File& pipe = pipes.at(path);
     return read_table(File(dup(pipe.descriptor()), pipe.name(), "read"), options);
   };
   std::vector<Table> parts(portions.size());
@@ -310,8 +318,35 @@ std::vector<Table> read_portions(const std::vector<fs::path>& paths,
     parts[i] = {};
     parts[i] = read(portions[i]);
   }
-  std::erase_if(parts, [](const Table& part) { return part.rows == 0; });
   return parts;
+}
+
+// A folder gives its files, and each file comes once for each of the sheets.
+std::vector<fs::path> files_to_read(const std::vector<fs::path>& paths,
+                                    const std::vector<std::string>& sheets) {
+  std::set<std::string> seen;
+  for (const std::string& sheet : sheets) {
+    if (!seen.insert(folded(sheet)).second) fail("⟦sheet⟧ names {} twice", quote(sheet));
+  }
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    std::error_code missing;
+    const bool is_folder = path != "-" && fs::is_directory(path, missing);
+    for (const fs::path& file : is_folder ? parquet_files_in(path) : std::vector{path}) {
+      files.insert(files.end(), std::max<std::size_t>(sheets.size(), 1), file);
+    }
+  }
+  return files;
+}
+
+// Of one of several sheets. Messages then name the sheet too.
+FileRun run_of_sheet(Table& part, bool is_of_one_file) {
+  const auto sheet = std::ranges::find(part.guesses, "sheet", &Guess::subject);
+  if (sheet == part.guesses.end()) fail("{} is no workbook, so it has no sheets", part.source);
+  FileRun run = {is_of_one_file ? sheet->value : part.source + " " + sheet->value, part.rows};
+  part.source += ", sheet " + quote(sheet->value);
+  part.guesses.erase(sheet);
+  return run;
 }
 
 }  // namespace
@@ -350,17 +385,21 @@ Table joint_schema(const std::vector<Table>& parts) {
 Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const Readers& readers) {
   if (paths.empty()) fail("there is no file to read");
   if (std::ranges::count(paths, "-") > 1) fail("standard input can be read only once");
-  const std::vector<FilePortion> portions = portions_for(paths, readers.own, readers.count);
+  const std::vector<fs::path> sources = files_to_read(paths, options.sheets);
+  const std::vector<FilePortion> portions = portions_for(sources, readers.own, readers.count);
   const std::size_t memory = options.memory / 2;
   if (portions.size() > 1) options.memory = memory / portions.size();
-  options.may_be_empty = paths.size() > 1;
+  options.may_be_empty = sources.size() > 1;
   allow_open_files(2 * portions.size() + 256);
-  std::vector<Table> parts = read_portions(paths, portions, options, readers);
+  std::vector<Table> parts = read_portions(sources, portions, options, readers);
+  std::erase_if(parts, [](const Table& part) { return part.rows == 0; });
   if (parts.empty() && readers.count == 1) fail("none of the files has rows of data");
-  std::vector<FileRun> files(parts.size());
-  std::ranges::transform(parts, files.begin(), [](const Table& part) {
-    return FileRun{part.source, part.rows};
-  });
+  std::vector<FileRun> files;
+  files.reserve(parts.size());
+  for (Table& part : parts) {
+    files.push_back(options.sheets.size() > 1 ? run_of_sheet(part, paths.size() == 1)
+                                              : FileRun{part.source, part.rows});
+  }
   Table whole = end_to_end(std::move(parts), memory);
   whole.files = std::move(files);
   return whole;

@@ -59,6 +59,16 @@ bool is_plain_real(std::string_view text) {
          spelling != Spelling::either_point && parse_number(text).has_value();
 }
 
+// As a number, 1.10 would be the same id as 1.1, and 10E1 as 100.
+bool keeps_spelling(std::string_view text) {
+  return is_plain_real(text) && format_number(parse_number(text).value_or(0)) == text;
+}
+
+std::optional<std::int64_t> parse_instant(std::string_view text) {
+  if (!text.ends_with(in_utc)) return std::nullopt;
+  return parse_timestamp(text.substr(0, text.size() - in_utc.size()));
+}
+
 }  // namespace
 
 SharedCells::SharedCells(std::vector<double> cells)
@@ -84,6 +94,7 @@ void TypedWriter::text(std::string_view value) {
   if (type == CellType::whole) whole = value == "-0" ? 0 : plain_whole(value);
   if (type == CellType::boolean) whole = read_truth(value);
   if (type == CellType::date || type == CellType::timestamp) whole = parse_timestamp(value);
+  if (type == CellType::instant) whole = parse_instant(value);
   if (whole) return put_whole(column_++, *whole);
   type == CellType::text && !value.empty() ? put_text(column_++, value) : put_missing(column_++);
 }
@@ -127,7 +138,7 @@ std::unique_ptr<TableWriter> table_writer(std::string_view extension, const Tabl
   return std::make_unique<CsvTableWriter>(table, output);
 }
 
-CellType cell_type_of(const Column& column) {
+CellType cell_type_of(const Column& column, Role role) {
   const Texts& cells = column.text;
   if (column.kind == ColumnKind::boolean) return CellType::boolean;
   if (column.kind == ColumnKind::text || !column.problem.empty()) return CellType::text;
@@ -138,8 +149,10 @@ CellType cell_type_of(const Column& column) {
   }
   if (all_cells(cells, plain_whole)) return CellType::whole;
   if (column.kind != ColumnKind::date) {
-    return all_cells(cells, is_plain_real) ? CellType::real : CellType::text;
+    const auto is_number = role == Role::data ? is_plain_real : keeps_spelling;
+    return all_cells(cells, is_number) ? CellType::real : CellType::text;
   }
+  if (all_cells(cells, parse_instant)) return CellType::instant;
   if (!all_cells(cells, parse_timestamp)) return CellType::text;
   const auto is_day = [](std::string_view cell) { return cell.size() == 10; };
   return all_cells(cells, is_day) ? CellType::date : CellType::timestamp;

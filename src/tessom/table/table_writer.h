@@ -67,7 +67,7 @@ std::unique_ptr<TableWriter> table_writer(std::string_view extension, const Tabl
                                           Output& output);
 
 // The narrowest type that loses nothing of the column's cells: 7 is a whole number, and 007 is
-// text.
-CellType cell_type_of(const Column& column);
+// text. 1.10 is a number as data, but text as an id or a label.
+CellType cell_type_of(const Column& column, Role role);
 
 }  // namespace tessom

@@ -23,7 +23,8 @@ class TypedWriter : public TableWriter, RowWriter {
 
  protected:
   int descriptor() const { return draft_.descriptor(); }
-  CellType type_of(std::size_t column) const { return headings_.at(column).type; }
+  const Heading& heading_of(std::size_t column) const { return headings_.at(column); }
+  CellType type_of(std::size_t column) const { return heading_of(column).type; }
 
   virtual void put_missing(std::size_t column) = 0;
   virtual void put_real(std::size_t column, double value) = 0;

@@ -46,13 +46,31 @@ void for_each_data_row(const Table& table, const Parts& parts, const Visit& visi
   });
 }
 
+// A column's largest number shows three digits, and one below 1000 has a decimal.
+void choose_decimals(const Table& table, std::vector<Heading>& headings) {
+  std::vector<double> peaks(table.numbers->width());
+  for_each_row(*table.numbers, 0, table.rows,
+               [&](std::size_t /*row*/, std::span<const double> all) {
+                 for (std::size_t k = 0; k < all.size(); ++k)
+                   peaks[k] = std::fmax(peaks[k], std::abs(all[k]));
+               });
+  for (std::size_t k = 0; k < headings.size(); ++k) {
+    const std::optional<std::size_t> slot = table.columns[k].slot;
+    if (!slot || peaks[*slot] == 0 || peaks[*slot] >= 1e15) continue;
+    const int decimals = 2 - static_cast<int>(std::floor(std::log10(peaks[*slot])));
+    if (decimals <= most_shown_decimals)
+      headings[k].decimals = decimals < 0 ? 0 : std::max(decimals, 1);
+  }
+}
+
 void write_columns(const Table& table, std::string_view format, FileKind kind, Output& output) {
   TableToWrite shape = {.headings = {}, .rows = table.rows, .kind = kind};
   std::size_t row_bytes = 0;
   for (const Column& column : table.columns) {
-    shape.headings.push_back({column.name, cell_type_of(column)});
+    shape.headings.push_back({column.name, cell_type_of(column, column.role)});
     row_bytes += 16 + column.text.bytes() / std::max<std::size_t>(table.rows, 1);
   }
+  if (kind == FileKind::results && format == ".xlsx") choose_decimals(table, shape.headings);
   const std::unique_ptr<TableWriter> writer = table_writer(format, shape, output);
   writer->write(table.rows, row_bytes, 1, [&](std::size_t first, std::size_t last, RowWriter& out) {
     for_each_row(*table.numbers, first, last, [&](std::size_t row, std::span<const double> all) {

@@ -20,6 +20,7 @@ struct ArrowField {
   std::string name;
   ArrowKind kind = ArrowKind::null;
   bool fits_float = false;  // Whether float32 holds every value of its type.
+  bool has_categories = false;
 };
 
 // Some rows of some fields, which are counted in the order that they were asked for.

@@ -2,46 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "tessom/core/fail.h"
-#include "tessom/core/json.h"
 #include "tessom/core/text.h"
 #include "tessom/table/arrow/arrow_cells.h"
+#include "tessom/table/arrow/pandas_types.h"
+#include "tessom/table/arrow/partitions.h"
 #include "tessom/table/column_stats.h"
 #include "tessom/table/formats/module.h"
+#include "tessom/table/formats/rewritten.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
 
 namespace tessom {
 namespace {
-
-// What pandas says of its index: the fields that hold it, or else a range that it counts.
-struct PandasIndex {
-  std::vector<std::string> fields;
-  std::string range_name;  // Without one, the range only numbers the rows.
-  double start = 0;
-  double step = 1;
-};
-
-// A file whose description cannot be understood still has its columns.
-PandasIndex pandas_index(const std::string& description) {
-  PandasIndex index;
-  if (description.empty()) return index;
-  try {
-    const nlohmann::json pandas = parse_json(description);
-    for (const nlohmann::json& level : pandas.at("index_columns")) {
-      if (level.is_string()) {
-        index.fields.push_back(level);
-      } else if (level.at("name").is_string()) {
-        index = {{}, level.at("name"), level.at("start"), level.at("step")};
-      }
-    }
-    return index;
-  } catch (const std::exception&) {
-    return {};
-  }
-}
 
 bool is_number_kind(ArrowKind kind) {
   return kind == ArrowKind::whole || kind == ArrowKind::real;
@@ -54,8 +28,15 @@ class ArrowTable {
         options_(options),
         rows_{file, 0, contents_.group_starts.back()},
         index_(pandas_index(contents_.pandas)),
+        types_(pandas_types(contents_.pandas)),
         named_(options.in_use.named),
-        ignored_(options.in_use.ignored) {}
+        ignored_(options.in_use.ignored) {
+    for (ArrowField& field : contents_.fields) {
+      field.has_categories |= types_.categorical.contains(field.name);
+      if (field.kind != ArrowKind::whole) types_.periods.erase(field.name);
+      if (types_.periods.contains(field.name)) field.kind = ArrowKind::text;
+    }
+  }
 
   Table read(const File& file, const std::string& format) {
     if (contents_.fields.size() > most_columns) fail("the limit is {} columns", most_columns);
@@ -72,6 +53,7 @@ class ArrowTable {
     std::vector<int> places = arrange_columns();
     add_column_stats(table_, true, options_.threads);
     keep_long_digits(places);
+    add_partition_columns(table_, options_.memory / 4);
     return std::move(table_);
   }
 
@@ -104,6 +86,10 @@ class ArrowTable {
     for (std::size_t k = 0; k < names.size(); ++k) {
       const ArrowField& field = contents_.fields[k];
       Column& column = table_.columns.emplace_back(Column{.name = std::move(names[k])});
+      if ((field.has_categories && is_number_kind(field.kind)) ||
+          types_.periods.contains(field.name)) {
+        column.role = Role::label;
+      }
       if (is_index(field) && is_number_kind(field.kind)) column.role = Role::id;
       is_read_.push_back(field.kind != ArrowKind::null && field.kind != ArrowKind::nested &&
                          is_in_use(column, field.kind));
@@ -121,7 +107,7 @@ class ArrowTable {
     if (use.others == ColumnsInUse::Others::all) return true;
     if (is_number_kind(kind) && is_named_as_id_or_label(column.name)) return true;
     return use.others == ColumnsInUse::Others::labels &&
-           (kind != ArrowKind::real || column.role == Role::id);
+           (kind != ArrowKind::real || column.role != Role::data);
   }
 
   template <class Test>
@@ -152,6 +138,11 @@ class ArrowTable {
       const ArrowKind kind = contents_.fields[k].kind;
       Column& column = table_.columns[k];
       column.text = std::move(texts[i]);
+      if (const auto period = types_.periods.find(contents_.fields[k].name);
+          period != types_.periods.end()) {
+        column.text = rewritten(column.text, options_.memory / 2 / fields.size(),
+                                [&](std::string& cell) { spell_period(period->second, cell); });
+      }
       for (std::size_t row = 0; row < table_.rows; ++row) {
         column.missing += column.text[row].empty() ? 1 : 0;
       }
@@ -224,10 +215,11 @@ class ArrowTable {
     }
   }
 
-  const ArrowContents& contents_;
+  ArrowContents contents_;  // With pandas' word on the types.
   const ReadOptions& options_;
   ArrowRows rows_;
   PandasIndex index_;
+  PandasTypes types_;
   ListedNames named_;
   ListedNames ignored_;
   std::vector<bool> is_read_;  // For each field.

@@ -13,6 +13,8 @@ namespace tessom {
 inline constexpr std::int64_t seconds_in_day = 86'400;
 inline constexpr std::string_view at_midnight = " 00:00:00";
 
+inline constexpr std::string_view in_utc = "+00:00";
+
 inline void append_padded(std::string& text, std::uint64_t value, std::size_t digits) {
   const std::string plain = std::to_string(value);
   if (plain.size() < digits) text.append(digits - plain.size(), '0');

@@ -62,7 +62,9 @@ Table read_workbook(File file, const ReadOptions& options) {
   const UnpackLimit limit(file.size());
   limit.require_room(zip->unpacked_bytes());
 
-  SheetChooser sheets(options.sheet, limit);
+  if (options.sheets.size() > 1) fail("⟦sheet⟧ takes one name here");
+  SheetChooser sheets(options.sheets.empty() ? std::nullopt : std::optional(options.sheets[0]),
+                      limit);
   is_ods ? read_ods(*zip, sheets) : read_xlsx(*zip, options.memory / 2, sheets);
   file.require_unchanged();
   std::vector<std::string> notes;

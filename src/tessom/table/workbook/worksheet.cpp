@@ -146,8 +146,10 @@ void Worksheet::keep(CellPlace place, CellKind kind, std::string_view text) {
   facts.is_used = true;
   facts.has_time_of_day |= kind == CellKind::timestamp;
   if (kind == CellKind::number) {
+    facts.has_number = true;
     facts.has_fraction = facts.has_fraction || text.find('.') != std::string_view::npos;
   } else {
+    facts.has_text_percent |= text.ends_with('%');
     has_line_breaks_ |= text.find_first_of("\r\n") != std::string_view::npos;
   }
 
@@ -217,6 +219,42 @@ File Worksheet::as_csv(const ReadOptions& options, std::size_t first_filled_row)
   return csv.finish();
 }
 
+// The text 12% is 12, as in a CSV file, but a number that is shown as 12% is 0.12.
+void Worksheet::refuse_mixed_percents(const File& csv, const ReadOptions& options,
+                                      Table& table) const {
+  const auto has_both = [](const ColumnFacts& facts) {
+    return facts.has_number && facts.has_text_percent;
+  };
+  if (table.rows == 0 || std::ranges::none_of(columns_, has_both)) return;
+  const std::size_t first = first_row_of_data(csv, options);
+  const LineRun last = table.lines.empty() ? LineRun{0, 0} : table.lines.back();
+  const std::size_t end = last.line == 0 ? SIZE_MAX : last.line - 1 + table.rows - last.row;
+  std::vector<bool> has_number(columns_.size());
+  std::vector<std::string> percents(columns_.size());
+  for_each_cell([&](const Header& cell, std::string_view text) {
+    if (cell.row < first || cell.row >= end || std::ranges::count(options.missing, text) > 0)
+      return;
+    if (cell.kind == CellKind::number) has_number[cell.column] = true;
+    if (!percents[cell.column].empty() || !text.ends_with('%') || !read_cell(text).is_number())
+      return;
+    percents[cell.column] = fmt::format(
+        "{}, cell {}{}: {} is text among numbers, so it could be a percentage or a fraction; enter "
+        "it as a number",
+        table.source, column_letters(cell.column), cell.row + 1, quote(text));
+  });
+  // If the reader dropped a column, the others cannot be told by their places.
+  const bool are_all_kept =
+      std::ranges::count(columns_, true, &ColumnFacts::is_used) == std::ssize(table.columns);
+  for (std::size_t k = 0, place = 0; k < columns_.size(); place += columns_[k++].is_used ? 1 : 0) {
+    if (!has_number[k] || percents[k].empty()) continue;
+    if (!are_all_kept) {
+      table.notes.push_back(percents[k]);
+    } else if (table.columns[place].is_numeric()) {
+      table.columns[place].problem = percents[k];
+    }
+  }
+}
+
 void Worksheet::add_notes(Table& table) const {
   if (errors_.count > 0) {
     table.notes.push_back(fmt::format("took {} with an error as missing, first {}",
@@ -250,6 +288,7 @@ Table Worksheet::table(const std::string& source, ReadOptions options) const {
     return guess.subject == "encoding" || guess.subject == "delimiter";
   });
   if (has_line_breaks_) restore_line_breaks(options.memory / 2, table);
+  refuse_mixed_percents(csv, options, table);
   add_notes(table);
   return table;
 }

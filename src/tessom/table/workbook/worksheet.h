@@ -79,6 +79,8 @@ class Worksheet {
 
   struct ColumnFacts {
     bool is_used = false;
+    bool has_number = false;
+    bool has_text_percent = false;
     bool has_fraction = false;
     bool has_time_of_day = false;
   };
@@ -98,6 +100,7 @@ class Worksheet {
   void spell(const Header& cell, std::string_view text, bool has_decimal_comma,
              std::string& field) const;
   File as_csv(const ReadOptions& options, std::size_t first_filled_row) const;
+  void refuse_mixed_percents(const File& csv, const ReadOptions& options, Table& table) const;
   void add_notes(Table& table) const;
 
   std::string name_;

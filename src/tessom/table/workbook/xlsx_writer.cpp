@@ -24,6 +24,7 @@ constexpr std::string_view xml_declaration =
     R"(<?xml version="1.0" encoding="UTF-8" standalone="yes"?>)";
 
 // In these parts, {0} stands for the start of the names of namespaces, and {1} for that of types.
+// {2} and {3} are the formats and the styles of numbers with fixed decimals.
 constexpr std::string_view schemas = "http://schemas.openxmlformats.org";
 constexpr std::string_view content_type = "application/vnd.openxmlformats";
 
@@ -57,25 +58,26 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> fixed_par
     // The styles are those of Style, in its order.
     {"xl/styles.xml",
      R"(<styleSheet xmlns="{0}/spreadsheetml/2006/main">
-<numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy\-mm\-dd"/>
-<numFmt numFmtId="165" formatCode="yyyy\-mm\-dd\ hh:mm:ss"/></numFmts>
+<numFmts count="9"><numFmt numFmtId="164" formatCode="yyyy\-mm\-dd"/>
+<numFmt numFmtId="165" formatCode="yyyy\-mm\-dd\ hh:mm:ss"/>{2}</numFmts>
 <fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>
 <font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
 <fills count="2"><fill><patternFill patternType="none"/></fill>
 <fill><patternFill patternType="gray125"/></fill></fills>
 <borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
 <cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
-<cellXfs count="5"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
+<cellXfs count="12"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
 <xf numFmtId="49" fontId="1" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>
 <xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
 <xf numFmtId="164" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
-<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/></cellXfs>
+<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>{3}</cellXfs>
 <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
 </styleSheet>)"},
 }};
 
-// The format "Text" keeps 007 as it is when the cell is edited, too.
-enum class Style : std::uint8_t { general, heading, text, date, timestamp };
+// The format "Text" keeps 007 as it is when the cell is edited, too. The styles with one
+// decimal and more follow the last.
+enum class Style : std::uint8_t { general, heading, text, date, timestamp, no_decimals };
 
 void append_escaped(std::string_view text, std::string& xml) {
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -105,10 +107,19 @@ class XlsxWriter final : public TypedWriter {
         R"({}<Properties xmlns="{}/officeDocument/2006/extended-properties"><Application>{})"
         "</Application></Properties>",
         xml_declaration, schemas, creator_of(table.kind)));
+    std::string formats;
+    std::string styles;
+    for (int decimals = 0; decimals <= most_shown_decimals; ++decimals) {
+      formats += fmt::format(R"(<numFmt numFmtId="{}" formatCode="{:.{}f}"/>)", 166 + decimals, 0.0,
+                             decimals);
+      styles += fmt::format(
+          R"(<xf numFmtId="{}" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>)",
+          166 + decimals);
+    }
     for (const auto& [name, xml] : fixed_parts) {
       zip_->start(std::string(name), true);
       zip_->write(xml_declaration);
-      zip_->write(fmt::format(fmt::runtime(xml), schemas, content_type));
+      zip_->write(fmt::format(fmt::runtime(xml), schemas, content_type, formats, styles));
     }
     zip_->start("xl/worksheets/sheet1.xml", true);
     start_sheet(table);
@@ -124,7 +135,7 @@ class XlsxWriter final : public TypedWriter {
         xml_declaration, schemas, column_letters(headings.size() - 1), table.rows + 1);
     for (std::size_t k = 0; k < headings.size(); ++k) {
       letters_.push_back(column_letters(k));
-      const bool is_wide = type_of(k) == CellType::text || type_of(k) == CellType::timestamp;
+      const bool is_wide = type_of(k) == CellType::text || type_of(k) >= CellType::timestamp;
       xml_ +=
           fmt::format(R"(<col min="{0}" max="{0}" width="{1}" customWidth="1"/>)", k + 1,
                       std::clamp<std::size_t>(headings[k].name.size() + 2, is_wide ? 20 : 12, 40));
@@ -165,13 +176,17 @@ class XlsxWriter final : public TypedWriter {
     xml_ += "</t></is></c>";
   }
 
-  // Spreadsheets disagree on the days before March 1900, so those are written as text.
+  // Spreadsheets disagree on the days before March 1900, and have no time zones, so those are
+  // written as text.
   void put_moment(std::size_t column, std::int64_t microseconds) {
     const bool is_date = type_of(column) == CellType::date;
     const double days = static_cast<double>(microseconds) / (1e6 * seconds_in_day) + 25'569;
-    if (days >= 61) return put_value(column, days, is_date ? Style::date : Style::timestamp);
+    const bool has_zone = type_of(column) == CellType::instant;
+    if (days >= 61 && !has_zone)
+      return put_value(column, days, is_date ? Style::date : Style::timestamp);
     std::string text;
     append_timestamp(text, microseconds, 1'000'000);
+    if (has_zone) text += in_utc;
     put_text(column, is_date ? text.substr(0, 10) : text);
   }
 
@@ -180,7 +195,10 @@ class XlsxWriter final : public TypedWriter {
 
   void put_real(std::size_t column, double value) override {
     if (std::isinf(value)) return put_text(column, format_number(value));
-    put_value(column, value, Style::general);
+    const std::optional<int> decimals = heading_of(column).decimals;
+    put_value(column, value,
+              decimals ? static_cast<Style>(static_cast<int>(Style::no_decimals) + *decimals)
+                       : Style::general);
   }
 
   // A spreadsheet keeps 15 digits of a number.
