@@ -254,6 +254,9 @@ def test_ids_keep_their_spelling(tessom, rng, name):
     written = read(tessom.folder / name, **({"dtype": object} if name.endswith("xlsx") else {}))
     assert written[list(ids)].to_dict("list") == ids
     assert list(written.dose) == [0.5, 2] * 10
+    tessom("convert", data, "--label=version", "-o", f"c{name}")
+    converted = tessom.rows("convert", f"c{name}", "--label=code,version")
+    assert [row["code"] for row in converted] == ids["code"]
 
 
 @pytest.mark.parametrize("write", [pd.DataFrame.to_parquet, pd.DataFrame.to_feather])

@@ -220,7 +220,7 @@ def test_row_numbers_are_no_subjects(tessom, rng, name, index):
     if index == "shuffled":
         rows = rows.sample(frac=1, random_state=1)
     if index == "running":
-        rows = rows.rename_axis("line")
+        rows = rows.rename_axis("row_id")
     shops = [f"shop {(i + year) % 20}" for i, year in zip(rows.index, rows.year, strict=True)]
     write = pd.DataFrame.to_excel if name.endswith("xlsx") else pd.DataFrame.to_parquet
     write(rows, tessom.folder / name)

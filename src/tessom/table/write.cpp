@@ -49,17 +49,16 @@ void for_each_data_row(const Table& table, const Parts& parts, const Visit& visi
 // A column's largest number shows three digits, and one below 1000 has a decimal.
 void choose_decimals(const Table& table, std::vector<Heading>& headings) {
   std::vector<double> peaks(table.numbers->width());
-  for_each_row(*table.numbers, 0, table.rows,
-               [&](std::size_t /*row*/, std::span<const double> all) {
-                 for (std::size_t k = 0; k < all.size(); ++k)
-                   peaks[k] = std::fmax(peaks[k], std::abs(all[k]));
-               });
+  const auto add_row = [&](std::size_t /*row*/, std::span<const double> all) {
+    for (std::size_t k = 0; k < all.size(); ++k) peaks[k] = std::fmax(peaks[k], std::abs(all[k]));
+  };
+  for_each_row(*table.numbers, 0, table.rows, add_row);
   for (std::size_t k = 0; k < headings.size(); ++k) {
     const std::optional<std::size_t> slot = table.columns[k].slot;
     if (!slot || peaks[*slot] == 0 || peaks[*slot] >= 1e15) continue;
     const int decimals = 2 - static_cast<int>(std::floor(std::log10(peaks[*slot])));
-    if (decimals <= most_shown_decimals)
-      headings[k].decimals = decimals < 0 ? 0 : std::max(decimals, 1);
+    if (decimals > most_shown_decimals) continue;
+    headings[k].decimals = decimals < 0 ? 0 : std::max(decimals, 1);
   }
 }
 

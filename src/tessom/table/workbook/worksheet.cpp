@@ -232,11 +232,13 @@ void Worksheet::refuse_mixed_percents(const File& csv, const ReadOptions& option
   std::vector<bool> has_number(columns_.size());
   std::vector<std::string> percents(columns_.size());
   for_each_cell([&](const Header& cell, std::string_view text) {
-    if (cell.row < first || cell.row >= end || std::ranges::count(options.missing, text) > 0)
+    if (cell.row < first || cell.row >= end || std::ranges::count(options.missing, text) > 0) {
       return;
+    }
     if (cell.kind == CellKind::number) has_number[cell.column] = true;
-    if (!percents[cell.column].empty() || !text.ends_with('%') || !read_cell(text).is_number())
+    if (!percents[cell.column].empty() || !text.ends_with('%') || !read_cell(text).is_number()) {
       return;
+    }
     percents[cell.column] = fmt::format(
         "{}, cell {}{}: {} is text among numbers, so it could be a percentage or a fraction; enter "
         "it as a number",

@@ -182,8 +182,9 @@ class XlsxWriter final : public TypedWriter {
     const bool is_date = type_of(column) == CellType::date;
     const double days = static_cast<double>(microseconds) / (1e6 * seconds_in_day) + 25'569;
     const bool has_zone = type_of(column) == CellType::instant;
-    if (days >= 61 && !has_zone)
+    if (days >= 61 && !has_zone) {
       return put_value(column, days, is_date ? Style::date : Style::timestamp);
+    }
     std::string text;
     append_timestamp(text, microseconds, 1'000'000);
     if (has_zone) text += in_utc;
