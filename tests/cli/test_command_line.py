@@ -28,7 +28,7 @@ def test_every_command_has_help_with_an_example(tessom):
         (["trian"], "trian"),
         (["train"], "DATA is required"),
         (["train", "absent.csv"], "absent.csv: No such file"),
-        (["train", "."], "Is a directory"),
+        (["train", "."], "is a directory with no .parquet file"),
         (["train", PENGUINS, "--sise", "4"], "--sise"),
         (["map", PENGUINS, PENGUINS], "is not a model"),
         (
