@@ -111,7 +111,7 @@ def as_pictures(table: Table, height: int, width: int, /) -> Table: ...
 def with_calendar_column(table: Table, name: str, /) -> Table: ...
 def variables_of(map: Map, /) -> list[str]: ...
 def read_table(
-    paths: list[_Path],
+    paths: Sequence[_Path],
     settings: _Settings,
     spelled: list[str],
     only: list[str],
@@ -148,7 +148,7 @@ def figure(
     features: list[str],
     label: str,
     title: str | None,
-    grouping: Sequence[str],
+    grouping: Sequence[list[str]],
     subjects: list[str],
     anomaly: bool,
     coast: _Settings,
@@ -159,15 +159,15 @@ def report(
     map: Map,
     table: Table,
     title: str | None,
-    grouping: Sequence[str],
+    grouping: Sequence[list[str]],
     coast: _Settings,
     threads: int,
     /,
 ) -> tuple[str, str, int, float, list[str]]: ...
 def summarize(
-    map: Map, table: Table, grouping: Sequence[str], of_units: bool, threads: int, /
+    map: Map, table: Table, grouping: Sequence[list[str]], of_units: bool, threads: int, /
 ) -> tuple[_Typed, _Typed | None]: ...
-def with_cluster_names(map: Map, lists: list[str], /) -> Map: ...
+def with_cluster_names(map: Map, lists: list[str], are_single: bool, /) -> Map: ...
 def cluster_names(map: Map, /) -> list[str]: ...
 def with_title(svg: str, title: str, /) -> str: ...
 def check_report_path(path: _Path, /) -> None: ...

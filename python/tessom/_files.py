@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._messages import warn
-from ._settings import Settings
+from ._settings import Settings, listed
 
 FilePath = str | os.PathLike[str]
 FilePaths = FilePath | Sequence[FilePath]
+Sheets = str | Sequence[str] | None
 
 
 class Column(NamedTuple):
@@ -75,10 +76,20 @@ class Table:
         return "\n".join(map(_core.printable, lines))
 
 
+def is_file(X: Any) -> bool:
+    """Or a list of files. Strings count as one only if the first exists or has a table's suffix."""
+    if not isinstance(X, list | tuple):
+        return isinstance(X, str | os.PathLike | Table)
+    if not X or not all(isinstance(each, str | os.PathLike) for each in X):
+        return False
+    suffixes = (".csv", ".tsv", ".gz", ".xlsx", ".ods", ".parquet", ".feather", ".npy")
+    return not isinstance(X[0], str) or X[0].lower().endswith(suffixes) or os.access(X[0], os.F_OK)
+
+
 def read_table(
     path: FilePaths,
     *,
-    sheet: str | None = None,
+    sheet: Sheets = None,
     variable: str | Sequence[str] | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
@@ -94,7 +105,8 @@ def read_table(
 ) -> Table:
     """Reads delimited text, a workbook, Parquet, NetCDF, or any other table that `tessom` takes.
 
-    It also reads .fcs. A list of paths is one table, whose column `file` has each row's file name.
+
+    A list of paths, or of sheets, is one table, whose column `file` says where each row is from.
 
     What is None is worked out from the file. `missing` are further words or numbers for a missing
     value. `spelled` are numeric columns whose text is kept for labels, as 007's would be.
@@ -103,7 +115,7 @@ def read_table(
     """
     given = {"delimiter": delimiter, "decimal": decimal, "encoding": encoding, "skip": skip}
     settings = Settings()
-    settings.update({"sheet": sheet, "variable": variable, **given})
+    settings.update({"variable": variable, **given})
     settings.update({"column_names": column_names, "row_names": row_names})
     settings.add("first_index", first_index)
     if transpose:
@@ -112,18 +124,22 @@ def read_table(
         settings.add("header" if header else "no-header", "")
     for word in np.atleast_1d(np.array(missing, object)):
         settings.add("missing", str(word))
-    return Table(_read(path, settings, spelled))
+    return Table(_read(path, sheet, settings, spelled))
 
 
 def _read(
     path: FilePaths,
+    sheet: Sheets,
     settings: Settings,
     spelled: Sequence[str],
     only: Sequence[str] = (),
     ignored: Sequence[str] = (),
 ) -> _core.Table:
-    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
-    table = _core.read_table(paths, settings.values, list(spelled), list(only), list(ignored))
+    for name in listed(sheet):
+        settings.add("sheet", name)
+    table = _core.read_table(
+        listed(path), settings.values, list(spelled), list(only), list(ignored)
+    )
     for note in table.notes:
         warn(note)
     return table
@@ -131,7 +147,7 @@ def _read(
 
 def table_in_file(
     X: FilePaths | Table,
-    sheet: str | None,
+    sheet: Sheets,
     spelled: Sequence[str],
     only: Sequence[str] = (),
     ignored: Sequence[str] = (),
@@ -141,6 +157,5 @@ def table_in_file(
     if isinstance(X, Table):
         return X._table
     settings = Settings()
-    settings.add("sheet", sheet)
     settings.add("variable", variables or None)
-    return _read(X, settings, spelled, only, ignored)
+    return _read(X, sheet, settings, spelled, only, ignored)

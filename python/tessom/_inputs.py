@@ -1,6 +1,5 @@
 """Whatever is given as X, as a table to train on or to place on a map."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,7 @@ from . import _core
 from ._cells import Part, as_text, part_of_vector
 from ._columns import Columns, checked_weights, columns_of, is_anndata, opened
 from ._fields import fields_table, is_fields
-from ._files import Table, table_in_file
+from ._files import Sheets, is_file, table_in_file
 from ._frames import Frame, part_of_column
 from ._messages import Error, warn
 from ._settings import listed, type_of
@@ -45,13 +44,6 @@ def layout_of(trained: _core.Map, names: list[str] | None = None) -> Layout:
         return Layout(names or features, has_names, features)
     width = min(max(int(name[1:]) for name in features), 250_000) + 1
     return Layout([f"x{k}" for k in range(width)], False, features, width == len(features))
-
-
-def is_file(X: Any) -> bool:
-    """Or a list of them. Text counts only if the first is a file's name, and not a row's word."""
-    if isinstance(X, list | tuple) and X and all(isinstance(x, str | os.PathLike) for x in X):
-        return isinstance(X[0], os.PathLike) or os.access(X[0], os.F_OK)
-    return isinstance(X, str | os.PathLike | Table)
 
 
 def _refuse_weights_for_file(sample_weight: Any) -> None:
@@ -160,7 +152,7 @@ def placed_table(
     labels: bool = False,
     threads: int = 0,
     further: Mapping[str, Any] | None = None,
-    sheet: str | None = None,
+    sheet: Sheets = None,
 ) -> _core.Table:
     """Columns match by name where both sides have names, and otherwise by their order.
 
