@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "tessom/table/fields.h"
 #include "tessom/core/fail.h"
+#include "tessom/table/fields.h"
 #include "tessom/table/names.h"
 #include "tessom/table/several.h"
 

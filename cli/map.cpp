@@ -154,7 +154,8 @@ void run_map(const Parse& parse) {
   map.preparation.weights.reset();  // They have no bearing on a row's unit.
   if (writes_fcs) {
     if (!names.empty() || !labels.empty()) {
-      print_notes({"an FCS file holds only numbers, so its copy has no cluster names and no labels"});
+      print_notes(
+          {"an FCS file holds only numbers, so its copy has no cluster names and no labels"});
     }
     print_notes(place_into_fcs(map, table, output, {impute, threads, data.memory()}));
     return print_written(output, as_json);

@@ -66,7 +66,8 @@ Group reading_group(ReadOptions& options) {
   };
   return {
       "Reading (each is worked out from the file unless it is given)",
-      {{"sheet", Type::text, "The name of a workbook's sheet. Repeat it to read several as one table", "",
+      {{"sheet", Type::text,
+        "The name of a workbook's sheet. Repeat it to read several as one table", "",
         [&](const Value& value) { options.sheets.push_back(value.text); }},
        {"variable", Type::words, "A NetCDF file's variables, such as msl, or z:500 for one level",
         "all that have a time and a grid", take_variables},

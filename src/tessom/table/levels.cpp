@@ -145,7 +145,9 @@ Levels levels_in_time(const Table& table, const Column& column, std::vector<std:
     std::ranges::transform(levels.names, seconds.begin(), [&](const std::string& name) {
       // The files may have several calendars, and months of 31 days order the dates of any.
       const std::optional<CalendarDate> date = parse_calendar_date(name);
-      if (!date || table.fields->calendar == Calendar::none) return seconds_of_label(name, Calendar::none);
+      if (!date || table.fields->calendar == Calendar::none) {
+        return seconds_of_label(name, Calendar::none);
+      }
       const auto days = static_cast<double>((date->year * 12 + date->month) * 31 + date->day);
       return days * 86'400 + date->seconds;
     });

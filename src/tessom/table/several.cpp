@@ -11,9 +11,9 @@
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/table/arrow/partitions.h"
 #include "tessom/table/fcs/panel.h"
 #include "tessom/table/fields.h"
-#include "tessom/table/arrow/partitions.h"
 #include "tessom/table/names.h"
 #include "tessom/table/roles.h"
 #include "tessom/table/sparse.h"

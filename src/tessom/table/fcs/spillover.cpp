@@ -51,9 +51,10 @@ Spillover::Spillover(const Keywords& keywords, Table& table) {
   try {
     read(text, table);
   } catch (const Error& error) {
-    problem_ =
-        fmt::format("{}: its spillover matrix {}; leave the file out, or train with ⟦compensate=off⟧, which takes the values as they are",
-                    table.source, error.what());
+    problem_ = fmt::format(
+        "{}: its spillover matrix {}; leave the file out, or train with ⟦compensate=off⟧, which "
+        "takes the values as they are",
+        table.source, error.what());
     table.guesses.push_back({"spillover", "a matrix that " + std::string(error.what())});
   }
 }

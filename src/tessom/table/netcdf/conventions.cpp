@@ -126,8 +126,10 @@ std::vector<std::string> default_variables(const Variables& all) {
     }
     if (!names.empty()) return names;
   }
-  fail("it has no time dimension, and each row must be a time (one time needs a dimension of length 1); its variables are {}",
-       variable_list(data));
+  fail(
+      "it has no time dimension, and each row must be a time (one time needs a dimension of length "
+      "1); its variables are {}",
+      variable_list(data));
 }
 
 // Empty unless all are known.
