@@ -448,7 +448,9 @@ class SOM(TransformerMixin, Options):  # type: ignore[misc]
 
     def _grouped_table(self, X: Any, grouping: Grouping) -> _core.Table:
         table, by = self._labelled_table(X, None, further=grouping.further)[0], grouping.columns[0]
-        return _core.with_calendar_column(table, by) if _core.variables_of(self._map) else table
+        for name in by if _core.variables_of(self._map) else ():
+            table = _core.with_calendar_column(table, name)
+        return table
 
     def _summarized(
         self, X: Any, grouping: Grouping, units: bool, names: ClusterNames
