@@ -87,5 +87,5 @@ def test_the_package_has_the_librarys_version():
 
 
 def test_the_parameters_are_the_options_of_the_schema():
-    parameters = set(tessom.SOM().get_params()) - {"output", "verbose", "sheet"}
+    parameters = set(tessom.SOM().get_params()) - {"output", "verbose", "sheet", "variable"}
     assert parameters == {name for name, *_ in _core.training_schema()}
