@@ -14,6 +14,12 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("TESSOM", ROOT / "build/release/tessom")).resolve()
 
 
+# Before LLVM 17, the leak checker now and then crashes on the thread-local data of a loaded module.
+os.environ.setdefault("ASAN_OPTIONS", "intercept_tls_get_addr=0")
+# Fontconfig keeps its caches to the end.
+NO_LEAK_CHECK = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
+
+
 class Tessom:
     """Each call runs in the test's own folder."""
 

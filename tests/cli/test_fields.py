@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import NO_LEAK_CHECK
 from PIL import Image
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
@@ -272,5 +273,5 @@ def test_a_png_has_the_pictures(tessom):
     pictures = np.zeros((8, 2, 2))
     pictures[:, 0] = 1 + np.arange(8)[:, None] / 1e3
     tessom("train", tessom.array("a.npy", pictures), "--size", "2x1", "-o", "a.som")
-    tessom("plot", "fields", "a.som", "-o", "a.png")
+    tessom("plot", "fields", "a.som", "-o", "a.png", env=NO_LEAK_CHECK)
     assert (np.array(Image.open(tessom.folder / "a.png").convert("L")) < 5).mean() > 0.25

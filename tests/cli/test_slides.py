@@ -1,6 +1,5 @@
 """Figures for slides: their formats, titles and names, and profiles, codes and trajectories."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -8,10 +7,9 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
+from conftest import NO_LEAK_CHECK
 from PIL import Image
 
-# Fontconfig keeps its caches to the end.
-NO_LEAK_CHECK = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
 LONG = "share of households with a connection to the public water supply"
 
 
