@@ -15,7 +15,7 @@ unset PYTHONPATH
 
 # Outside the wheel, only what every Linux has may be loaded.
 require_no_system_package() {
-  local base='^\s(linux-vdso|lib(c|m|z|dl|rt|expat|pthread|gcc_s|stdc\+\+)\.so|/.*/ld-linux)'
+  local base='^\s(linux-vdso|lib(c|m|z|dl|rt|resolv|expat|pthread|gcc_s|stdc\+\+)\.so|/.*/ld-linux)'
   local loaded
   loaded=$(ldd "$1"/tessom/*.so "$1"/tessom.scripts/tessom)
   if grep -P '^\t' <<<"$loaded" | grep -Ev "$base" | grep -Fv "=> $1/"; then
