@@ -8,6 +8,6 @@ root=$(realpath "$(dirname "$0")/..")
 # pyFlowSOM needs NumPy 1, so it has an environment of its own.
 peers=$root/build/flowsom
 [[ -x $peers/bin/pip ]] || "$root/build/venv/bin/python" -m venv "$peers"
-"$peers/bin/pip" install --quiet flowio narwhals pandas pillow pyFlowSOM scikit-learn
+"$peers/bin/pip" install --quiet --only-binary :all: flowio narwhals pandas pillow pyFlowSOM scikit-learn
 PYTHONPATH=$root/build/release/python "$peers/bin/python" "$root/benchmarks/cytometry.py" \
   "$root/build/release/tessom" "$@"
