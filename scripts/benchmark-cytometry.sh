@@ -5,9 +5,14 @@ root=$(realpath "$(dirname "$0")/..")
 
 "$root/scripts/benchmark-tools.sh" time
 (cd "$root" && scripts/python.sh tests/requirements.txt && scripts/build.sh release)
+python=$root/build/venv/bin/python
 # pyFlowSOM needs NumPy 1, so it has an environment of its own.
-peers=$root/build/flowsom
-[[ -x $peers/bin/pip ]] || "$root/build/venv/bin/python" -m venv "$peers"
-"$peers/bin/pip" install --quiet --only-binary :all: flowio narwhals pandas pillow pyFlowSOM scikit-learn
-PYTHONPATH=$root/build/release/python "$peers/bin/python" "$root/benchmarks/cytometry.py" \
+if [[ ${1:-} == speed ]]; then
+  peers=$root/build/flowsom
+  [[ -x $peers/bin/pip ]] || "$python" -m venv "$peers"
+  "$peers/bin/pip" install --quiet --only-binary :all: flowio narwhals pandas pillow pyFlowSOM \
+    scikit-learn
+  python=$peers/bin/python
+fi
+PYTHONPATH=$root/build/release/python "$python" "$root/benchmarks/cytometry.py" \
   "$root/build/release/tessom" "$@"
