@@ -155,17 +155,16 @@ Fit train_or_grow(Dataset& rows, Setup setup, const std::optional<Target>& targe
 }
 
 // Part of the automatic scaling, which can be judged only once the rows are prepared.
-void weigh_features(Dataset& rows, const FitOptions& options, double map_bytes, Setup& setup,
+void weigh_features(Dataset& rows, const FitOptions& options, double map_bytes,
+                    const std::optional<Target>& target, Preparation& preparation,
                     std::vector<std::string>& notes) {
-  Preparation& preparation = setup.preparation;
   const bool is_ours = preparation.scaling == Scaling::automatic &&
                        !facts_of(options.whole_training().metric).has_origin &&
                        preparation.layers.empty() && options.columns.column_weights.empty() &&
                        !options.start && !preparation.fields;
   if (!is_ours) return;
-  if (std::vector<std::string> unused;
-      setup.target && new_target(setup, options, unused).has_shaped) {
-    rows.prepare({preparation, map_bytes, scaled_target(rows, preparation, *setup.target)});
+  if (target && target->has_shaped) {
+    rows.prepare({preparation, map_bytes, scaled_target(rows, preparation, target->preparation)});
     weigh_by_relevance(rows, preparation);
     return rows.prepare({preparation, map_bytes});
   }
@@ -217,7 +216,7 @@ Fit train_map(Dataset& rows, const FitOptions& options, const Resources& resourc
   const double bytes = map_bytes(rows.schema(), options, setup.preparation.dimensions());
   if (!rows.is_held()) require_room(bytes, resources.memory_or_default());
   rows.prepare({setup.preparation, bytes});
-  weigh_features(rows, options, bytes, setup, notes);
+  weigh_features(rows, options, bytes, target, setup.preparation, notes);
   if (rows.is_held()) setup.geometry->complete(rows.schema(), rows.rows());
   if (rows.counts().is_streamed) {
     notes.emplace_back("the rows do not fit in ⟦memory⟧, so they were streamed from $TMPDIR");
@@ -244,7 +243,7 @@ Setup set_up_to_train(Dataset& rows, const FitOptions& options) {
   std::vector<std::string> notes;
   Setup setup = set_up(rows, options, notes);
   rows.prepare({setup.preparation});
-  weigh_features(rows, options, 0, setup, notes);
+  weigh_features(rows, options, 0, target_of(setup, options, notes), setup.preparation, notes);
   return setup;
 }
 

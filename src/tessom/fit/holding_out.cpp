@@ -52,9 +52,8 @@ void hold_out(const Table& given, FitOptions options, Fit& fit) {
       return;
     }
   }
-  if (errors.rows() > 0 && std::isfinite(errors.held_out().score)) {
-    target.held_out = errors.held_out();
-  }
+  const HeldOut found = errors.held_out();
+  if (found.rows > 0 && std::isfinite(found.score)) target.held_out = found;
 }
 
 }  // namespace tessom
