@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 option(BUILD_TESTING "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TESSOM_UNITY "Compile each folder as one file, which makes a full build far quicker" ON)
 option(TESSOM_UNITY_PARTS "Compile many folders as one file, which is quicker still" OFF)
+option(TESSOM_SVE "On Arm with GCC, also compile the kernels for 256-bit SVE" OFF)
 option(TESSOM_WERROR "Treat warnings as errors" OFF)
 option(TESSOM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TESSOM_FUZZ "Build the libFuzzer targets, with Clang" OFF)
@@ -18,35 +19,25 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TESSOM_WERROR}>:-Werror>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict) # GCC 12 raises it falsely on "literal" + std::string.
-endif()
-# A fused multiply-add happens only where a kernel asks for one, so that compilers agree.
-add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)
-if(TESSOM_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
-  # Older sanitizers crash at start-up where the kernel places a program at too random an address.
-  add_link_options(-fsanitize=address,undefined -no-pie)
-endif()
-if(TESSOM_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
-endif()
-
+include(cmake/compiler.cmake)
 include(cmake/linked_libraries.cmake)
 include(cmake/unity.cmake)
 find_package(Boost 1.74 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE) # Asking for 3.4 here would refuse Eigen 5.
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "tessom needs Eigen 3.4 or later, and found ${Eigen3_VERSION}")
+endif()
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
-
+file(GLOB os_sources CONFIGURE_DEPENDS src/tessom/core/os/${tessom_os}_*.cpp)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(tessom ${library_sources})
+list(FILTER library_sources EXCLUDE REGEX "/core/os/[^/]*$")
+add_library(tessom ${library_sources} ${os_sources})
 add_library(tessom::tessom ALIAS tessom)
 target_compile_features(tessom PUBLIC cxx_std_20)
-target_compile_definitions(tessom PRIVATE TESSOM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(tessom PRIVATE TESSOM_VERSION="${PROJECT_VERSION}"
+  BOOST_NO_CXX98_FUNCTION_BASE) # Before 1.81, Boost would use a class that libc++ has dropped.
 target_include_directories(tessom PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -61,15 +52,19 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tessom_commands OBJECT ${command_sources})
 target_include_directories(tessom_commands INTERFACE cli)
-target_link_libraries(tessom_commands PUBLIC tessom  fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(tessom_commands PUBLIC tessom fmt::fmt nlohmann_json::nlohmann_json)
 tessom_group_by_folder(tessom_commands)
 
 find_package(CLI11 2 REQUIRED)
 add_executable(tessom_cli cli/main.cpp)
+if(WIN32)
+  enable_language(RC)
+  target_sources(tessom_cli PRIVATE $<IF:$<BOOL:${MSVC}>,cli/tessom.manifest,cli/tessom.rc>)
+endif()
 set_target_properties(tessom_cli PROPERTIES OUTPUT_NAME tessom)
 target_link_libraries(tessom_cli PRIVATE tessom_commands CLI11::CLI11)
 # They only parse, call and print, so optimising them would only slow the build.
-set_property(TARGET tessom_commands tessom_cli APPEND PROPERTY COMPILE_OPTIONS -O0)
+set_property(TARGET tessom_commands tessom_cli APPEND PROPERTY COMPILE_OPTIONS ${unoptimised})
 
 add_subdirectory(modules)
 include(cmake/install.cmake)

@@ -1,4 +1,4 @@
-# What `pip install .` needs, from conda-forge. docs/python.md has the steps.
+# What `pip install .` needs, from conda-forge. docs/install.md has the steps.
 name: tessom
 channels:
   - conda-forge
@@ -10,16 +10,17 @@ dependencies:
   - scikit-learn>=1.6
   - scipy>=1.12
   - matplotlib-base>=3.8
+  - joblib>=1.2
   - pandas
   - cxx-compiler
   - c-compiler
   - cmake>=3.22
   - ninja
   - cli11
-  - eigen=3.4
+  - eigen>=3.4
   - expat
   - fast_float
-  - fmt>=9
+  - fmt>=8
   - geos
   - glib
   - libboost-headers

@@ -135,7 +135,8 @@ void run_compare(const Parse& parse) {
   if (!output.empty()) {
     write_figure(output, tradeoff_svg(comparison));
   }
-  const std::string command = train_command_for(data.path, comparison.recommended.settings);
+  const std::string command =
+      train_command_for(data.path.string(), comparison.recommended.settings);
   as_json ? print_result(comparison_json(comparison, command))
           : print_comparison(comparison, command);
 }

@@ -1,16 +1,15 @@
 // Parses the command line, runs a command, and turns its errors into a message and a status.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 #include <map>
+#include <sstream>
 
 #include "command.h"
 #include "print.h"
 #include "process_group.h"
 #include "tessom/core/error.h"
+#include "tessom/core/os/process.h"
 #include "tessom/core/version.h"
 
 namespace tessom::cli {
@@ -23,11 +22,15 @@ constexpr std::size_t help_indent = 28;
 struct NoCommand : std::exception {};
 
 void add_option(CLI::App& app, const Option& option, const std::string& group) {
-  const auto take_each = [take = option.take](const CLI::results_t& values) {
-    for (const std::string& value : values) take({value});
+  const bool is_named = !is_argument(option.id);
+  const auto take_each = [take = option.take, is_named](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      for (const std::string& each : is_named ? std::vector{value} : os::expand_wildcards(value)) {
+        take({each});
+      }
+    }
     return true;
   };
-  const bool is_named = !is_argument(option.id);
   const std::string name = (option.id == "output" ? "-o," : "") + as_flag(option.id, "");
   CLI::Option* const added = option.type == Type::flag
                                  ? app.add_flag_callback(name, [take = option.take] { take({}); })
@@ -42,8 +45,7 @@ void add_option(CLI::App& app, const Option& option, const std::string& group) {
   if (!is_named && option.takes_list) added->expected(1, -1)->allow_extra_args()->take_all();
 }
 
-int run(int argc, char** argv) {
-  if (argc > 0) typed_arguments.assign(argv + 1, argv + argc);
+int run() {
   CLI::App app("Self-organizing maps on any lattice.", process_group() ? "tessom-mpi" : "tessom");
   app.get_formatter()->column_width(help_indent);
   app.set_version_flag("--version", fmt::format("tessom {}", version()));
@@ -74,7 +76,7 @@ int run(int argc, char** argv) {
         add_option(*app.get_subcommand(*chosen), option, group.title);
       }
     }
-    app.parse(argc, argv);
+    app.parse(std::vector(typed_arguments.rbegin(), typed_arguments.rend()));
     if (app.get_subcommands().empty()) throw NoCommand();
   };
   try {
@@ -83,7 +85,11 @@ int run(int argc, char** argv) {
   } catch (const NoCommand&) {
     print_message(app.help());
   } catch (const CLI::ParseError& error) {
-    if (error.get_exit_code() == 0) return app.exit(error);
+    if (std::ostringstream help; error.get_exit_code() == 0) {
+      app.exit(error, help);
+      print_result(help.str());
+      return 0;
+    }
     const auto given = app.get_subcommands();
     print_message(fmt::format("tessom: {}\nSee `tessom {}--help`.\n", error.what(),
                               given.empty() ? "" : given[0]->get_name() + " "));
@@ -100,23 +106,15 @@ int failed(const std::string& message, int status) {
   return status;
 }
 
-// Otherwise an output file could get the number of a closed stream, and its messages with it.
-void fill_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
-  }
-}
-
 }  // namespace
 }  // namespace tessom::cli
 
 int main(int argc, char** argv) {
   using namespace tessom::cli;
-  fill_closed_streams();
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like any other.
+  typed_arguments = tessom::os::start_command(argc, argv);
   try {
     if (process_group()) process_group()->join();
-    const int status = run(argc, argv);
+    const int status = run();
     if (process_group()) process_group()->leave();
     return status;
   } catch (const tessom::Error& error) {

@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <csignal>
-#include <cstdio>
 
 #include "json_output.h"
+#include "tessom/core/os/process.h"
 #include "tessom/core/output.h"
 #include "tessom/figure/figure_file.h"
 
@@ -21,9 +20,7 @@ void print_result(std::string_view text) {
 }
 
 void print_message(std::string_view text) {
-  const auto on_closed_pipe = std::signal(SIGPIPE, SIG_IGN);
-  std::fputs(with_controls_escaped(text).c_str(), stderr);
-  std::signal(SIGPIPE, on_closed_pipe);
+  os::write_message(with_controls_escaped(text));
 }
 
 void print_notes(const std::vector<std::string>& notes) {

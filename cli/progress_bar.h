@@ -26,6 +26,7 @@ class ProgressBar {
   Clock::time_point started_;
   Clock::time_point drawn_;
   bool is_drawn_ = false;
+  std::size_t widest_ = 0;
 };
 
 }  // namespace tessom::cli

@@ -7,7 +7,8 @@ function(tessom_group_by_folder target)
   set(folders "")
   foreach(source IN LISTS sources)
     # A Highway kernel includes itself, and the rest of a folder need not wait for a large library.
-    file(STRINGS ${source} apart REGEX "foreach_target.h|-inl.h|<Eigen/|<CLI/|<boost/")
+    # The macros of windows.h would take names such as `near`.
+    file(STRINGS ${source} apart REGEX "foreach_target.h|-inl.h|<Eigen/|<CLI/|<boost/|windows_api.h")
     if(NOT apart)
       get_filename_component(folder ${source} DIRECTORY)
       get_filename_component(folder ${folder} NAME)

@@ -9,18 +9,18 @@
 #include <arrow/util/float16.h>
 #include <arrow/util/key_value_metadata.h>
 #include <arrow/util/utf8.h>
+#include <fast_float/fast_float.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <numeric>
 
 #include "tessom/core/error.h"
+#include "tessom/core/os/file.h"
 #include "tessom/table/arrow/arrow_module.h"
 #include "tessom/table/formats/iso_time.h"
 
@@ -161,7 +161,7 @@ double number_of(PlainCell cell) {
   }
   // Arrow's own conversion of a decimal may miss the nearest double, which its CSV would give.
   const std::string text = decimal_text(array, cell.row);
-  std::from_chars(text.data(), text.data() + text.size(), value);
+  fast_float::from_chars(text.data(), text.data() + text.size(), value);
   return value;
 }
 
@@ -276,8 +276,9 @@ class Batch final : public ArrowBatch {
 
 std::shared_ptr<arrow::io::ReadableFile> readable(int descriptor) {
   arrow::util::InitializeUTF8();
-  return checked(arrow::io::ReadableFile::Open(dup(descriptor), arrow::system_memory_pool()),
-                 "it cannot be read");
+  return checked(
+      arrow::io::ReadableFile::Open(os::duplicate_for_c(descriptor), arrow::system_memory_pool()),
+      "it cannot be read");
 }
 
 class ParquetFile final : public ArrowFile {
@@ -425,7 +426,8 @@ class ParquetOutput final : public ParquetSink {
       fields_.push_back(arrow::field(heading.name, arrow_type(heading.type)));
       if (heading.type == CellType::real) properties.disable_dictionary(heading.name);
     }
-    const auto file = checked(arrow::io::FileOutputStream::Open(dup(descriptor)), not_written);
+    const auto file =
+        checked(arrow::io::FileOutputStream::Open(os::duplicate_for_c(descriptor)), not_written);
     writer_ =
         checked(parquet::arrow::FileWriter::Open(
                     arrow::Schema(fields_), arrow::system_memory_pool(), file, properties.build()),
@@ -461,5 +463,5 @@ constexpr ArrowModule arrow_functions = {
 }  // namespace
 }  // namespace tessom
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_module =
+extern "C" [[gnu::visibility("default")]] const void* const tessom_arrow_module =
     &tessom::arrow_functions;

@@ -1,8 +1,6 @@
 // Reads and writes the variables of NetCDF files with libnetcdf.
 #include <netcdf.h>
 #include <netcdf_mem.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +9,7 @@
 #include <optional>
 
 #include "tessom/core/error.h"
+#include "tessom/core/os/file.h"
 #include "tessom/table/netcdf/variable.h"
 
 namespace tessom::netcdf {
@@ -49,20 +48,19 @@ class OpenFile {
  public:
   // The library is never given the user's name for a file, which it might take for a URL.
   explicit OpenFile(int descriptor) {
-    struct stat status = {};
-    std::array<char, 4> start = {};
-    const bool is_hdf = pread(descriptor, start.data(), 4, 0) == 4 && start[1] == 'H';
-    if (!is_hdf || fstat(descriptor, &status) != 0 || status.st_nlink > 0) {
+    const os::FileStatus status = os::status(descriptor).value_or(os::FileStatus());
+    std::array<std::byte, 4> start = {};
+    const bool is_hdf = os::read_at(descriptor, 0, start) == 4 && start[1] == std::byte{'H'};
+    if (!is_hdf || status.has_name) {
       std::size_t buffer_bytes = std::size_t{1} << 18U;
-      const std::string path = "/dev/fd/" + std::to_string(descriptor);
+      const std::string path = os::path_to_reopen(descriptor);
       check(nc__open(path.c_str(), NC_NOWRITE, &buffer_bytes, &id_));
       return;
     }
     // HDF5 opens no file that lacks a name, as the copy of a pipe does.
-    bytes_.resize(static_cast<std::size_t>(status.st_size));
+    bytes_.resize(static_cast<std::size_t>(status.size));
     for (std::size_t at = 0; at < bytes_.size();) {
-      const ssize_t got =
-          pread(descriptor, &bytes_[at], bytes_.size() - at, static_cast<off_t>(at));
+      const std::int64_t got = os::read_at(descriptor, at, std::span(bytes_).subspan(at));
       if (got <= 0) check(NC_EIO);
       at += static_cast<std::size_t>(got);
     }
@@ -79,7 +77,7 @@ class OpenFile {
 
  private:
   int id_ = -1;
-  std::string bytes_;
+  std::vector<std::byte> bytes_;
 };
 
 Attribute attribute_of(int file, int variable, const char* name) {
@@ -204,4 +202,5 @@ constexpr Module calls = {open_variables, file_bytes};
 }  // namespace
 }  // namespace tessom::netcdf
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_module = &tessom::netcdf::calls;
+extern "C" [[gnu::visibility("default")]] const void* const tessom_netcdf_module =
+    &tessom::netcdf::calls;

@@ -1,9 +1,9 @@
 // Draws one of tessom's SVG documents with Cairo, and its text with Pango. It knows only the
 // elements that figure/svg.cpp writes.
 #include "tessom/figure/renderer.h"
+#include "tessom/core/os/process.h"
 
 #include <cairo-pdf.h>
-#include <dlfcn.h>
 #include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
 
@@ -287,20 +287,19 @@ class Canvas {
   bool has_title_ = false;
 };
 
-// The wheel has a font beside this module, for a system that has none.
-void add_own_fonts() {
-  Dl_info info = {};
-  if (dladdr(&png_scale, &info) == 0) return;
-  const std::filesystem::path folder =
-      std::filesystem::path(info.dli_fname).parent_path() / "fonts";
+// The wheel's Fontconfig has no settings but those beside this module.
+void use_own_font_settings() {
+  const std::string path = (os::own_folder() / "fonts" / "fonts.conf").string();
   std::error_code missing;
-  if (!std::filesystem::is_directory(folder, missing)) return;
-  FcConfigAppFontAddDir(nullptr, reinterpret_cast<const FcChar8*>(folder.c_str()));
+  if (!std::filesystem::exists(path, missing)) return;
+  const Owned<FcConfig, FcConfigDestroy> settings(FcConfigCreate());
+  FcConfigParseAndLoad(settings.get(), reinterpret_cast<const FcChar8*>(path.c_str()), FcTrue);
+  FcConfigSetCurrent(settings.get());
 }
 
 void render(Rendering& rendering) {
   static std::once_flag once;
-  std::call_once(once, add_own_fonts);
+  std::call_once(once, use_own_font_settings);
   const GMarkupParser calls = {
       [](GMarkupParseContext*, const char* element, const char** names, const char** values,
          void* canvas, GError**) { static_cast<Canvas*>(canvas)->open(element, names, values); },
@@ -329,4 +328,5 @@ constexpr Renderer cairo_renderer = {render};
 }  // namespace
 }  // namespace tessom
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_module = &tessom::cairo_renderer;
+extern "C" [[gnu::visibility("default")]] const void* const tessom_renderer_module =
+    &tessom::cairo_renderer;

@@ -7,12 +7,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <exception>
 #include <map>
-#include <system_error>
+#include <span>
+#include <vector>
 
 #include "tessom/core/error.h"
+#include "tessom/core/os/file.h"
 
 namespace tessom {
 namespace {
@@ -27,10 +28,69 @@ constexpr std::size_t deepest_nesting = 256;
   throw Error("it is a workbook or a zip archive that is damaged or cut short: " + detail);
 }
 
-// A scratch file has no other name.
-std::string path_of(int descriptor) {
-  return "/dev/fd/" + std::to_string(descriptor);
-}
+// What minizip reads and writes through, since a scratch file has no name to give it.
+class ZipStream {
+ public:
+  explicit ZipStream(int descriptor) : descriptor_(descriptor) {
+    calls_.zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; };
+    calls_.zread_file = [](void* self, void* /*stream*/, void* bytes, uLong size) {
+      return of(self).read({static_cast<std::byte*>(bytes), size});
+    };
+    calls_.zwrite_file = [](void* self, void* /*stream*/, const void* bytes, uLong size) {
+      return of(self).write({static_cast<const std::byte*>(bytes), size});
+    };
+    calls_.ztell64_file = [](void* self, void* /*stream*/) { return of(self).offset_; };
+    calls_.zseek64_file = [](void* self, void* /*stream*/, ZPOS64_T offset, int origin) {
+      of(self).seek(offset, origin);
+      return 0L;
+    };
+    calls_.zclose_file = [](void* /*self*/, void* /*stream*/) { return 0; };
+    calls_.zerror_file = calls_.zclose_file;
+    calls_.opaque = this;
+  }
+  ZipStream(const ZipStream&) = delete;
+  ZipStream& operator=(const ZipStream&) = delete;
+
+  zlib_filefunc64_def* calls() { return &calls_; }
+
+ private:
+  static ZipStream& of(void* self) { return *static_cast<ZipStream*>(self); }
+
+  // It reads ahead, because minizip takes the list of parts a byte at a time.
+  uLong read(std::span<std::byte> bytes) {
+    if (offset_ > INT64_MAX) return 0;
+    if (offset_ < held_from_ || offset_ + bytes.size() > held_from_ + held_.size()) {
+      held_.resize(std::max<std::size_t>(bytes.size(), 4096));
+      held_.resize(std::max<std::int64_t>(os::read_at(descriptor_, offset_, held_), 0));
+      held_from_ = offset_;
+    }
+    const std::span<const std::byte> ahead = std::span(held_).subspan(offset_ - held_from_);
+    const std::size_t count = std::min(bytes.size(), ahead.size());
+    std::copy_n(ahead.begin(), count, bytes.begin());
+    offset_ += count;
+    return static_cast<uLong>(count);
+  }
+
+  uLong write(std::span<const std::byte> bytes) {
+    if (!os::write_at(descriptor_, offset_, bytes)) return 0;
+    offset_ += bytes.size();
+    return static_cast<uLong>(bytes.size());
+  }
+
+  void seek(ZPOS64_T offset, int origin) {
+    if (origin == ZLIB_FILEFUNC_SEEK_SET) offset_ = 0;
+    if (origin == ZLIB_FILEFUNC_SEEK_END) {
+      offset_ = os::status(descriptor_).value_or(os::FileStatus()).size;
+    }
+    offset_ += offset;
+  }
+
+  int descriptor_;
+  zlib_filefunc64_def calls_ = {};
+  ZPOS64_T offset_ = 0;
+  ZPOS64_T held_from_ = 0;
+  std::vector<std::byte> held_;
+};
 
 std::string key_of(std::string part) {
   for (char& c : part) {
@@ -122,8 +182,8 @@ class XmlParser {
 
 class MinizipReader final : public ZipReader {
  public:
-  explicit MinizipReader(int descriptor) {
-    zip_.reset(unzOpen64(path_of(descriptor).c_str()));
+  explicit MinizipReader(int descriptor) : stream_(descriptor) {
+    zip_.reset(unzOpen2_64("workbook", stream_.calls()));
     if (!zip_) refuse_damage("its list of parts is missing");
     int status = unzGoToFirstFile(zip_.get());
     for (; status == UNZ_OK; status = unzGoToNextFile(zip_.get())) list_part();
@@ -160,6 +220,7 @@ class MinizipReader final : public ZipReader {
     unpacked_ += std::min<std::uint64_t>(info.uncompressed_size, UINT64_MAX - unpacked_);
   }
 
+  ZipStream stream_;
   std::unique_ptr<void, decltype(&unzClose)> zip_{nullptr, unzClose};
   std::map<std::string, unz64_file_pos> parts_;
   std::uint64_t unpacked_ = 0;
@@ -167,8 +228,8 @@ class MinizipReader final : public ZipReader {
 
 class MinizipWriter final : public ZipWriter {
  public:
-  explicit MinizipWriter(int descriptor) {
-    zip_.reset(zipOpen64(path_of(descriptor).c_str(), APPEND_STATUS_CREATE));
+  explicit MinizipWriter(int descriptor) : stream_(descriptor) {
+    zip_.reset(zipOpen2_64("workbook", APPEND_STATUS_CREATE, nullptr, stream_.calls()));
     check(zip_ ? ZIP_OK : ZIP_ERRNO);
   }
 
@@ -193,9 +254,11 @@ class MinizipWriter final : public ZipWriter {
 
   static void check(int status) {
     if (status == ZIP_OK) return;
-    throw Error("cannot write the workbook in $TMPDIR: " + std::generic_category().message(errno));
+    throw Error("cannot write the workbook in $" + std::string(os::scratch_variable) + ": " +
+                os::last_error());
   }
 
+  ZipStream stream_;
   std::unique_ptr<void, Closer> zip_;
 };
 
@@ -206,4 +269,5 @@ constexpr ZipModule zip_functions = {
 }  // namespace
 }  // namespace tessom
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_module = &tessom::zip_functions;
+extern "C" [[gnu::visibility("default")]] const void* const tessom_zipped_xml_module =
+    &tessom::zip_functions;

@@ -8,14 +8,14 @@ if(NOT SKBUILD)
   endif()
   set(Python_EXECUTABLE ${TESSOM_PYTHON})
 endif()
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(tessom_python NB_SUPPRESS_WARNINGS PROTECT_STACK NOMINSIZE ${sources})
+nanobind_add_module(tessom_python STABLE_ABI NB_SUPPRESS_WARNINGS PROTECT_STACK NOMINSIZE ${sources})
 set_target_properties(tessom_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tessom)
-target_compile_options(tessom_python PRIVATE -Og) # It only converts and calls.
+target_compile_options(tessom_python PRIVATE ${lightly_optimised}) # It only converts and calls.
 target_link_libraries(tessom_python PRIVATE tessom fmt::fmt)
 target_link_options(tessom_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 tessom_group_by_folder(tessom_python)
@@ -23,7 +23,7 @@ tessom_group_by_folder(tessom_python)
 # nanobind's own sources are not ours to warn of.
 get_directory_property(targets BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM targets tessom_python)
-set_property(TARGET ${targets} APPEND PROPERTY COMPILE_OPTIONS -w -O1)
+set_property(TARGET ${targets} APPEND PROPERTY COMPILE_OPTIONS -w $<$<NOT:$<BOOL:${MSVC}>>:-O1>)
 set_target_properties(${targets} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # A sanitized module would need a sanitized interpreter. It is then here only for the linter.
@@ -38,6 +38,6 @@ else()
   file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tessom/*.py tessom/*.pyi tessom/py.typed)
   foreach(module IN LISTS modules)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module}
-      SYMBOLIC)
+      COPY_ON_ERROR SYMBOLIC)
   endforeach()
 endif()

@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
 # Sets up, builds, maps the Palmer penguins, and says where the pictures are.
+#   scripts/demo.sh [PROGRAM FOLDER]    takes a tessom that is already built
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/setup.sh
-scripts/build.sh release tessom_cli
-
-out=build/demo
-mkdir -p $out
-tessom=build/release/tessom
-$tessom train examples/penguins.csv -o $out/penguins.som --report $out/penguins.html
-$tessom map $out/penguins.som examples/penguins.csv -o $out/units.csv
-$tessom plot umatrix $out/penguins.som examples/penguins.csv -o $out/umatrix.svg
+if (($# == 0)); then
+  scripts/setup.sh
+  scripts/build.sh release tessom_cli
+fi
+tessom=${1:-build/release/tessom}
+out=${2:-build/demo}
+mkdir -p "$out"
+$tessom train examples/penguins.csv -o "$out/penguins.som" --report "$out/penguins.html"
+$tessom map "$out/penguins.som" examples/penguins.csv -o "$out/units.csv"
+$tessom plot umatrix "$out/penguins.som" examples/penguins.csv -o "$out/umatrix.svg"
 echo
 echo "The command is $PWD/$tessom"
 echo "The picture is $PWD/$out/umatrix.svg"

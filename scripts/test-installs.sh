@@ -1,46 +1,56 @@
 #!/usr/bin/env bash
-# Installs the wheel, the sdist and the last commit, each in a new virtual environment outside the
-# checkout, and runs the main job there. Each compiles the library, so it is slow.
-#   scripts/test-installs.sh [wheel] [sdist] [git]
+# Installs tessom in each way, on the oldest and the newest Python, and runs the main job outside
+# the checkout. It compiles the library three times, so it is slow. It needs micromamba.
+#   scripts/test-installs.sh [wheel] [sdist] [git] [conda]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 checkout=$PWD
 ways=("$@")
-((${#ways[@]} > 0)) || ways=(wheel sdist git)
-if [[ ${ways[*]} == git ]]; then scripts/setup.sh python; else scripts/wheel.sh; fi
+((${#ways[@]} > 0)) || ways=(wheel sdist git conda)
+scripts/setup.sh python wheel
+[[ ! ${ways[*]} =~ wheel|sdist ]] || scripts/wheel.sh
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset PYTHONPATH
+export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_DIR=$PWD/build/ccache CCACHE_BASEDIR=$work
+export TMPDIR=$work PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 
 # Outside the wheel, only what every Linux has may be loaded.
 require_no_system_package() {
-  local base='^\s(linux-vdso|lib(c|m|z|dl|rt|resolv|expat|pthread|gcc_s|stdc\+\+)\.so|/.*/ld-linux)'
+  local base='^\s(linux-vdso|lib(c|m|dl|rt|resolv|util|pthread|gcc_s|stdc\+\+)\.so|/.*/ld-linux)'
   local loaded
-  loaded=$(ldd "$1"/tessom/*.so "$1"/tessom.scripts/tessom)
+  loaded=$(ldd "$1"/lib/python3.*/site-packages/tessom/*.so "$1/bin/tessom")
   if grep -P '^\t' <<<"$loaded" | grep -Ev "$base" | grep -Fv "=> $1/"; then
     echo "the wheel needs those libraries from the system" >&2 && exit 1
   fi
-  grep -qi 'lesser general public' "$1"/tessom-*.dist-info/licenses/libraries/libgeos-c*.txt
+  grep -qi 'lesser general public' "$1"/lib/python3.*/site-packages/tessom-*/licenses/libraries/geos.txt
+}
+
+# install WAY PYTHON_VERSION makes ./env.
+install() {
+  if [[ $1 == conda ]]; then
+    micromamba create --quiet --yes --prefix "$PWD/env" --file "$checkout/environment.yml" "python=$2"
+    git clone --quiet "$checkout" source
+    micromamba run --prefix "$PWD/env" pip install ./source
+    return
+  fi
+  "$checkout/packaging/conda-env.sh" "$checkout/build/pythons/$2" "python=$2" pip
+  "$checkout/build/pythons/$2/bin/python" -m venv env
+  case $1 in
+    wheel) env/bin/pip install --only-binary :all: --find-links "$checkout/dist" tessom ;;
+    sdist) env/bin/pip install --no-cache-dir "$checkout"/dist/*.tar.gz ;;
+    git) env/bin/pip install --no-cache-dir "git+file://$checkout" ;;
+    *) echo "usage: $0 [wheel] [sdist] [git] [conda]" >&2 && exit 2 ;;
+  esac
 }
 
 for way in "${ways[@]}"; do
-  case $way in
-    wheel) source=$(echo "$checkout"/dist/*.whl) ;;
-    sdist) source=$(echo "$checkout"/dist/*.tar.gz) ;;
-    git) source=git+file://$checkout ;;
-    *) echo "usage: $0 [wheel] [sdist] [git]" >&2 && exit 2 ;;
-  esac
-  mkdir "$work/$way"
-  cd "$work/$way"
-  python3 -m venv venv
-  venv/bin/pip install --quiet --disable-pip-version-check --no-compile "$source"
-  cp "$checkout"/examples/{penguins.csv,sightings.csv,new_zealand.wkt} .
-  venv/bin/tessom train penguins.csv -o command.som --report command.html >/dev/null 2>&1
-  venv/bin/tessom plot profiles command.som -o profiles.pdf 2>/dev/null
-  venv/bin/python "$checkout/tests/python/installed.py"
-  venv/bin/tessom map python.som penguins.csv -o units.csv 2>/dev/null
-  venv/bin/tessom map python.som penguins.parquet -o units.xlsx 2>/dev/null
-  [[ $way != wheel ]] || require_no_system_package "$(echo "$PWD"/venv/lib/python*/site-packages)"
-  echo "$way: installs and runs"
+  for version in 3.11 3.15; do
+    cd "$work" && rm -rf trial && mkdir trial && cd trial
+    install "$way" "$version"
+    env/bin/python "$checkout/tests/python/installed.py"
+    [[ $way != wheel ]] || require_no_system_package "$PWD/env"
+    echo "$way, Python $version: installs and runs"
+  done
 done

@@ -6,7 +6,7 @@ add_executable(tessom_tests ${sources} fuzz/parsers.cpp)
 target_include_directories(tessom_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(tessom_tests PRIVATE TESSOM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Optimising the tests' own code would take longer than running it.
-target_compile_options(tessom_tests PRIVATE -O0)
+target_compile_options(tessom_tests PRIVATE ${unoptimised})
 target_link_libraries(tessom_tests PRIVATE tessom ${tessom_linked_libraries}
   GTest::gtest_main rapidcheck)
 tessom_group_by_folder(tessom_tests 2)
@@ -21,6 +21,7 @@ endforeach()
 # One libFuzzer target for each folder of cases, such as fuzz_wkt.
 if(TESSOM_FUZZ)
   add_library(fuzz_parsers OBJECT fuzz/parsers.cpp)
+  target_include_directories(fuzz_parsers PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(fuzz_parsers PUBLIC tessom)
   file(GLOB parsers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/cases fuzz/cases/*)
   foreach(parser IN LISTS parsers)

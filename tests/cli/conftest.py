@@ -13,6 +13,11 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("TESSOM", ROOT / "build/release/tessom")).resolve()
 
+# scripts/cross-test.sh sets these. PROGRAM is then a script that starts Wine or QEMU.
+EMULATED = os.environ.get("TESSOM_EMULATED", "")
+MISSING_MODULES = os.environ.get("TESSOM_MISSING_MODULES", "").split()
+not_on_windows = pytest.mark.skipif(EMULATED == "windows", reason="Windows has no such thing")
+not_emulated = pytest.mark.skipif(bool(EMULATED), reason="it would test the emulator")
 
 # Before LLVM 17, the leak checker now and then crashes on the thread-local data of a loaded module.
 os.environ.setdefault("ASAN_OPTIONS", "intercept_tls_get_addr=0")
@@ -31,9 +36,13 @@ class Tessom:
 
     def run(self, *arguments, **options):
         command = [self.program, *map(str, arguments)]
-        return subprocess.run(
+        result = subprocess.run(
             command, cwd=self.folder, capture_output=True, encoding="utf-8", check=False, **options
         )
+        for module in MISSING_MODULES:
+            if f"tessom_{module}-" in result.stderr:
+                pytest.skip(f"this build has no {module} module")
+        return result
 
     def __call__(self, *arguments, **options):
         result = self.run(*arguments, **options)

@@ -2,10 +2,11 @@
 #include "tessom/core/machine.h"
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <cstdint>
 #include <fstream>
+
+#include "support/folder.h"
 
 namespace tessom {
 namespace {
@@ -21,8 +22,8 @@ TEST(Memory, SizesAreInPowersOf1024) {
 }
 
 TEST(Memory, TheTightestControlGroupCounts) {
-  const auto root =
-      std::filesystem::path(testing::TempDir()) / ("groups" + std::to_string(getpid()));
+  const test::Folder folder;
+  const std::filesystem::path& root = folder.path();
   const auto write = [&](const std::string& name, const char* text) {
     std::filesystem::create_directories((root / name).parent_path());
     std::ofstream(root / name) << text << '\n';
@@ -48,7 +49,6 @@ TEST(Memory, TheTightestControlGroupCounts) {
   EXPECT_EQ(limit_in("0::/job/step/task").cores, 3U);
   EXPECT_EQ(limit_in("3:cpu,cpuacct:/").cores, SIZE_MAX);
   EXPECT_EQ(limit_in("3:cpu,cpuacct:/pod").cores, 1U);
-  std::filesystem::remove_all(root);
 }
 
 }  // namespace

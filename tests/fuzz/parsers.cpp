@@ -6,8 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include <unistd.h>
-
+#include "support/folder.h"
 #include "tessom/geo/region_file.h"
 #include "tessom/model/description.h"
 #include "tessom/tessom.h"
@@ -18,7 +17,7 @@ namespace {
 File file_of(std::string_view bytes, const std::string& name) {
   File scratch = File::scratch();
   scratch.append(std::as_bytes(std::span(bytes)));
-  return {dup(scratch.descriptor()), name, "read"};
+  return scratch.duplicate(name);
 }
 
 // What a parser lets through must be safe to use, too.
@@ -55,8 +54,7 @@ void parse_description(std::string_view bytes) {
 }
 
 void parse_graph(std::string_view bytes) {
-  const File file = file_of(bytes, "graph");
-  read_graph("/dev/fd/" + std::to_string(file.descriptor()));
+  read_graph(Folder().write("graph", bytes));
 }
 
 // The .shx and the .dbf may follow the .shp, each after its name.

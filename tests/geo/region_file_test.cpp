@@ -45,7 +45,7 @@ std::filesystem::path write_shapefile(const test::Folder& folder, int type, cons
     }
   }
   std::filesystem::path path = folder.path() / "coast.shp";
-  SHPHandle file = SHPCreate(path.c_str(), type);
+  SHPHandle file = SHPCreate(path.string().c_str(), type);
   SHPObject* const record =
       SHPCreateObject(type, -1, static_cast<int>(starts.size()), starts.data(), nullptr,
                       static_cast<int>(xs.size()), xs.data(), ys.data(), ys.data(), nullptr);
@@ -162,7 +162,7 @@ TEST(RegionFile, GivesBarriersOrAnErrorForDamagedBytes) {
 TEST(RegionFile, GivesPolygonsOrAnErrorForADamagedIndexOrTable) {
   const test::Folder folder;
   const auto path = write_shapefile(folder, SHPT_POLYGON, triangle[0]);
-  DBFHandle table = DBFCreate(path.c_str());
+  DBFHandle table = DBFCreate(path.string().c_str());
   DBFWriteIntegerAttribute(table, 0, DBFAddField(table, "id", FTInteger, 4, 0), 1);
   DBFClose(table);
   for (const std::string name : {"coast.shx", "coast.dbf"}) {

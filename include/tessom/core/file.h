@@ -20,6 +20,7 @@ struct ByteRange {
 class File {
  public:
   // Takes over `descriptor`. Pass the result of open() directly: a failure is read from errno.
+  // On Windows it is a handle, and a failure is read from GetLastError().
   File(int descriptor, std::string name, std::string_view action);
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
@@ -31,8 +32,11 @@ class File {
   // a scratch file.
   static File open(const std::filesystem::path& path);
 
-  // A file with no name in $TMPDIR, which is gone when it is closed.
+  // A file in the folder for temporary files, which is gone when it is closed.
   static File scratch();
+
+  // The same file, under another name in messages.
+  File duplicate(std::string name) const;
 
   int descriptor() const { return descriptor_; }
   const std::string& name() const { return name_; }
@@ -44,18 +48,20 @@ class File {
   // Fills `bytes`, or throws if the file ends first or has changed. Threads may call it at once.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
-  // Up to `count` bytes: fewer at the end of the file.
+  // Returns how many of `bytes` it filled: fewer at the end of the file.
+  std::size_t read_up_to(std::uint64_t offset, std::span<std::byte> bytes) const;
   std::string read_up_to(std::uint64_t offset, std::size_t count) const;
 
   void append(std::span<const std::byte> bytes);
+  void write(std::uint64_t offset, std::span<const std::byte> bytes);
 
-  // Throws "cannot <action> <name>: <errno>" if `result` is negative.
-  void check(std::int64_t result, std::string_view action) const;
+  // Throws "cannot <action> <name>: <the system's last error>" unless `has_worked`.
+  void check(bool has_worked, std::string_view action) const;
 
  private:
   int descriptor_;
   std::string name_;
-  std::optional<std::array<std::int64_t, 3>> stamp_;  // Its size and its time, when it was opened.
+  std::optional<std::array<std::int64_t, 2>> stamp_;  // Its size and its time, when it was opened.
 };
 
 // In lower case and with its dot. That of a file to be read looks past ".gz".

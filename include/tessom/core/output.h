@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,10 @@
 #include "tessom/core/file_kind.h"
 
 namespace tessom {
+
+namespace os {
+class Draft;
+}
 
 class Output {
  public:
@@ -33,9 +38,7 @@ class Output {
   File open(const std::filesystem::path& path, FileKind kind);
   void flush();
 
-  std::filesystem::path target_;  // Empty when writing directly.
-  std::filesystem::path draft_;   // Beside the target, so that renaming it is atomic.
-  bool draft_has_name_ = false;
+  std::unique_ptr<os::Draft> draft_;  // Null when writing directly.
   std::string buffer_;
   File file_;
   bool is_terminal_;

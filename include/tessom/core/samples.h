@@ -62,13 +62,6 @@ class Samples {
 
 std::size_t known_columns(std::span<const float> row);
 
-// Starts to fetch a row into the cache. Forced inline, or GCC drops the call as doing nothing.
-[[gnu::always_inline]] inline void prefetch(std::span<const float> row) {
-  constexpr std::size_t floats_in_line = 16;
-  for (std::size_t k = 0; k < row.size(); k += floats_in_line) __builtin_prefetch(&row[k]);
-  __builtin_prefetch(&row.back());
-}
-
 // At most `wanted` of the rows that count, spread evenly over them, and the same ones every time.
 std::vector<std::size_t> spread_rows(const Samples& samples, std::size_t wanted);
 

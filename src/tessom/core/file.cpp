@@ -1,38 +1,33 @@
 #include "tessom/core/file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 #include <system_error>
 #include <utility>
 #include <vector>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/os/file.h"
 #include "tessom/core/text.h"
 
 namespace tessom {
 namespace {
 
-struct stat status_of(const File& file) {
-  struct stat status {};
-  file.check(fstat(file.descriptor(), &status), "read");
-  return status;
+os::FileStatus status_of(const File& file) {
+  const std::optional<os::FileStatus> status = os::status(file.descriptor());
+  file.check(status.has_value(), "read");
+  return *status;
 }
 
-std::array<std::int64_t, 3> stamp_of(const File& file) {
-  const struct stat status = status_of(file);
-  return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+std::array<std::int64_t, 2> stamp_of(const File& file) {
+  const os::FileStatus status = status_of(file);
+  return {status.size, status.written_at};
 }
 
 }  // namespace
 
 File::File(int descriptor, std::string name, std::string_view action)
     : descriptor_(descriptor), name_(std::move(name)) {
-  check(descriptor, action);
+  check(descriptor >= 0, action);
 }
 
 File::File(File&& other) noexcept
@@ -48,23 +43,23 @@ File& File::operator=(File&& other) noexcept {
 }
 
 File::~File() {
-  if (descriptor_ >= 0) close(descriptor_);
+  if (descriptor_ >= 0) os::close(descriptor_);
 }
 
 File File::open(const std::filesystem::path& path) {
-  File file = path == "-" || path == "/dev/stdin"
-                  ? File(dup(STDIN_FILENO), "standard input", "read")
-                  : File(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path.string(), "read");
-  if (S_ISREG(status_of(file).st_mode) && lseek(file.descriptor_, 0, SEEK_CUR) == 0) {
+  File file =
+      path == "-" || path == "/dev/stdin"
+          ? File(os::duplicate(os::descriptor_of(os::Stream::input)), "standard input", "read")
+          : File(os::open_to_read(path), path.string(), "read");
+  if (status_of(file).is_plain && os::is_at_start(file.descriptor_)) {
     file.stamp_ = stamp_of(file);
     return file;
   }
 
   File copy = scratch();
   std::vector<std::byte> buffer(std::size_t{1} << 20U);
-  while (const ssize_t count = ::read(file.descriptor_, buffer.data(), buffer.size())) {
-    if (count < 0 && errno == EINTR) continue;
-    file.check(count, "read");
+  while (const std::int64_t count = os::read_next(file.descriptor_, buffer)) {
+    file.check(count > 0, "read");
     copy.append(std::span(buffer).first(static_cast<std::size_t>(count)));
   }
   copy.name_ = file.name_;
@@ -74,16 +69,20 @@ File File::open(const std::filesystem::path& path) {
 File File::scratch() {
   std::error_code error;
   const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
-  if (error) fail("cannot use the folder for scratch files, $TMPDIR: {}", error.message());
-  std::string path = (folder / "tessom-XXXXXX").string();
-  std::string name = fmt::format("a scratch file in {} (set TMPDIR to move it)", folder.string());
-  File file(mkostemp(path.data(), O_CLOEXEC), std::move(name), "write");
-  file.check(unlink(path.c_str()), "write");
-  return file;
+  if (error) {
+    fail("cannot use the folder for scratch files, ${}: {}", os::scratch_variable, error.message());
+  }
+  std::string name = fmt::format("a scratch file in {} (set {} to move it)", folder.string(),
+                                 os::scratch_variable);
+  return {os::open_scratch(folder), std::move(name), "write"};
+}
+
+File File::duplicate(std::string name) const {
+  return {os::duplicate(descriptor_), std::move(name), "read"};
 }
 
 std::uint64_t File::size() const {
-  return static_cast<std::uint64_t>(status_of(*this).st_size);
+  return static_cast<std::uint64_t>(status_of(*this).size);
 }
 
 void File::require_unchanged() const {
@@ -92,16 +91,19 @@ void File::require_unchanged() const {
 }
 
 void File::read(std::uint64_t offset, std::span<std::byte> bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t count =
-        pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count < 0 && errno == EINTR) continue;
-    check(count, "read");
+  if (read_up_to(offset, bytes) < bytes.size()) fail("{} is cut short", name_);
+}
+
+std::size_t File::read_up_to(std::uint64_t offset, std::span<std::byte> bytes) const {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const std::int64_t count = os::read_at(descriptor_, offset + done, bytes.subspan(done));
+    check(count >= 0, "read");
     require_unchanged();
-    if (count == 0) fail("{} is cut short", name_);
-    offset += static_cast<std::size_t>(count);
-    bytes = bytes.subspan(static_cast<std::size_t>(count));
+    if (count == 0) break;
+    done += static_cast<std::size_t>(count);
   }
+  return done;
 }
 
 std::string File::read_up_to(std::uint64_t offset, std::size_t count) const {
@@ -113,16 +115,16 @@ std::string File::read_up_to(std::uint64_t offset, std::size_t count) const {
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the file.
 void File::append(std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0 && errno == EINTR) continue;
-    check(count, "write");
-    bytes = bytes.subspan(static_cast<std::size_t>(count));
-  }
+  check(os::append(descriptor_, bytes), "write");
 }
 
-void File::check(std::int64_t result, std::string_view action) const {
-  if (result < 0) fail("cannot {} {}: {}", action, name_, std::generic_category().message(errno));
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the file.
+void File::write(std::uint64_t offset, std::span<const std::byte> bytes) {
+  check(os::write_at(descriptor_, offset, bytes), "write");
+}
+
+void File::check(bool has_worked, std::string_view action) const {
+  if (!has_worked) fail("cannot {} {}: {}", action, name_, os::last_error());
 }
 
 std::string extension_of(const std::filesystem::path& path) {

@@ -36,7 +36,7 @@ const KindOfFile& about(FileKind kind) {
 }
 
 std::optional<FileKind> kind_by_name(const std::string& extension) {
-  const auto* const found = std::ranges::find_if(kinds_of_file, [&](const KindOfFile& kind) {
+  const auto found = std::ranges::find_if(kinds_of_file, [&](const KindOfFile& kind) {
     return kind.extensions.find(extension + ' ') != std::string_view::npos;
   });
   if (extension.empty() || found == kinds_of_file.end()) return std::nullopt;

@@ -1,14 +1,12 @@
 #include "tessom/core/machine.h"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <thread>
 
 #include "tessom/core/control_group.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/os/process.h"
 #include "tessom/core/text.h"
 
 namespace tessom {
@@ -20,13 +18,7 @@ std::size_t allowed_cores() {
 }
 
 std::size_t usable_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;  // Narrower than the machine under taskset or a batch scheduler.
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    return std::min(static_cast<std::size_t>(CPU_COUNT(&allowed)), allowed_cores());
-  }
-#endif
-  return allowed_cores();
+  return std::min(os::assigned_cores().value_or(SIZE_MAX), allowed_cores());
 }
 
 void require_memory(double bytes, std::string_view job) {
@@ -38,9 +30,7 @@ void require_memory(double bytes, std::string_view job) {
 }
 
 std::size_t usable_memory() {
-  static const std::size_t usable = std::min(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
-                                                 static_cast<std::size_t>(sysconf(_SC_PAGESIZE)),
-                                             control_group_limits().memory);
+  static const std::size_t usable = std::min(os::installed_memory(), control_group_limits().memory);
   return usable;
 }
 

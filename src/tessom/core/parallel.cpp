@@ -23,6 +23,7 @@ class ThreadPool {
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool() {
     announce([&] { dismissed_ = true; });
+    for (std::thread& thread : threads_) thread.join();
   }
 
   void run(const std::function<void()>& job, std::size_t helpers) {
@@ -77,7 +78,7 @@ class ThreadPool {
   std::atomic<std::size_t> seats_ = 0;
   std::atomic<std::size_t> working_ = 0;
   std::atomic<bool> dismissed_ = false;
-  std::vector<std::jthread> threads_;  // Last, so that they end before the rest does.
+  std::vector<std::thread> threads_;
 };
 
 namespace {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tessom/core/parallel.h"
+#include "tessom/core/prefetch.h"
 
 namespace tessom {
 namespace {
@@ -85,7 +86,7 @@ void SparseTally::add_up(const SparseRows& rows, const std::vector<std::vector<T
       }
       if (totals.weight == 0) continue;
       for (std::size_t i = 0; i < own.size(); ++i) {
-        if (i + 2 < own.size()) __builtin_prefetch(rows.row(own[i + 2].row).first);
+        if (i + 2 < own.size()) hwy::Prefetch(rows.row(own[i + 2].row).first);
         sum.add(rows.row(own[i].row), own[i].strength / totals.weight);
       }
       totals.means = sum.take();

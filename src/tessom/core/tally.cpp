@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tessom/core/parallel.h"
+#include "tessom/core/prefetch.h"
 
 namespace tessom {
 namespace {

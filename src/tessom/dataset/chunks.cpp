@@ -1,10 +1,10 @@
 #include "tessom/dataset/chunks.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
+#include "tessom/core/os/file.h"
 #include "tessom/core/parallel.h"
+#include "tessom/core/prefetch.h"
 #include "tessom/dataset/footprint.h"
 #include "tessom/search/class_pulls.h"
 #include "tessom/table/subset.h"
@@ -105,11 +105,8 @@ Samples Chunks::samples_of(const Chunk& chunk, bool has_missing) {
                });
   const std::uint64_t end = chunk.offset + bytes.size();
   file.read(end, std::as_writable_bytes(std::span(loaded_weights_)));
-#ifdef POSIX_FADV_WILLNEED
   // The disk fetches the next chunk while this one is searched.
-  posix_fadvise(file.descriptor(), static_cast<off_t>(end), static_cast<off_t>(bytes.size()),
-                POSIX_FADV_WILLNEED);
-#endif
+  os::read_ahead(file.descriptor(), end, bytes.size());
   return Samples::checked(loaded_, columns_, loaded_weights_, has_missing);
 }
 

@@ -1,4 +1,5 @@
 #include "tessom/geo/beams.h"
+#include "tessom/core/prefetch.h"
 
 #include <algorithm>
 #include <atomic>
@@ -157,7 +158,7 @@ Way Beams::shortest(const Source& source, std::span<Candidate> candidates, Ranki
     find_cell(*travellers[i]);
     beams[i] = cells_[travellers[i]->cell].beams;
     count += beams[i].size();
-    __builtin_prefetch(beams[i].data());
+    hwy::Prefetch(beams[i].data());
   }
   if (scratch.size() <= count) scratch.resize(2 * count + 1);
 

@@ -202,7 +202,7 @@ bool Triangulation::should_flip(Index edge) const {
   std::array<Index, 4> quad = {start(edge), start(previous(twin(edge))), end(edge),
                                start(previous(edge))};
   // Measure from the newest vertex, which is not on the frame. Each turn changes the sign.
-  auto* const newest = std::max_element(quad.begin(), quad.end());
+  const auto newest = std::max_element(quad.begin(), quad.end());
   const double sign = (newest - quad.begin()) % 2 == 0 ? 1 : -1;
   std::rotate(quad.begin(), newest, quad.end());
   const auto lifted = [&](Index vertex) {

@@ -18,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 
 inline constexpr hn::RebindToSigned<FloatTag> integers;
-using Integers = hn::Vec<decltype(integers)>;
+using Integers = Sized<decltype(integers)>;
 
 inline constexpr std::size_t panel_vectors = panel_width / lanes;
 inline constexpr std::size_t tile_rows = std::max<std::size_t>(8 / panel_vectors, 1);
@@ -65,8 +65,10 @@ struct PairSums {
     first = hn::Add(first, hn::Set(integers, x[0] * y[0] + x[1] * y[1]));
 #else
     const hn::Repartition<std::int16_t, FloatTag> shorts;
+    hn::Vec<decltype(integers)> odd = second;  // It is taken by reference, so it cannot be Sized.
     first = hn::ReorderWidenMulAccumulate(integers, hn::BitCast(shorts, a), hn::BitCast(shorts, b),
-                                          first, second);
+                                          first, odd);
+    second = odd;
 #endif
   }
   HWY_INLINE Integers total() const {

@@ -32,7 +32,7 @@ HWY_INLINE void add_column_moments(Tag tag, const Matrix<double>& block, std::si
   const auto weight_at = [&](std::size_t row)
                              HWY_ATTR { return hn::Set(tag, weighted ? weights[row] : 1); };
   const auto origin = load(moments.origin);
-  hn::Vec<Tag> powers[5];
+  Sized<Tag> powers[5];
   TESSOM_UNROLL for (std::size_t p = 0; p < 5; ++p) powers[p] = load(moments.powers[p]);
   auto least = load(moments.least);
   auto greatest = load(moments.greatest);

@@ -16,6 +16,7 @@
 #include <type_traits>
 
 #include "tessom/search/metric.h"
+#include "tessom/search/sized-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
@@ -23,7 +24,7 @@ namespace tessom::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using FloatTag = hn::CappedTag<float, 16>;
-using Floats = hn::Vec<FloatTag>;
+using Floats = Sized<FloatTag>;
 inline constexpr FloatTag floats;
 inline constexpr std::size_t lanes = hn::MaxLanes(floats);
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
@@ -41,7 +42,7 @@ HWY_INLINE Floats add_square(Floats sum, Floats value) {
 
 // 1/|w| from |w|², or 0 for a zero vector.
 HWY_INLINE Floats inverse_length(Floats square) {
-  return hn::IfThenElseZero(hn::Gt(square, hn::Zero(floats)),
+  return hn::IfThenElseZero(hn::Lt(hn::Zero(floats), square),
                             hn::Div(hn::Set(floats, 1), hn::Sqrt(square)));
 }
 

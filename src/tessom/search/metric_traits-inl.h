@@ -23,9 +23,9 @@ namespace tessom::HWY_NAMESPACE {
 
 template <class Tag>
 struct Totals {
-  hn::Vec<Tag> first;
-  hn::Vec<Tag> second;
-  hn::Vec<Tag> third;
+  Sized<Tag> first;
+  Sized<Tag> second;
+  Sized<Tag> third;
 };
 
 struct Sums {
@@ -126,7 +126,7 @@ struct Traits<Metric::bray_curtis> {
   static HWY_INLINE auto distance(const Totals<Tag>& totals, hn::Vec<Tag> /*all_over_known*/) {
     const Tag tag;
     const auto size = hn::Max(totals.second, hn::Mul(hn::Set(tag, least_share), totals.first));
-    return hn::IfThenElseZero(hn::Gt(totals.first, hn::Zero(tag)), hn::Div(totals.first, size));
+    return hn::IfThenElseZero(hn::Lt(hn::Zero(tag), totals.first), hn::Div(totals.first, size));
   }
   static HWY_INLINE void add(Sums& sums, Floats x, Floats difference) {
     sums.first = hn::Add(sums.first, hn::Abs(difference));

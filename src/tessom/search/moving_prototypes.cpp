@@ -179,7 +179,7 @@ class BestGroup {
     if (first_ == no_unit) return {infinity, 0};
     Floats place = hn::Zero(floats);
     TESSOM_UNROLL for (std::size_t v = group_vectors; v-- > 0;) {
-      const Floats others = v + 1 == group_vectors ? hn::Set(floats, group_units) : place;
+      const Floats others = v + 1 == group_vectors ? Floats(hn::Set(floats, group_units)) : place;
       const auto is_best = hn::Eq(hn::LoadU(floats, &scores_[v * lanes]), score_);
       place = hn::IfThenElse(is_best, places(v), others);
     }

@@ -143,7 +143,7 @@ HWY_INLINE void start_slab_bounds(const Block<masked>& block, const PrototypeTre
       bound = hn::MulAdd(over, over, bound);
       rest = hn::NegMulAdd(t, t, rest);
     }
-    bounds.least.store(v, masked ? hn::Sub(bound, unknown[v]) : bound);
+    bounds.least.store(v, masked ? Floats(hn::Sub(bound, unknown[v])) : bound);
     bounds.across.store(v, rest);
   }
 }

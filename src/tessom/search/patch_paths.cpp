@@ -10,6 +10,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "tessom/search/sized-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 namespace {
@@ -23,7 +25,7 @@ HWY_INLINE bool relax(std::span<const std::uint32_t> neighbours, const Lengths* 
   constexpr hn::CappedTag<Length, most_path_starts> tag;
   constexpr std::size_t lanes = hn::MaxLanes(tag);
   constexpr std::size_t vectors = most_path_starts / lanes;
-  hn::Vec<decltype(tag)> least[vectors];
+  Sized<decltype(tag)> least[vectors];
   TESSOM_UNROLL for (auto& length : least) length = hn::Set(tag, PatchPaths<Length>::too_far);
   for (const std::uint32_t neighbour : neighbours) {
     TESSOM_UNROLL for (std::size_t v = 0; v < vectors; ++v) {

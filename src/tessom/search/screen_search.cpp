@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "tessom/core/parallel.h"
+#include "tessom/core/prefetch.h"
 #include "tessom/search/screen.h"
 #include "tessom/search/simd_config.h"
 

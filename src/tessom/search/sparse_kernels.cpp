@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "tessom/core/prefetch.h"
 #include "tessom/search/simd_config.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,7 +22,7 @@ HWY_INLINE hn::Vec<DoubleTag> widened(const float* values) {
   return hn::PromoteTo(doubles, hn::LoadU(hn::Rebind<float, DoubleTag>(), values));
 }
 
-using StripScores = hn::Vec<DoubleTag>[vectors_in_strip];
+using StripScores = Sized<DoubleTag>[vectors_in_strip];
 
 // In double, since |w|² - 2x·w cancels the leading digits. It fetches what the `next` row needs.
 HWY_INLINE void score_row(const PrototypeStrip& strip, const SparseRow& row, const SparseRow& next,
@@ -33,8 +34,8 @@ HWY_INLINE void score_row(const PrototypeStrip& strip, const SparseRow& row, con
   TESSOM_UNROLL for (auto& score : scores) score = hn::Zero(doubles);
   for (std::uint32_t i = 0; i < row.size; ++i) {
     const float* const later = of_column(ahead.first[std::min(i, ahead.size - 1)]);
-    __builtin_prefetch(later);
-    __builtin_prefetch(later + PrototypeStrip::width / 2);
+    hwy::Prefetch(later);
+    hwy::Prefetch(later + PrototypeStrip::width / 2);
     const auto x = hn::Set(doubles, row.first[i].value);
     const float* const w = of_column(row.first[i]);
     TESSOM_UNROLL for (std::size_t v = 0; v < vectors_in_strip; ++v) {
@@ -104,7 +105,7 @@ void find_scores(const PrototypeStrip& strip, const SparseRow& row, double* scor
 
 double sum_of_squares(std::span<const float> values) {
   constexpr std::size_t step = 4 * double_lanes;
-  hn::Vec<DoubleTag> sums[4];
+  Sized<DoubleTag> sums[4];
   TESSOM_UNROLL for (auto& sum : sums) sum = hn::Zero(doubles);
   std::size_t k = 0;
   for (; k + step <= values.size(); k += step) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tessom/core/parallel.h"
+#include "tessom/core/prefetch.h"
 #include "tessom/search/simd_config.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -11,6 +11,8 @@
 
 #include <hwy/contrib/math/math-inl.h>
 
+#include "tessom/search/sized-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 namespace {
@@ -100,13 +102,13 @@ template <std::size_t count, std::size_t vectors, class Tag>
 HWY_INLINE void blend_tile(Tag tag, const double* weights, Terms terms, const Indexed<double>* sums,
                            std::size_t first, std::size_t width) {
   std::size_t at[vectors];
-  hn::Vec<Tag> totals[count][vectors];
+  Sized<Tag> totals[count][vectors];
   TESSOM_UNROLL for (std::size_t v = 0; v < vectors; ++v) {
     at[v] = std::min(first + v * hn::Lanes(tag), width - hn::Lanes(tag));
     TESSOM_UNROLL for (auto& of_sum : totals) of_sum[v] = hn::Zero(tag);
   }
   for (const auto& term : terms) {
-    hn::Vec<Tag> values[vectors];
+    Sized<Tag> values[vectors];
     TESSOM_UNROLL for (std::size_t v = 0; v < vectors; ++v) {
       values[v] = hn::LoadU(tag, term.row + at[v]);
     }

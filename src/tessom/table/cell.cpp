@@ -6,12 +6,12 @@
 #include <array>
 #include <chrono>
 #include <cmath>
-#include <ctime>
 #include <span>
 #include <string>
 
 #include "tessom/core/text.h"
 #include "tessom/search/digits.h"
+#include "tessom/table/date_format.h"
 #include "tessom/table/dates.h"
 
 namespace tessom {
@@ -302,15 +302,13 @@ bool Months::add(std::string_view text) {
 }
 
 bool is_date(std::string_view text) {
-  const std::string whole(text);
   const bool starts_with_year = text.size() > 4 && all_digits(text.substr(0, 4));
   return std::ranges::any_of(date_formats, [&](const char* format) {
     if (format[1] == 'Y' && !starts_with_year) return false;
-    std::tm time = {};
-    const char* const rest = strptime(whole.c_str(), format, &time);
+    const std::optional<DateParts> date = parse_date(text, format);
     // What may follow is a time of day and a zone.
-    return rest != nullptr && std::string_view(rest).find_first_not_of(
-                                  "0123456789:.,+- TZAPMapmUCG") == std::string_view::npos;
+    return date &&
+           date->rest.find_first_not_of("0123456789:.,+- TZAPMapmUCG") == std::string_view::npos;
   });
 }
 

@@ -100,7 +100,7 @@ std::vector<ColumnStats> stats_of(const Numbers& numbers, std::size_t rows, bool
   const std::size_t width = numbers.width();
   const std::size_t run_rows = rows_in_share(rows, width);
   std::vector<std::vector<ColumnStats>> runs(
-      std::max(divide_up(rows, run_rows), 1UL),
+      std::max(divide_up(rows, run_rows), std::size_t{1}),
       std::vector<ColumnStats>(width, {.is_whole = find_ids}));
   parallel_for(rows, run_rows, threads, [&](std::size_t first, std::size_t last) {
     add_rows(numbers, first, last, runs[first / run_rows]);

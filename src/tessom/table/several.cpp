@@ -1,8 +1,5 @@
 #include "tessom/table/several.h"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -10,6 +7,7 @@
 #include <utility>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/os/process.h"
 #include "tessom/core/text.h"
 #include "tessom/table/arrow/partitions.h"
 #include "tessom/table/fcs/panel.h"
@@ -95,7 +93,7 @@ struct ColumnVotes {
     }
     // One file may keep as text the ids that another keeps as numbers.
     const bool is_text = is_ever_id_or_label && other(ColumnKind::text);
-    const auto* const most = std::ranges::max_element(kinds);
+    const auto most = std::ranges::max_element(kinds);
     if (*most > 0) column.kind = static_cast<ColumnKind>(most - kinds.begin());
     if (is_text) column.kind = ColumnKind::text;
     if (!column.is_numeric() && other(ColumnKind::number)) {
@@ -237,14 +235,6 @@ Table end_to_end(std::vector<Table> parts, std::size_t memory) {
   return whole;
 }
 
-// Each file's numbers stay in a file that is open, and the usual soft limit is 1,024 of them.
-void allow_open_files(std::size_t count) {
-  rlimit limit = {};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= count) return;
-  limit.rlim_cur = std::min<rlim_t>(count, limit.rlim_max);
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 std::uint64_t size_to_share(const fs::path& path) {
   std::error_code missing;
   const fs::file_status status = fs::status(path, missing);
@@ -329,7 +319,7 @@ std::vector<Table> read_portions(const std::vector<fs::path>& paths,
     }
     if (!pipes.contains(path)) pipes.emplace(path, File::open(path));
     const File& pipe = pipes.at(path);
-    return read_table(File(dup(pipe.descriptor()), pipe.name(), "read"), options);
+    return read_table(pipe.duplicate(pipe.name()), options);
   };
   std::vector<Table> parts(portions.size());
   std::ranges::transform(portions, parts.begin(), read);
@@ -438,7 +428,8 @@ Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const
   const std::size_t memory = options.memory / 2;
   if (portions.size() > 1) options.memory = memory / portions.size();
   options.may_be_empty = sources.size() > 1;
-  allow_open_files(2 * portions.size() + 256);
+  // Each file's numbers stay in a file that is open, and the usual soft limit is 1,024 of them.
+  os::allow_open_files(2 * portions.size() + 256);
   std::vector<Table> parts = read_portions(sources, portions, options, readers);
   std::erase_if(parts, [](const Table& part) { return part.rows == 0; });
   if (parts.empty() && readers.count == 1) fail("none of the files has rows of data");

@@ -1,7 +1,5 @@
 #include "tessom/table/texts.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -11,6 +9,7 @@
 #include <utility>
 
 #include "tessom/core/file.h"
+#include "tessom/core/os/file.h"
 
 namespace tessom {
 
@@ -18,7 +17,7 @@ namespace tessom {
 class TextSpillFile {
  public:
   ~TextSpillFile() {
-    for (const std::span<char> mapping : mappings_) munmap(mapping.data(), mapping.size());
+    for (const std::span<const char> mapping : mappings_) os::unmap(mapping);
   }
 
   // Returns where the bytes start.
@@ -33,16 +32,15 @@ class TextSpillFile {
     if (length == 0) return {};
     const std::lock_guard lock(mutex_);
     if (mappings_.empty() || mappings_.back().size() < offset + length) {
-      void* const start = mmap(nullptr, size_, PROT_READ, MAP_SHARED, file_.descriptor(), 0);
-      file_.check(start == MAP_FAILED ? -1 : 0, "read");  // NOLINT(performance-no-int-to-ptr)
-      mappings_.emplace_back(static_cast<char*>(start), size_);
+      const std::span<const char> mapping = os::map(file_.descriptor(), size_);
+      file_.check(!mapping.empty(), "read");
+      mappings_.push_back(mapping);
     }
     keep_only_recent(offset);
     return {&mappings_.back()[offset], length};
   }
 
  private:
-  // A page that is given back is fetched again if a view of it is read later.
   void keep_only_recent(std::size_t offset) {
     constexpr std::size_t spill_region = std::size_t{2} << 20U;
     constexpr std::size_t most_recent_regions = 4;
@@ -50,15 +48,15 @@ class TextSpillFile {
     if (std::ranges::count(recent_, region) > 0) return;
     recent_.push_back(region);
     if (recent_.size() <= most_recent_regions) return;
-    const std::span<char> oldest = mappings_.back().subspan(recent_.front());
-    madvise(oldest.data(), std::min(oldest.size(), spill_region), MADV_DONTNEED);
+    const std::span<const char> oldest = mappings_.back().subspan(recent_.front());
+    os::release(oldest.first(std::min(oldest.size(), spill_region)));
     recent_.pop_front();
   }
 
   File file_ = File::scratch();
   std::size_t size_ = 0;
   std::mutex mutex_;
-  std::vector<std::span<char>> mappings_;  // The last is the longest.
+  std::vector<std::span<const char>> mappings_;  // The last is the longest.
   std::deque<std::size_t> recent_;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tessom/core/parallel.h"
+#include "tessom/core/prefetch.h"
 #include "tessom/core/random.h"
 
 namespace tessom {

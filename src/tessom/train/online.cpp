@@ -9,6 +9,7 @@
 
 #include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
+#include "tessom/core/prefetch.h"
 #include "tessom/train/fractions.h"
 #include "tessom/train/lockstep.h"
 
@@ -111,8 +112,8 @@ class VectorSteps {
     }
     MovingPrototypes::Move move;
     for (std::size_t i = 0;; ++i) {
-      __builtin_prefetch(&row(i + 1).front());
-      __builtin_prefetch(&row(i + 1).back());
+      hwy::Prefetch(&row(i + 1).front());
+      hwy::Prefetch(&row(i + 1).back());
       BestUnit best;
       for (auto part = lockstep.rank(); part < prototypes_->parts(); part += lockstep.size()) {
         best = std::min(best, prototypes_->move_and_search(part, move, row(i)));

@@ -1,9 +1,6 @@
 #include "tessom/table/arrow/strips.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 
 #include "tessom/core/parallel.h"
 
@@ -16,17 +13,6 @@ void spread_rows(const std::byte* bytes, std::size_t rows, std::size_t width, do
   const auto* numbers = reinterpret_cast<const Number*>(bytes);
   for (std::size_t row = 0; row < rows; ++row, numbers += width, values += step) {
     for (std::size_t k = 0; k < width; ++k) values[k] = numbers[k];
-  }
-}
-
-void write_at(const File& file, std::uint64_t offset, std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count =
-        pwrite(file.descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (count < 0 && errno == EINTR) continue;
-    file.check(count, "write");
-    offset += static_cast<std::size_t>(count);
-    bytes = bytes.subspan(static_cast<std::size_t>(count));
   }
 }
 
@@ -53,7 +39,7 @@ void StripNumbers::write(std::size_t strip, std::size_t first_row, std::size_t r
   if (!file_) return fill(held_.values().subspan(offset, rows * row_bytes));
   auto buffer = Matrix<std::byte>::unfilled(rows, row_bytes);
   fill(buffer.values());
-  write_at(*file_, offset, buffer.values());
+  file_->write(offset, buffer.values());
 }
 
 void StripNumbers::read(std::size_t first_row, std::span<double> values) const {

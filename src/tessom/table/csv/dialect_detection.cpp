@@ -97,7 +97,7 @@ char parse_delimiter(std::string_view text) {
   const bool is_mark = text.size() == 1 && text.find_first_of("\"\r\n") == std::string_view::npos &&
                        static_cast<unsigned char>(text[0]) < 0x80;
   if (is_mark) return text[0];
-  const auto* const named = std::ranges::find(candidates, folded(text), &DialectCandidate::name);
+  const auto named = std::ranges::find(candidates, folded(text), &DialectCandidate::name);
   if (named == candidates.end()) {
     fail("⟦delimiter⟧ cannot be {}; give one character, or comma, semicolon, tab, bar or space",
          quote(text));
@@ -106,7 +106,7 @@ char parse_delimiter(std::string_view text) {
 }
 
 std::string delimiter_name(char delimiter) {
-  const auto* const named = std::ranges::find(candidates, delimiter, &DialectCandidate::delimiter);
+  const auto named = std::ranges::find(candidates, delimiter, &DialectCandidate::delimiter);
   return named == candidates.end() ? quote({&delimiter, 1}) : std::string(named->name);
 }
 

@@ -125,7 +125,8 @@ class RowAdder {
 }  // namespace
 
 std::size_t CellTypeCounts::numbers() const {
-  return std::accumulate(counts.begin() + static_cast<int>(Spelling::plain), counts.end(), 0UL);
+  return std::accumulate(counts.begin() + static_cast<int>(Spelling::plain), counts.end(),
+                         std::size_t{0});
 }
 
 Sentinels::Sentinels(const std::vector<std::string>& spelled) {

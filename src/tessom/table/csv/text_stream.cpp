@@ -1,65 +1,16 @@
 #include "tessom/table/csv/text_stream.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdint>
 #include <cstring>
-#include <new>
+#include <span>
 #include <utility>
 
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
+#include "tessom/search/byte_scan.h"
 
 namespace tessom {
 namespace {
-
-// zlib passes a file that is not gzipped through as it is.
-std::unique_ptr<gzFile_s, decltype(&gzclose)> open_packed(const File& file) {
-  file.check(lseek(file.descriptor(), 0, SEEK_SET), "read");
-  const int descriptor = dup(file.descriptor());
-  file.check(descriptor, "read");
-  gzFile packed = gzdopen(descriptor, "rb");
-  if (!packed) throw std::bad_alloc();
-  return {packed, gzclose};
-}
-
-// Returns how many bytes it read.
-std::size_t unpack(gzFile packed, std::span<char> bytes, const File& file) {
-  const int read = gzread(packed, bytes.data(), static_cast<unsigned>(bytes.size()));
-  int status = Z_OK;
-  gzerror(packed, &status);
-  if (status == Z_ERRNO) file.check(-1, "read");
-  file.require_unchanged();
-  if (status != Z_OK) fail("it is a gzip file that is damaged or cut short");
-  return static_cast<std::size_t>(read);
-}
-
-iconv_t open_decoder(const std::string& encoding) {
-  iconv_t decoder = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(decoder) == -1) {
-    fail(
-        "⟦encoding⟧ cannot be {}; try utf-8, utf-16 or windows-1252, or any other that iconv knows",
-        quote(encoding));
-  }
-  return decoder;
-}
-
-// The stretches of eight bytes that are not all ASCII, each with the stretch after it. These are
-// valid UTF-8 exactly if the text is, and iconv is slow.
-std::string beyond_ascii(std::string_view text) {
-  constexpr std::size_t stretch = sizeof(std::uint64_t);
-  std::string kept;
-  bool keeps_next = false;
-  for (; text.size() >= stretch; text.remove_prefix(stretch)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data(), stretch);
-    const bool is_beyond = (word & 0x8080808080808080U) != 0;
-    if (std::exchange(keeps_next, is_beyond) || is_beyond) kept += text.substr(0, stretch);
-  }
-  return kept += text;
-}
 
 std::size_t count_lines(std::string_view text) {
   return summarise(text).line_feeds;
@@ -97,72 +48,32 @@ std::size_t use_line_feeds(std::string& text) {
 
 }  // namespace
 
-std::string first_bytes(const File& file, std::size_t count) {
-  std::string bytes(count, '\0');
-  bytes.resize(unpack(open_packed(file).get(), bytes, file));
-  return bytes;
-}
-
 TextStream::TextStream(const File& file, const std::string& encoding,
                        std::optional<ByteRange> bytes)
-    : file_(&file),
-      encoding_(encoding),
-      left_(bytes),
-      packed_(open_packed(file)),
-      decoder_(open_decoder(encoding), iconv_close) {}
+    : bytes_(file, bytes), encoding_(encoding), decoder_(encoding) {}
 
-void TextStream::decode(std::string& bytes) {
+void TextStream::decode(std::string bytes) {
   bytes.insert(0, undecoded_);
-  std::string text(4 * bytes.size() + 16, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv(decoder_.get(), &in, &in_left, &out, &out_left);
-  const bool is_cut = errno == EINVAL && !ended_;
-  // Some decoders hold a letter back, in case an accent follows.
-  if (ended_) iconv(decoder_.get(), nullptr, nullptr, &out, &out_left);
-  pending_.append(text.data(), out);
-  undecoded_.assign(in, in_left);
-  if (in_left > 0 && !is_cut) {
+  std::string_view left = bytes;
+  if (!decoder_.decode(left, pending_, ended_)) {
     throw WrongEncoding(fmt::format("line {} is not text in {}; name the file's ⟦encoding⟧",
                                     line_ + count_lines(pending_), encoding_));
   }
-}
-
-bool TextStream::needs_decoding(std::string_view bytes, const ByteSummary& summary) {
-  if (encoding_ != "UTF-8" || !undecoded_.empty()) return true;
-  if (summary.is_ascii) return false;
-  std::string doubtful = beyond_ascii(bytes);
-  std::string decoded(doubtful.size(), '\0');
-  char* in = doubtful.data();
-  char* out = decoded.data();
-  std::size_t in_left = doubtful.size();
-  std::size_t out_left = decoded.size();
-  iconv(decoder_.get(), &in, &in_left, &out, &out_left);
-  return decoded != doubtful;
-}
-
-std::size_t TextStream::read_into(std::span<char> bytes) {
-  if (!left_) return unpack(packed_.get(), bytes, *file_);
-  bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), left_->to - left_->from));
-  file_->read(left_->from, std::as_writable_bytes(bytes));
-  left_->from += bytes.size();
-  return bytes.size();
+  undecoded_ = left;
 }
 
 void TextStream::read_more(std::size_t bytes) {
   const std::size_t before = pending_.size();
   const auto added = [&] { return std::string_view(pending_).substr(before); };
   pending_.resize(before + bytes);
-  const std::size_t read = read_into(std::span(pending_).subspan(before));
+  const std::size_t read = bytes_.read(std::as_writable_bytes(std::span(pending_).subspan(before)));
   pending_.resize(before + read);
   ended_ = read < bytes;
   ByteSummary summary = summarise(added());
-  if (needs_decoding(added(), summary)) {
+  if (encoding_ != "UTF-8" || !undecoded_.empty() || !(summary.is_ascii || is_utf8(added()))) {
     std::string raw(added());
     pending_.resize(before);
-    decode(raw);
+    decode(std::move(raw));
     summary = summarise(added());
   }
   pending_feeds_ += summary.line_feeds;

@@ -1,19 +1,15 @@
 // A text file, gzipped or not and in any encoding, as UTF-8 lines that end in \n.
 #pragma once
 
-#include <iconv.h>
-#include <zlib.h>
-
 #include <cstddef>
-#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
+#include "tessom/core/decoder.h"
 #include "tessom/core/error.h"
 #include "tessom/core/file.h"
-#include "tessom/search/byte_scan.h"
+#include "tessom/table/csv/byte_stream.h"
 
 namespace tessom {
 
@@ -24,16 +20,12 @@ class WrongEncoding : public Error {
   using Error::Error;
 };
 
-// The file's first bytes, unpacked if it is gzipped.
-std::string first_bytes(const File& file, std::size_t count);
-
-// Only one stream may be open on a file at a time.
 class TextStream {
  public:
   // With `bytes`, it reads only those of a file that is not gzipped, and the first is on line 1.
   TextStream(const File& file, const std::string& encoding, std::optional<ByteRange> bytes = {});
 
-  bool ends_file() const { return !left_ || left_->to == file_->size(); }
+  bool ends_file() const { return bytes_.ends_file(); }
 
   // Whole lines that take about `bytes`, and nothing at the end of the file.
   std::string next(std::size_t bytes);
@@ -43,15 +35,11 @@ class TextStream {
 
  private:
   void read_more(std::size_t bytes);
-  std::size_t read_into(std::span<char> bytes);
-  bool needs_decoding(std::string_view bytes, const ByteSummary& summary);
-  void decode(std::string& bytes);
+  void decode(std::string bytes);
 
-  const File* file_;
+  ByteStream bytes_;
   std::string encoding_;
-  std::optional<ByteRange> left_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> packed_;
-  std::unique_ptr<void, decltype(&iconv_close)> decoder_;
+  Decoder decoder_;
   std::string undecoded_;  // The start of a character that a read cut in two.
   std::string pending_;
   std::size_t pending_feeds_ = 0;

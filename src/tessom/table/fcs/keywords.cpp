@@ -1,36 +1,24 @@
 #include "tessom/table/fcs/keywords.h"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <memory>
 
+#include "tessom/core/decoder.h"
 #include "tessom/core/fail.h"
 #include "tessom/core/text.h"
 
 namespace tessom {
 namespace {
 
-std::optional<std::string> decoded_keyword(std::string bytes, const char* encoding) {
-  void* const opened = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) return std::nullopt;
-  const std::unique_ptr<void, decltype(&iconv_close)> decoder(opened, iconv_close);
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t left = bytes.size();
-  std::size_t room = text.size();
-  if (iconv(decoder.get(), &from, &left, &to, &room) == SIZE_MAX) return std::nullopt;
-  return text.substr(0, text.size() - room);
-}
-
 // Only since FCS 3.1 must the text be UTF-8.
 std::string keyword_as_utf8(const std::string& bytes) {
   const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 128; };
-  if (std::ranges::all_of(bytes, is_ascii) || decoded_keyword(bytes, "UTF-8")) return bytes;
-  return decoded_keyword(bytes, "ISO-8859-1").value_or("?");
+  if (std::ranges::all_of(bytes, is_ascii) || is_utf8(bytes)) return bytes;
+  std::string_view latin = bytes;
+  std::string text;
+  Decoder("ISO-8859-1").decode(latin, text, true);
+  return text;
 }
 
 // Takes a value and its delimiter off `rest`. A doubled delimiter stands for itself.

@@ -1,32 +1,37 @@
 #include "tessom/table/formats/module.h"
 
-#include <dlfcn.h>
-
 #include <filesystem>
+#include <vector>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/os/process.h"
 #include "tessom/core/text.h"
 
 namespace tessom {
 namespace {
 
-// That of the program, or of the shared library that holds this code.
-std::filesystem::path own_folder() {
-  Dl_info info = {};
-  dladdr(reinterpret_cast<const void*>(&own_folder), &info);
-  const std::filesystem::path object = info.dli_fname ? info.dli_fname : "";
-  const bool is_library = object.filename().string().find(".so") != std::string::npos;
+// One step of the pattern may be *, as for the version of Python.
+std::vector<std::filesystem::path> folders_like(const std::string& pattern) {
+  const std::size_t star = pattern.find("/*/");
+  const std::filesystem::path start = os::own_folder() / pattern.substr(0, star);
+  if (star == std::string::npos) return {start};
+  std::vector<std::filesystem::path> folders;
   std::error_code missing;
-  return std::filesystem::canonical(is_library ? object : "/proc/self/exe", missing).parent_path();
+  for (const auto& entry : std::filesystem::directory_iterator(start, missing)) {
+    folders.push_back(entry.path() / pattern.substr(star + 3));
+  }
+  return folders;
 }
 
 // Just the name if no folder has it, which leaves the search to the system's loader.
-std::string path_of_module(const std::string& file) {
-  const std::filesystem::path here = own_folder();
-  for (const std::string& folder : split(TESSOM_MODULE_FOLDERS, ':')) {
-    const std::filesystem::path path = here / folder / file;
-    std::error_code missing;
-    if (path.is_absolute() && std::filesystem::exists(path, missing)) return path;
+std::filesystem::path path_of_module(const std::string& file) {
+  for (const std::string& pattern : split(TESSOM_MODULE_FOLDERS, '|')) {
+    for (const std::filesystem::path& folder : folders_like(pattern)) {
+      std::error_code missing;
+      if (folder.is_absolute() && std::filesystem::exists(folder / file, missing)) {
+        return folder / file;
+      }
+    }
   }
   return file;
 }
@@ -34,11 +39,11 @@ std::string path_of_module(const std::string& file) {
 }  // namespace
 
 const void* load_module(const std::string& name, std::string_view advice) {
-  const std::string path = path_of_module(fmt::format("tessom_{}-{}.so", name, TESSOM_VERSION));
-  void* const module = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  const void* const entry = module ? dlsym(module, "tessom_module") : nullptr;
-  if (!entry) fail("{} ({})", advice, dlerror());
-  return *static_cast<const void* const*>(entry);
+  if (const void* const built_in = built_in_module(name)) return built_in;
+  const os::Symbol entry = os::load_symbol(path_of_module("tessom_" + name + TESSOM_MODULE_SUFFIX),
+                                           "tessom_" + name + "_module");
+  if (!entry.address) fail("{} ({})", advice, entry.error);
+  return *static_cast<const void* const*>(entry.address);
 }
 
 }  // namespace tessom

@@ -7,8 +7,11 @@
 
 namespace tessom {
 
-// The object that the module exports as `tessom_module`. It stays loaded. If it cannot be loaded,
-// the error ends in `advice`.
+// The object that the module exports as `tessom_NAME_module`. It stays loaded. If it cannot be
+// loaded, the error ends in `advice`.
 const void* load_module(const std::string& name, std::string_view advice);
+
+// That of a module that the build linked into the library, or null. CMake writes it.
+const void* built_in_module(std::string_view name);
 
 }  // namespace tessom

@@ -118,7 +118,7 @@ NpyHeader read_npy_header(const File& file) {
   const std::string_view dictionary = std::string_view(start).substr(first, length);
 
   const std::string_view code = value_of(dictionary, "descr");
-  const auto* const found = std::ranges::find_if(npy_types, [&](const Type& each) {
+  const auto found = std::ranges::find_if(npy_types, [&](const Type& each) {
     return code.size() > 2 && code.substr(2).starts_with(std::string(each.code) + code[0]);
   });
   if (found == npy_types.end()) {

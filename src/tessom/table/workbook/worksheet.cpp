@@ -1,7 +1,5 @@
 #include "tessom/table/workbook/worksheet.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -285,7 +283,7 @@ Table Worksheet::table(const std::string& source, ReadOptions options) const {
   // Cells that are merged down hold for each of their rows, but those in a header name one column.
   File csv = as_csv(options, SIZE_MAX);
   if (!merges_.empty()) csv = as_csv(options, first_row_of_data(csv, options));
-  Table table = read_text_table(File(dup(csv.descriptor()), source, "read"), "UTF-8", options);
+  Table table = read_text_table(csv.duplicate(source), "UTF-8", options);
   std::erase_if(table.guesses, [](const Guess& guess) {
     return guess.subject == "encoding" || guess.subject == "delimiter";
   });

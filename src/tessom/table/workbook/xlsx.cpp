@@ -22,7 +22,7 @@ bool is_xml_true(std::string_view value) {
 class Relationships final : public XmlHandler {
  public:
   Relationships(ZipReader& zip, const std::filesystem::path& part) : folder_(part.parent_path()) {
-    zip.parse(folder_ / "_rels" / (part.filename().string() + ".rels"), *this);
+    zip.parse((folder_ / "_rels" / part.filename()).generic_string() + ".rels", *this);
   }
 
   void open(std::string_view name, XmlAttributes attributes) override {
@@ -30,7 +30,7 @@ class Relationships final : public XmlHandler {
     const std::string_view type = attributes["Type"];
     const std::filesystem::path part = (folder_ / attributes["Target"]).lexically_normal();
     links_[std::string(attributes["Id"])] = {std::string(type.substr(type.rfind('/') + 1)),
-                                             part.relative_path()};
+                                             part.relative_path().generic_string()};
   }
 
   // These are empty if there is no such part.

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Puts in build/portable the libraries that a wheel holds. The modules' libraries come from
+# conda-forge, whose builds run on old systems, but are for another compiler on Windows.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packaging/libraries.sh portable
+[[ $OSTYPE == linux* || $OSTYPE == darwin* ]] || exit 0
+
+packaging/conda-env.sh build/portable/pango pango expat glib pkg-config xorg-xorgproto zlib
+# ICU would need a newer C++ library than old systems have, and libnetcdf does without it.
+echo 'pinned_packages: ["icu <0.0a0"]' >build/portable/no-icu.yml
+packaging/conda-env.sh build/portable/netcdf --rc-file build/portable/no-icu.yml libnetcdf
