@@ -8,6 +8,7 @@
 #include "print.h"
 #include "progress_bar.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/figure/tradeoff_figure.h"
 #include "tessom/options/compare_arguments.h"
 
@@ -136,7 +137,7 @@ void run_compare(const Parse& parse) {
     write_figure(output, tradeoff_svg(comparison));
   }
   const std::string command =
-      train_command_for(data.path.string(), comparison.recommended.settings);
+      train_command_for(utf8_of(data.path), comparison.recommended.settings);
   as_json ? print_result(comparison_json(comparison, command))
           : print_comparison(comparison, command);
 }

@@ -6,6 +6,7 @@
 #include "print.h"
 #include "process_group.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
@@ -25,7 +26,7 @@ void note_repeated_files(const std::vector<std::filesystem::path>& paths) {
   for (const std::filesystem::path& path : paths) {
     std::error_code missing;
     const std::filesystem::path file = std::filesystem::canonical(path, missing);
-    if (!missing && ++times[file] == 2) repeated.push_back(path.string());
+    if (!missing && ++times[file] == 2) repeated.push_back(utf8_of(path));
   }
   if (repeated.empty()) return;
   print_notes({"given more than once, so its rows count as often: " + abridged(repeated)});
@@ -47,7 +48,7 @@ Option DataInput::arguments() {
   option.takes_list = true;
   option.take = [this](const Value& value) {
     if (value.text.empty()) fail("DATA is empty, but must name a file");
-    (path.empty() ? path : more_paths.emplace_back()) = value.text;
+    (path.empty() ? path : more_paths.emplace_back()) = path_from_utf8(value.text);
   };
   return option;
 }

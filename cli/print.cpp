@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "json_output.h"
+#include "tessom/core/file.h"
 #include "tessom/core/os/process.h"
 #include "tessom/core/output.h"
 #include "tessom/figure/figure_file.h"
@@ -62,8 +63,8 @@ std::string guesses_text(const Table& table) {
 }
 
 void print_written(const std::filesystem::path& path, bool json) {
-  if (path != "-") print_message("wrote " + path.string() + "\n");
-  if (json) print_json({{"output", path.string()}});
+  if (path != "-") print_message("wrote " + utf8_of(path) + "\n");
+  if (json) print_json({{"output", utf8_of(path)}});
 }
 
 void print_json(const JsonObject& json) {

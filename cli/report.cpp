@@ -3,6 +3,7 @@
 #include "print.h"
 #include "report_output.h"
 #include "tessom/cluster/names.h"
+#include "tessom/core/file.h"
 
 namespace tessom::cli {
 namespace {
@@ -52,7 +53,7 @@ void run_report(const Parse& parse) {
   announce(made, output);
   print_notes(made.notes);
   if (!as_json) return;
-  JsonObject json = {{"output", output.string()}, {"clusters", cluster_count(map.clusters)}};
+  JsonObject json = {{"output", utf8_of(output)}, {"clusters", cluster_count(map.clusters)}};
   add_stability(made, json);
   print_json(json);
 }
@@ -78,7 +79,7 @@ void announce(const Report& made, const std::filesystem::path& path) {
   const std::string holds =
       (made.has_features ? "holds the features" : "holds the rows' names") +
       (made.labels.empty() ? " and no other column" : " and " + abridged(made.labels, 40));
-  print_message(summary_line("report", path == "-" ? holds : path.string() + "; " + holds));
+  print_message(summary_line("report", path == "-" ? holds : utf8_of(path) + "; " + holds));
 }
 
 void add_stability(const Report& made, JsonObject& json) {

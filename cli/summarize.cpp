@@ -8,6 +8,7 @@
 #include "tessom/cluster/names.h"
 #include "tessom/cluster/summary.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/table/write.h"
 
 namespace tessom::cli {
@@ -100,7 +101,7 @@ void run_summarize(const Parse& parse) {
   }
   if (!as_json) return;
   JsonObject json = json_of(summary, table.rows);
-  if (writes_table) json["output"] = output.string();
+  if (writes_table) json["output"] = utf8_of(output);
   print_json(json);
 }
 

@@ -11,6 +11,7 @@
 #include "tessom/api/within_memory.h"
 #include "tessom/cluster/terms.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/geometry/geometry.h"
 #include "tessom/model/model_file.h"
 #include "tessom/model/typical_rows.h"
@@ -185,7 +186,7 @@ void check_job(const FitOptions& options, const Outputs& outputs,
   require_tallies(options, "keep a --checkpoint");
   if (checkpoint == "-") fail("--checkpoint must name a file");
   if (is_same_output(checkpoint, model) || is_same_output(checkpoint, report)) {
-    fail("--checkpoint needs a file of its own, but {} is also an output", checkpoint.string());
+    fail("--checkpoint needs a file of its own, but {} is also an output", utf8_of(checkpoint));
   }
   check_output(checkpoint, FileKind::checkpoint, inputs, false);
 }
@@ -273,7 +274,7 @@ void run_train(const Parse& parse) {
   say_choices(fit, table);
   print_notes(fit.notes);
   say("model",
-      outputs.model.empty() ? "not saved; give -o FILE to keep it" : outputs.model.string());
+      outputs.model.empty() ? "not saved; give -o FILE to keep it" : utf8_of(outputs.model));
   JsonObject json = json_of(table, fit);
   if (!outputs.report.empty()) {
     const Report made = report_on(fit, own, data, grouping, outputs.report, std::move(coast));

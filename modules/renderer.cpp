@@ -289,11 +289,12 @@ class Canvas {
 
 // The wheel's Fontconfig has no settings but those beside this module.
 void use_own_font_settings() {
-  const std::string path = (os::own_folder() / "fonts" / "fonts.conf").string();
+  const std::filesystem::path path = os::own_folder() / "fonts" / "fonts.conf";
   std::error_code missing;
   if (!std::filesystem::exists(path, missing)) return;
   const Owned<FcConfig, FcConfigDestroy> settings(FcConfigCreate());
-  FcConfigParseAndLoad(settings.get(), reinterpret_cast<const FcChar8*>(path.c_str()), FcTrue);
+  FcConfigParseAndLoad(settings.get(), reinterpret_cast<const FcChar8*>(path.u8string().c_str()),
+                       FcTrue);
   FcConfigSetCurrent(settings.get());
 }
 

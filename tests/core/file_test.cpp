@@ -29,11 +29,11 @@ std::ptrdiff_t entries_in(const test::Folder& folder) {
 TEST(File, ANameMayBeInAnyScript) {
   const test::Folder folder;
   const std::string name = "données 数据 данные 🐧";
-  write_file(folder.path() / name, FileKind::other, "a\r\nb\n\x1A");
+  const std::filesystem::path path = folder.path() / path_from_utf8(name);
+  EXPECT_TRUE(test::fails_with(name + ": No such file", [&] { File::open(path); }));
+  write_file(path, FileKind::other, "a\r\nb\n\x1A");
   EXPECT_TRUE(std::filesystem::exists(folder.path() / u8"données 数据 данные 🐧"));
-  EXPECT_EQ(contents_of(folder.path() / name), "a\r\nb\n\x1A");
-  EXPECT_TRUE(test::fails_with(name + "2: No such file",
-                               [&] { File::open(folder.path() / (name + "2")); }));
+  EXPECT_EQ(contents_of(path), "a\r\nb\n\x1A");
 }
 
 TEST(File, ReadingDoesNotMoveWhereItAppends) {
@@ -115,10 +115,12 @@ TEST(Process, LoadsASymbol) {
 
 TEST(Process, ExpandsWildcardsAsAShellWould) {
   const test::Folder folder;
-  for (const char* name : {"b.xls", "é.xls", "a.xls", "a.xlsx", ".a.xls"}) folder.write(name, "");
-  const std::string start = folder.path().string() + "\\";
-  EXPECT_EQ(os::expand_wildcards(start + "*.xls"),
-            (std::vector{start + "a.xls", start + "b.xls", start + "é.xls"}));
+  for (const char* name : {"b.ab", "é.ab", "a.ab", "a.abc", ".a.ab"}) {
+    write_file(folder.path() / path_from_utf8(name), FileKind::other, "");
+  }
+  const std::string start = utf8_of(folder.path()) + "\\";
+  EXPECT_EQ(os::expand_wildcards(start + "*.ab"),
+            (std::vector{start + "a.ab", start + "b.ab", start + "é.ab"}));
   EXPECT_EQ(os::expand_wildcards(start + "*.csv"), std::vector{start + "*.csv"});
 }
 #endif

@@ -64,6 +64,10 @@ class File {
   std::optional<std::array<std::int64_t, 2>> stamp_;  // Its size and its time, when it was opened.
 };
 
+// tessom's text is UTF-8. On Windows, a path's own conversions would take it for something else.
+std::filesystem::path path_from_utf8(std::string_view text);
+std::string utf8_of(const std::filesystem::path& path);
+
 // In lower case and with its dot. That of a file to be read looks past ".gz".
 std::string extension_of(const std::filesystem::path& path);
 std::string unpacked_extension_of(const std::filesystem::path& path);

@@ -5,6 +5,8 @@
 
 #include "tessom/cluster/clustering.h"
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
+#include "tessom/core/os/file.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
 #include "tessom/preprocess/channels.h"
@@ -27,11 +29,12 @@ class FolderNames {
     for (const std::string& word : words) {
       const std::size_t start =
           word.starts_with("--") ? word.find('=') + 1 : (word.starts_with("-o") ? 2 : 0);
-      const std::size_t slash = word.rfind('/');
+      const std::size_t slash = word.find_last_of(os::path_separators);
       if (slash == std::string::npos || slash <= start) continue;
       std::string folder = word.substr(start, slash + 1 - start);
       std::error_code missing;  // As for a column named km/h.
-      if (std::filesystem::is_directory(folder, missing)) folders_.push_back(std::move(folder));
+      if (std::filesystem::is_directory(path_from_utf8(folder), missing))
+        folders_.push_back(std::move(folder));
     }
     std::ranges::sort(folders_, std::greater(), [](auto& folder) { return folder.size(); });
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 #include "tessom/core/text.h"
@@ -171,7 +172,7 @@ std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
   }
   if (options.impute) fail("an FCS file's events stay as they are, so ⟦impute⟧ needs a CSV file");
   std::vector<std::filesystem::path> sources(table.files.size());
-  std::ranges::transform(table.files, sources.begin(), &FileRun::path);
+  std::ranges::transform(table.files, sources.begin(), path_from_utf8, &FileRun::path);
   const std::vector<std::filesystem::path> copies = fcs_copies(sources, output);
   const PlaceOptions placing = {
       .runners_up = false, .threads = options.threads, .distances = false, .places = true};
@@ -181,7 +182,7 @@ std::vector<std::string> place_into_fcs(const Map& map, const Table& table,
   }
   if (std::error_code error;
       copies[0] != output && !std::filesystem::create_directories(output, error) && error) {
-    fail("cannot make the folder {}: {}", output.string(), error.message());
+    fail("cannot make the folder {}: {}", utf8_of(output), error.message());
   }
   const std::size_t memory = options.memory == 0 ? default_memory() : options.memory;
   std::vector<std::string> notes;

@@ -50,7 +50,7 @@ File File::open(const std::filesystem::path& path) {
   File file =
       path == "-" || path == "/dev/stdin"
           ? File(os::duplicate(os::descriptor_of(os::Stream::input)), "standard input", "read")
-          : File(os::open_to_read(path), path.string(), "read");
+          : File(os::open_to_read(path), utf8_of(path), "read");
   if (status_of(file).is_plain && os::is_at_start(file.descriptor_)) {
     file.stamp_ = stamp_of(file);
     return file;
@@ -72,7 +72,7 @@ File File::scratch() {
   if (error) {
     fail("cannot use the folder for scratch files, ${}: {}", os::scratch_variable, error.message());
   }
-  std::string name = fmt::format("a scratch file in {} (set {} to move it)", folder.string(),
+  std::string name = fmt::format("a scratch file in {} (set {} to move it)", utf8_of(folder),
                                  os::scratch_variable);
   return {os::open_scratch(folder), std::move(name), "write"};
 }
@@ -127,8 +127,17 @@ void File::check(bool has_worked, std::string_view action) const {
   if (!has_worked) fail("cannot {} {}: {}", action, name_, os::last_error());
 }
 
+std::filesystem::path path_from_utf8(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+std::string utf8_of(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
 std::string extension_of(const std::filesystem::path& path) {
-  return folded(path.extension().string());
+  return folded(utf8_of(path.extension()));
 }
 
 std::string unpacked_extension_of(const std::filesystem::path& path) {

@@ -97,7 +97,7 @@ void require_kind(const std::filesystem::path& path, FileKind kind) {
     if (extension != ".csv" && extension != ".txt" && !is_typed) kind = *named;
   } else if (named && named != kind) {
     const std::string_view extensions = about(kind).extensions;
-    fail("{} is the name of {}, and not {}; choose a name that ends in {}", path.string(),
+    fail("{} is the name of {}, and not {}; choose a name that ends in {}", utf8_of(path),
          about(*named).noun, about(kind).noun, extensions.substr(0, extensions.find(' ')));
   }
 
@@ -113,7 +113,7 @@ void require_kind(const std::filesystem::path& path, FileKind kind) {
   if (is_spare || is_damaged_model || found == kind) return;
   if (found == FileKind::results && kind == FileKind::table) return;
   fail("{} is {}, and not {}, so it is not replaced; choose another name, or remove it first",
-       path.string(),
+       utf8_of(path),
        found == FileKind::table ? "a table of data" : about(found.value_or(FileKind::other)).noun,
        about(kind).noun);
 }

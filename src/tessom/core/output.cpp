@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/os/file.h"
 #include "tessom/core/text.h"
 
@@ -26,11 +27,11 @@ File Output::open(const fs::path& path, FileKind kind) {
     return {os::duplicate(os::descriptor_of(os::Stream::output)), "standard output", "write"};
   }
   if (const std::optional<int> direct = os::open_unless_replaceable(path)) {
-    return {*direct, path.string(), "write"};
+    return {*direct, utf8_of(path), "write"};
   }
   require_kind(path, kind);
   draft_ = std::make_unique<os::Draft>();
-  return {draft_->open(path), path.string(), "write"};
+  return {draft_->open(path), utf8_of(path), "write"};
 }
 
 void Output::write(std::string_view text) {
@@ -70,7 +71,7 @@ void require_separate(const fs::path& output, std::span<const fs::path> inputs) 
     if (input == "-" ? os::is_same_file(os::descriptor_of(os::Stream::input), output)
                      : fs::equivalent(output, input, missing)) {
       fail("the output {} is also an input, which would be lost; choose another name",
-           output.string());
+           utf8_of(output));
     }
   }
 }

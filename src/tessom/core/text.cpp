@@ -1,4 +1,5 @@
 #include "tessom/core/text.h"
+#include "tessom/core/os/process.h"
 
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
@@ -106,9 +107,7 @@ std::string shell_word(std::string_view word) {
            std::string_view("_-+=.,:/@%").find(c) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-  return quoted + "'";
+  return os::quoted_for_shell(word);
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "tessom/figure/figure_file.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/output.h"
 #include "tessom/core/text.h"
 #include "tessom/figure/renderer.h"
@@ -41,7 +42,7 @@ std::vector<std::string> save_figure(std::string_view svg, const std::filesystem
   }
   Rendering rendering = {svg, format == ".pdf"};
   renderer().render(rendering);
-  if (!rendering.error.empty()) fail("cannot draw {}: {}", path.string(), rendering.error);
+  if (!rendering.error.empty()) fail("cannot draw {}: {}", utf8_of(path), rendering.error);
   write_file(path, FileKind::figure, rendering.bytes);
   if (rendering.text_without_font.empty()) return {};
   return {fmt::format("no font here has all the letters of {}; install one that has, such as Noto",

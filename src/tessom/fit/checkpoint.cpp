@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "tessom/core/file.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/output.h"
 #include "tessom/dataset/message.h"
@@ -32,7 +33,7 @@ Resumed Checkpoint::read() const {
   std::error_code missing;
   if (!std::filesystem::exists(path, missing)) return {};
   const auto refuse = [&](std::string_view what) {
-    fail("the checkpoint {} {}; remove it to start again, or name another", path.string(), what);
+    fail("the checkpoint {} {}; remove it to start again, or name another", utf8_of(path), what);
   };
   if (!std::filesystem::is_regular_file(path)) refuse("is not a plain file");
   const File file = File::open(path);
@@ -41,9 +42,9 @@ Resumed Checkpoint::read() const {
     fail(
         "{} is not a checkpoint from this tessom, and is left as it is; give ⟦checkpoint⟧ another "
         "name",
-        path.string());
+        utf8_of(path));
   }
-  require_memory(2.0 * static_cast<double>(file.size()), "the checkpoint " + path.string());
+  require_memory(2.0 * static_cast<double>(file.size()), "the checkpoint " + utf8_of(path));
   const std::string bytes = file.read_up_to(checkpoint_magic.size(), file.size());
   const std::string_view body(bytes.data(), bytes.size() - std::min<std::size_t>(bytes.size(), 4));
   if (body.empty() || !bytes.ends_with(checksum_bytes(body))) refuse("is damaged");

@@ -1,6 +1,7 @@
 #include "tessom/fit/flow.h"
 
 #include "tessom/cluster/column_modes.h"
+#include "tessom/core/file.h"
 #include "tessom/core/random.h"
 #include "tessom/core/text.h"
 #include "tessom/dataset/footprint.h"
@@ -90,7 +91,7 @@ Fit train_on_lattice(Dataset& rows, Setup setup, const std::optional<Target>& ta
     if (rows.leads()) checkpoint.watch(training.epochs.value(), observer);
   }
   if (resumed.epochs > 0) {
-    notes.push_back(fmt::format("resumed from {}, after {} of {}", resources.checkpoint.string(),
+    notes.push_back(fmt::format("resumed from {}, after {} of {}", utf8_of(resources.checkpoint),
                                 resumed.epochs, counted(training.epochs.value(), "epoch")));
     start = {std::move(resumed.prototypes)};
   }

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/machine.h"
 #include "tessom/model/description.h"
 #include "tessom/model/other_tools.h"
@@ -102,7 +103,7 @@ void save(const Map& map, const std::filesystem::path& path) {
 }
 
 bool is_model(const File& file) {
-  const std::string extension = unpacked_extension_of(file.name());
+  const std::string extension = unpacked_extension_of(path_from_utf8(file.name()));
   return starts_as_model(file) || extension == ".cod" || extension == ".wts";
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/output.h"
 #include "tessom/model/field_types.h"
 #include "tessom/table/fields.h"
@@ -82,7 +83,7 @@ void require_own_netcdf(const std::filesystem::path& path, const std::string& cr
   const std::string start = File::open(path).read_up_to(0, 4096);
   if (start.empty() || start.find(creator) != std::string::npos) return;
   fail("{} is not an exported map, so it is not replaced; choose another name, or remove it first",
-       path.string());
+       utf8_of(path));
 }
 
 }  // namespace

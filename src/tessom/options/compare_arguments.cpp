@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/options/fit_arguments.h"
 #include "tessom/options/groups.h"
 
@@ -82,7 +83,7 @@ void CompareArguments::add_to_list(const std::string& id, const Value& value) {
   auto list = std::ranges::find(lists_, id, &List::id);
   if (list == lists_.end()) list = lists_.insert(list, {id, {}});
   std::error_code missing;
-  if (value.object || std::filesystem::exists(value.text, missing)) {
+  if (value.object || std::filesystem::exists(path_from_utf8(value.text), missing)) {
     return list->values.push_back(value);
   }
   for (const std::string& each : split(value.text, ',')) {

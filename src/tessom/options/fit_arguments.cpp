@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/fit/lattice_choice.h"
 #include "tessom/geometry/relational.h"
 #include "tessom/lattice/graph.h"
@@ -22,7 +23,7 @@ Option choice_or_file(const std::string& id, const std::string& help, Field& fie
     other.reset();
     if (std::ranges::count(all, folded(value.text)) > 0) {
       field = choice_named<Enum>(value.text, option_name(id));
-    } else if (value.object || std::filesystem::exists(value.text, missing)) {
+    } else if (value.object || std::filesystem::exists(path_from_utf8(value.text), missing)) {
       other = value;
     } else {
       fail("⟦{}⟧ cannot be {}, which is not a file, nor one of {}", id, quote(value.text), listed);
@@ -74,7 +75,7 @@ std::vector<Group> FitArguments::groups() {
 std::vector<std::filesystem::path> FitArguments::files() const {
   std::vector<std::filesystem::path> paths = regions_.paths();
   for (const std::optional<Value>& each : {graph_, start_}) {
-    if (each && !each->object) paths.emplace_back(each->text);
+    if (each && !each->object) paths.push_back(path_from_utf8(each->text));
   }
   return paths;
 }
@@ -186,14 +187,15 @@ FitOptions FitArguments::options() const {
     if (!request_.size.empty() || request_.wrap.value_or(Wrap::none) != Wrap::none) {
       fail("a graph sets the size and the links, so it takes no ⟦size⟧ or ⟦wrap⟧");
     }
-    options.lattice =
-        graph_->object ? std::get<Lattice>(*graph_->object) : read_graph(graph_->text);
+    options.lattice = graph_->object ? std::get<Lattice>(*graph_->object)
+                                     : read_graph(path_from_utf8(graph_->text));
   } else if (request_.size.size() > 1) {
     std::vector<std::string> no_notes;
     options.lattice = requested_lattice(request_, no_notes);
   }
   if (start_) {
-    options.start = start_->object ? std::get<Start>(*start_->object) : read_start(start_->text);
+    options.start = start_->object ? std::get<Start>(*start_->object)
+                                   : read_start(path_from_utf8(start_->text));
   }
   return options;
 }

@@ -1,6 +1,7 @@
 #include "tessom/options/groups.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/machine.h"
 #include "tessom/core/parallel.h"
 
@@ -11,7 +12,7 @@ Option regions_option(const std::string& id, const std::string& help,
                       std::vector<RegionSource>& field) {
   return {id, Type::regions, help, "", [&field](const Value& value) {
             field.push_back(value.object ? RegionSource(std::get<RegionFile>(*value.object))
-                                         : RegionSource(value.text));
+                                         : RegionSource(path_from_utf8(value.text)));
           }};
 }
 

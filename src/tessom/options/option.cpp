@@ -4,6 +4,7 @@
 #include <array>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 
 namespace tessom::options {
 
@@ -47,7 +48,7 @@ Option flag(const std::string& id, const std::string& help, bool& field) {
 Option path_option(const std::string& id, const std::string& help, std::filesystem::path& field) {
   return {id, Type::path, help, "", [id, &field](const Value& value) {
             if (value.text.empty()) fail("⟦{}⟧ is empty, but must name a file", id);
-            field = value.text;
+            field = path_from_utf8(value.text);
           }};
 }
 

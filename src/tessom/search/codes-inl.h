@@ -55,6 +55,9 @@ inline float code_error(std::size_t width) {
 
 // The products of pairs of 16-bit numbers, added up in 32 bits.
 struct PairSums {
+  HWY_INLINE PairSums() {}  // NOLINT(modernize-use-equals-default): as for Sums.
+  HWY_INLINE PairSums(Integers a, Integers b) : first(a), second(b) {}
+
   Integers first;
   Integers second;
 

@@ -21,14 +21,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessom::HWY_NAMESPACE {
 
+// On Arm, GCC would compile an implicit constructor for the wrong instruction set.
 template <class Tag>
 struct Totals {
+  HWY_INLINE Totals() {}  // NOLINT(modernize-use-equals-default)
+  HWY_INLINE Totals(Sized<Tag> a, Sized<Tag> b, Sized<Tag> c) : first(a), second(b), third(c) {}
+
   Sized<Tag> first;
   Sized<Tag> second;
   Sized<Tag> third;
 };
 
 struct Sums {
+  HWY_INLINE Sums() {}  // NOLINT(modernize-use-equals-default)
+  HWY_INLINE Sums(Floats a, Floats b) : first(a), second(b) {}
+
   Floats first;
   Floats second;
 };

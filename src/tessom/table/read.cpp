@@ -1,6 +1,7 @@
 #include "tessom/table/read.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/table/arrow/arrow_table.h"
 #include "tessom/table/csv/text_stream.h"
 #include "tessom/table/fcs/fcs_table.h"
@@ -62,7 +63,7 @@ constexpr Signature signatures[] = {
 bool has_ends_of_parquet(const File& file) {
   const std::string start = file.read_up_to(0, 4);
   if ((start != "PAR1" && start != "PARE") || file.size() < 12) return false;
-  return extension_of(file.name()) == ".parquet" ||
+  return extension_of(path_from_utf8(file.name())) == ".parquet" ||
          file.read_up_to(file.size() - 5, 5) == '\0' + start;
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/os/process.h"
 #include "tessom/core/text.h"
 #include "tessom/table/arrow/partitions.h"
@@ -239,7 +240,7 @@ std::uint64_t size_to_share(const fs::path& path) {
   std::error_code missing;
   const fs::file_status status = fs::status(path, missing);
   if (path == "-" || (fs::exists(status) && !fs::is_regular_file(status))) {
-    fail("{} is not a plain file, so it cannot be shared out", quote(path.string()));
+    fail("{} is not a plain file, so it cannot be shared out", quote(utf8_of(path)));
   }
   return std::max<std::uint64_t>(File::open(path).size(), 1);
 }
@@ -448,12 +449,13 @@ Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const
 void add_file_column(Table& table, std::size_t memory) {
   std::set<fs::path> paths;
   std::set<fs::path> names;
-  for (const FileRun& file : table.files) names.insert(paths.emplace(file.path).first->filename());
+  for (const FileRun& file : table.files)
+    names.insert(paths.insert(path_from_utf8(file.path)).first->filename());
   std::vector<Texts> cells(1);
   TextAllowance allowance(memory);
   for (const auto& [path, rows] : table.files) {
     const std::string name =
-        names.size() < paths.size() ? path : fs::path(path).filename().string();
+        names.size() < paths.size() ? path : utf8_of(path_from_utf8(path).filename());
     for (std::size_t row = 0; row < rows; ++row) {
       cells[0].push_back(name);
       if (row % 4096 == 0) allowance.keep(cells);

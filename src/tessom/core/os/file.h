@@ -13,6 +13,9 @@ namespace tessom::os {
 
 std::string last_error();
 
+// Each of these letters ends the name of a folder.
+extern const char* const path_separators;
+
 enum class Stream { input, output, error };
 
 // It is borrowed, and must not be closed.

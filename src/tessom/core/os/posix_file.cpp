@@ -81,6 +81,7 @@ int open_nameless([[maybe_unused]] const fs::path& folder) {
 
 }  // namespace
 
+const char* const path_separators = "/";
 const char* const scratch_variable = "TMPDIR";
 
 std::string last_error() {

@@ -62,6 +62,12 @@ Symbol load_symbol(const std::filesystem::path& library, const std::string& name
   return {address, address ? "" : dlerror()};
 }
 
+std::string quoted_for_shell(std::string_view word) {
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + "'";
+}
+
 std::vector<std::string> start_command(int argc, char** argv) {
   // Otherwise an output file could get the number of a closed stream, and its messages with it.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {

@@ -31,6 +31,9 @@ struct Symbol {
 // Loads a shared library, which then stays loaded. A bare file name is looked for by the system.
 Symbol load_symbol(const std::filesystem::path& library, const std::string& name);
 
+// In quotes, so that the usual shell takes it for one argument.
+std::string quoted_for_shell(std::string_view word);
+
 // The calls below change the whole process, or suit only a command. The library makes none.
 
 // Readies the standard streams and the signals. Returns the arguments after the name, in UTF-8.

@@ -112,6 +112,7 @@ bool rename_over(int descriptor, const std::wstring& target) {
 
 }  // namespace
 
+const char* const path_separators = "/\\";
 const char* const scratch_variable = "TMP";
 
 std::string last_error() {

@@ -50,6 +50,18 @@ Symbol load_symbol(const std::filesystem::path& library, const std::string& name
   return {nullptr, to_utf8(library.native()) + ": " + error};
 }
 
+// Backslashes are doubled only before a quote.
+std::string quoted_for_shell(std::string_view word) {
+  std::string quoted = "\"";
+  std::size_t backslashes = 0;
+  for (const char c : word) {
+    if (c == '"') quoted.append(backslashes + 1, '\\');
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    quoted += c;
+  }
+  return quoted.append(backslashes, '\\') + '"';
+}
+
 // `argv` holds only what the system's code page can spell.
 std::vector<std::string> start_command(int /*argc*/, char** /*argv*/) {
   int count = 0;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/text.h"
 #include "tessom/table/names.h"
 
@@ -35,10 +36,10 @@ std::vector<std::filesystem::path> parquet_files_in(const std::filesystem::path&
   for (std::filesystem::recursive_directory_iterator entry(folder, error), end;
        !error && entry != end; entry.increment(error)) {
     // Writers keep their logs and unfinished files under such names.
-    const std::string name = entry->path().filename().string();
+    const std::string name = utf8_of(entry->path().filename());
     if (name == "_delta_log") {
       fail("{} is a Delta table, whose files may hold rows that were deleted; export it as Parquet",
-           quote(folder.string()));
+           quote(utf8_of(folder)));
     }
     if (name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos)) {
       entry.disable_recursion_pending();
@@ -47,9 +48,9 @@ std::vector<std::filesystem::path> parquet_files_in(const std::filesystem::path&
       files.push_back(entry->path());
     }
   }
-  if (error) fail("cannot read {}: {}", quote(folder.string()), error.message());
+  if (error) fail("cannot read {}: {}", quote(utf8_of(folder)), error.message());
   if (files.empty()) {
-    fail("{} is a directory with no .parquet file; name the files to read", quote(folder.string()));
+    fail("{} is a directory with no .parquet file; name the files to read", quote(utf8_of(folder)));
   }
   std::ranges::sort(files);
   return files;
@@ -57,9 +58,8 @@ std::vector<std::filesystem::path> parquet_files_in(const std::filesystem::path&
 
 void add_partition_columns(Table& table, std::size_t memory) {
   const auto own_columns = std::ssize(table.columns);
-  for (auto folder = std::filesystem::path(table.source).parent_path();;
-       folder = folder.parent_path()) {
-    const std::string pair = folder.filename().string();
+  for (auto folder = path_from_utf8(table.source).parent_path();; folder = folder.parent_path()) {
+    const std::string pair = utf8_of(folder.filename());
     const std::size_t equals = pair.find('=');
     if (equals == 0 || equals == std::string::npos) return;
     const std::string name = partition_text(pair.substr(0, equals));

@@ -1,6 +1,7 @@
 #include "tessom/table/fcs/fcs_table.h"
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/text.h"
 #include "tessom/table/column_stats.h"
 #include "tessom/table/fcs/events.h"
@@ -45,7 +46,7 @@ class FcsNumbers final : public Numbers {
 bool is_fcs(const File& file) {
   const std::string start = file.read_up_to(0, 10);
   return (start.starts_with("FCS") && start.find('.') == 4 && start.ends_with("    ")) ||
-         unpacked_extension_of(file.name()) == ".fcs";
+         unpacked_extension_of(path_from_utf8(file.name())) == ".fcs";
 }
 
 Table read_fcs(File file, const ReadOptions& options) {

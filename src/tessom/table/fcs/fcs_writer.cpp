@@ -7,6 +7,7 @@
 #include <set>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/text.h"
 #include "tessom/core/version.h"
 #include "tessom/table/names.h"
@@ -104,7 +105,7 @@ void require_replaceable_fcs(const std::filesystem::path& path) {
   fail(
       "{} was not written by tessom, so it is not replaced; choose another name, or remove it "
       "first",
-      path.string());
+      utf8_of(path));
 }
 
 }  // namespace
@@ -160,7 +161,7 @@ std::vector<std::filesystem::path> fcs_copies(const std::vector<std::filesystem:
     if (extension_of(copy) != ".fcs") copy += ".fcs";
     if (const auto [earlier, is_new] = source_of.emplace(copy, source); !is_new) {
       fail("{} and {} would both be written as {}; map them one at a time",
-           earlier->second.string(), source.string(), copy.string());
+           utf8_of(earlier->second), utf8_of(source), utf8_of(copy));
     }
     require_separate(copy, sources);
     require_replaceable_fcs(copy);

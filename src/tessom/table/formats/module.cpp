@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/os/process.h"
 #include "tessom/core/text.h"
 
@@ -13,7 +14,7 @@ namespace {
 // One step of the pattern may be *, as for the version of Python.
 std::vector<std::filesystem::path> folders_like(const std::string& pattern) {
   const std::size_t star = pattern.find("/*/");
-  const std::filesystem::path start = os::own_folder() / pattern.substr(0, star);
+  const std::filesystem::path start = os::own_folder() / path_from_utf8(pattern.substr(0, star));
   if (star == std::string::npos) return {start};
   std::vector<std::filesystem::path> folders;
   std::error_code missing;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/text.h"
 #include "tessom/table/csv/layout.h"
 
@@ -90,8 +91,9 @@ std::optional<Layout> som_pak_layout(Lines head, std::string_view file_name) {
   const std::size_t dimension = count_in(header.fields[0]).value_or(0);
   const bool has_lattice = header.fields[1] == "hexa" || header.fields[1] == "rect";
   // A lone number may instead be a count of rows, a year, or the first row of a column.
-  const bool is_lone = header.fields.size() == 1 && records[1].fields.size() >= dimension &&
-                       (dimension > 1 || unpacked_extension_of(file_name) == ".dat");
+  const bool is_lone =
+      header.fields.size() == 1 && records[1].fields.size() >= dimension &&
+      (dimension > 1 || unpacked_extension_of(path_from_utf8(file_name)) == ".dat");
   if (dimension == 0 || (!has_lattice && !is_lone)) return std::nullopt;
   if (dimension > most_columns - 2) fail("the limit is {} columns", most_columns - 2);
 
@@ -145,7 +147,7 @@ std::optional<Layout> esom_layout(Lines head, std::string_view file_name) {
   const std::size_t rows = count_in(sizes[0]).value();
   if (sizes.size() == 1 || header.size() == 1) {  // .lrn, .umx
     layout.declared_rows = rows;
-  } else if (unpacked_extension_of(file_name) == ".bm") {
+  } else if (unpacked_extension_of(path_from_utf8(file_name)) == ".bm") {
     layout.names = {"key", "row", "column"};
     layout.roles = {Role::id, Role::data, Role::data};
   } else {

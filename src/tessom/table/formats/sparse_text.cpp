@@ -1,5 +1,6 @@
 #include "tessom/table/formats/sparse_text.h"
 
+#include "tessom/core/file.h"
 #include "tessom/core/text.h"
 #include "tessom/table/csv/text_table.h"
 
@@ -25,7 +26,7 @@ std::vector<std::string> names_in(const std::filesystem::path& path, const std::
 void require_count(const std::filesystem::path& path, std::size_t names, std::size_t wanted,
                    std::string_view noun) {
   if (names == wanted) return;
-  fail("it has {}, and {} has {}", counted(wanted, noun), path.string(), counted(names, "name"));
+  fail("it has {}, and {} has {}", counted(wanted, noun), utf8_of(path), counted(names, "name"));
 }
 
 }  // namespace
@@ -41,7 +42,7 @@ void refuse_sparse_options(const ReadOptions& options) {
 
 TextReader text_reader_for(const std::string& name, std::string_view start,
                            const ReadOptions& options) {
-  const std::string extension = unpacked_extension_of(name);
+  const std::string extension = unpacked_extension_of(path_from_utf8(name));
   if (start.starts_with("\uFEFF")) start.remove_prefix(3);
   const bool is_matrix = extension == ".mtx" || folded(start).starts_with("%%matrixmarket");
   const bool has_table_options = options.delimiter || options.decimal || options.skip ||

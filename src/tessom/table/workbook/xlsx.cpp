@@ -7,6 +7,7 @@
 #include <set>
 
 #include "tessom/core/fail.h"
+#include "tessom/core/file.h"
 #include "tessom/core/text.h"
 #include "tessom/table/formats/iso_time.h"
 #include "tessom/table/workbook/workbook.h"
@@ -22,15 +23,16 @@ bool is_xml_true(std::string_view value) {
 class Relationships final : public XmlHandler {
  public:
   Relationships(ZipReader& zip, const std::filesystem::path& part) : folder_(part.parent_path()) {
-    zip.parse((folder_ / "_rels" / part.filename()).generic_string() + ".rels", *this);
+    zip.parse(utf8_of(folder_ / "_rels" / part.filename()) + ".rels", *this);
   }
 
   void open(std::string_view name, XmlAttributes attributes) override {
     if (name != "Relationship") return;
     const std::string_view type = attributes["Type"];
-    const std::filesystem::path part = (folder_ / attributes["Target"]).lexically_normal();
+    const std::filesystem::path part =
+        (folder_ / path_from_utf8(attributes["Target"])).lexically_normal();
     links_[std::string(attributes["Id"])] = {std::string(type.substr(type.rfind('/') + 1)),
-                                             part.relative_path().generic_string()};
+                                             utf8_of(part.relative_path())};
   }
 
   // These are empty if there is no such part.
@@ -310,7 +312,7 @@ void read_xlsx(ZipReader& zip, std::size_t memory, SheetChooser& sheets) {
   SheetList list;
   zip.parse(main, list);
   if (list.sheets.empty()) fail("it is an Office document, but no workbook");
-  const Relationships parts(zip, main);
+  const Relationships parts(zip, path_from_utf8(main));
   XlsxLookups lookups = {.strings = SharedStrings(memory),
                          .counts_from_1904 = list.counts_from_1904};
   if (const std::string part = parts.of_type("sharedStrings"); zip.has(part)) {
