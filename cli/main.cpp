@@ -50,6 +50,7 @@ int run() {
   app.get_formatter()->column_width(help_indent);
   app.set_version_flag("--version", fmt::format("tessom {}", version()));
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // Which would take /data/a.csv for an option.
 
   std::map<std::string, const Command*> commands;
   for (const Command* command :

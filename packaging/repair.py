@@ -27,7 +27,11 @@ def bundle(module: Path, folder: Path) -> None:
     """
     loaded = dict(re.findall(r"(\S+) => (/\S+)", run("ldd", module)))
     suffix = module.name.split("-")[0]
-    names = {name: name.replace(".so", f"-{suffix}.so") for name in loaded if not EVERY_LINUX_HAS.match(name)}
+    names = {
+        name: name.replace(".so", f"-{suffix}.so")
+        for name in loaded
+        if not EVERY_LINUX_HAS.match(name)
+    }
     folder.mkdir(exist_ok=True)
     copies = [shutil.copy(loaded[name], folder / names[name]) for name in names]
     replacements = [word for pair in names.items() for word in ("--replace-needed", *pair)]
@@ -56,7 +60,8 @@ def add_font(folder: Path) -> None:
 
 
 def repair(wheel: Path, destination: Path, work: Path) -> None:
-    if sys.platform == "darwin":
+    system = wheel.stem.split("-")[-1].split("_")[0]
+    if system == "macosx":
         run("delocate-wheel", "--wheel-dir", work, wheel)
         wheel = next(work.glob("*.whl"))
     run(sys.executable, "-m", "wheel", "unpack", "--dest", work / "unpacked", wheel)
@@ -66,11 +71,11 @@ def repair(wheel: Path, destination: Path, work: Path) -> None:
     notices.mkdir(parents=True, exist_ok=True)
     write_debian_notices(notices)
     write_nanobind_notices(notices)
-    if sys.platform != "win32":
+    if system != "win":
         write_conda_notices(notices)
         add_font(root / "tessom/fonts")
 
-    if sys.platform == "linux":
+    if system == "linux":
         bundle_for_linux(root)
         run(sys.executable, "-m", "wheel", "pack", "--dest-dir", work, root)
         # It fails if anything needs a later glibc, and otherwise only changes the tag.

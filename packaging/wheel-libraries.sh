@@ -5,9 +5,16 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packaging/libraries.sh portable
-[[ $OSTYPE == linux* || $OSTYPE == darwin* ]] || exit 0
-
-packaging/conda-env.sh build/portable/pango pango expat glib pkg-config xorg-xorgproto zlib
-# ICU would need a newer C++ library than old systems have, and libnetcdf does without it.
-echo 'pinned_packages: ["icu <0.0a0"]' >build/portable/no-icu.yml
-packaging/conda-env.sh build/portable/netcdf --rc-file build/portable/no-icu.yml libnetcdf
+pango=(pango expat glib pkg-config xorg-xorgproto zlib)
+case $OSTYPE in
+  linux*)
+    packaging/conda-env.sh build/portable/pango "${pango[@]}"
+    # ICU would need a newer C++ library than old systems have, and libnetcdf does without it.
+    echo 'pinned_packages: ["icu <0.0a0"]' >build/portable/no-icu.yml
+    packaging/conda-env.sh build/portable/netcdf --rc-file build/portable/no-icu.yml libnetcdf
+    ;;
+  darwin*) # In one folder, since delocate refuses two libraries of one name.
+    packaging/conda-env.sh build/portable/pango "${pango[@]}" libnetcdf
+    ln -sfn pango build/portable/netcdf
+    ;;
+esac

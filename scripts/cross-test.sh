@@ -68,12 +68,9 @@ test_arm() {
   packaging/arm-root.sh "$QEMU_LD_PREFIX"
   build arm -DTESSOM_SVE=ON -DTESSOM_PYARROW="$QEMU_LD_PREFIX/pyarrow"
 
-  echo "The kernels, on a processor with 256-bit SVE"
-  QEMU_CPU=max,pauth=off,sve256=on RC_PARAMS=seed=1 qemu-aarch64 \
-    build/arm/tessom/tests/tessom_tests --gtest_brief=1 --gtest_filter='*Search*:Nearest*'
-  write_script build/arm/run qemu-aarch64 "$PWD/build/arm/tessom/tessom"
-  export QEMU_CPU=neoverse-n1 TESSOM_EMULATED=arm # It has NEON alone.
-  run_tests arm build/arm/run
+  # The library's tests try each kernel on NEON and SVE. The command's get a processor with NEON alone.
+  write_script build/arm/run qemu-aarch64 -cpu neoverse-n1 "$PWD/build/arm/tessom/tessom"
+  QEMU_CPU=max,pauth=off,sve256=on TESSOM_EMULATED=arm TESSOM_MISSING_MODULES='' run_tests arm build/arm/run
 }
 
 test_macos() {

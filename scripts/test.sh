@@ -6,6 +6,8 @@ cd "$(dirname "$0")/.."
 preset=${1:-release}
 scripts/setup.sh test
 scripts/python.sh tests/requirements.txt
+# Ubuntu has no Chromium that the tests can use.
+if grep -qs '^ID.*ubuntu' /etc/os-release; then build/venv/bin/playwright install --with-deps chromium; fi
 scripts/build.sh "$preset"
 ctest --preset "$preset" --parallel "$(getconf _NPROCESSORS_ONLN)"
 export TESSOM=build/$preset/tessom PYTHONPATH=$PWD/build/$preset/python

@@ -20,7 +20,7 @@ export CC=$tools-gcc CXX=$tools-g++ LDFLAGS="-static-libstdc++ -Wl,--exclude-lib
 packaging/wheel-libraries.sh
 
 work=$portable/work
-rm -rf "$work" dist/tessom-*
+rm -rf "$work" dist/tessom-*{linux*,.tar.gz}
 python -m build --sdist --outdir dist >/dev/null
 mkdir "$work"
 tar --extract --file dist/tessom-*.tar.gz --directory "$work" --strip-components 1

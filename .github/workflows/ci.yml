@@ -19,27 +19,21 @@ jobs:
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
 
-  # These images are Debian 12, so the wheels run wherever glibc is as new as its own.
-  wheel:
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.12", "3.13", "3.14"]
+  installs:
     runs-on: ubuntu-latest
-    container: python:${{ matrix.python }}-bookworm
-    env:
-      CMAKE_CXX_COMPILER_LAUNCHER: ccache
-      CCACHE_BASEDIR: /tmp
+    container: debian:12
     steps:
-      - run: apt-get update && apt-get install -y --no-install-recommends ccache
+      - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0 # pip cannot clone a shallow checkout.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: git config --global --add safe.directory '*'
       - run: scripts/test-installs.sh
       - run: scripts/test-floors.sh
-        if: matrix.python == '3.11'
       - uses: actions/upload-artifact@v4
         with:
-          name: dist-${{ matrix.python }}
+          name: dist
           path: dist

@@ -17,7 +17,6 @@ PROGRAM = Path(os.environ.get("TESSOM", ROOT / "build/release/tessom")).resolve(
 EMULATED = os.environ.get("TESSOM_EMULATED", "")
 MISSING_MODULES = os.environ.get("TESSOM_MISSING_MODULES", "").split()
 not_on_windows = pytest.mark.skipif(EMULATED == "windows", reason="Windows has no such thing")
-not_emulated = pytest.mark.skipif(bool(EMULATED), reason="it would test the emulator")
 
 # Before LLVM 17, the leak checker now and then crashes on the thread-local data of a loaded module.
 os.environ.setdefault("ASAN_OPTIONS", "intercept_tls_get_addr=0")
@@ -35,6 +34,8 @@ class Tessom:
         self.folder = folder
 
     def run(self, *arguments, **options):
+        if EMULATED and "preexec_fn" in options:
+            pytest.skip("the limit would fall on the emulator")
         command = [self.program, *map(str, arguments)]
         result = subprocess.run(
             command, cwd=self.folder, capture_output=True, encoding="utf-8", check=False, **options

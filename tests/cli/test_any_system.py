@@ -30,7 +30,15 @@ def test_every_path_and_column_may_be_in_any_script(tessom):
     text = PENGUINS.read_text().replace("body_mass_g", "体重")
     first, second = write("один.csv", text), write("δύο.csv", text)
     graph = write("граф", "0 1\n1 2\n2 3\n")
-    options = ["--lattice", graph, "--log=体重", "--checkpoint", at("état"), "--report", at("報告.html")]
+    options = [
+        "--lattice",
+        graph,
+        "--log=体重",
+        "--checkpoint",
+        at("état"),
+        "--report",
+        at("報告.html"),
+    ]
     result = tessom("train", first, second, *options, "-o", at("карта.som"))
     assert at("карта.som") in result.stderr
     page = (tessom.folder / FOLDER / "報告.html").read_text()

@@ -74,8 +74,8 @@ def test_the_umatrix_has_true_tiles(tessom, kind, corners):
 
 
 def test_a_program_builds_against_the_installed_package(tessom):
-    if tessom.is_sanitized:
-        pytest.skip("the sanitized library is not for installing")
+    if tessom.is_sanitized or "TESSOM_MISSING_MODULES" in os.environ:
+        pytest.skip("this build of the library is not for installing here")
     for command in [
         ["cmake", "--install", tessom.program.parent, "--prefix", "prefix"],
         [

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import EMULATED
 from scipy.spatial.distance import cdist
 
 LAYERS = {"size": "euclidean", "place": "manhattan", "words": "cosine", "species": "jaccard"}
@@ -101,7 +102,8 @@ def test_layers_are_streamed_scored_compared_and_reported(tessom, rng):
     assert scores["mse"] == pytest.approx(fit["mse"])
     assert scores["explained_variance"] == pytest.approx(1 - fit["mse"], abs=1e-4)
     advice = tessom("compare", data, *OPTIONS, "--size=2x2,4x3", "--folds=2", "--epochs=3").stdout
-    assert "--layer 'size=size*:euclidean:1'" in advice
+    quote = '"' if EMULATED == "windows" else "'"
+    assert f"--layer {quote}size=size*:euclidean:1{quote}" in advice
 
 
 def test_jaccard_is_scipys_between_rows_and_takes_counts_as_presence(tessom, rng):

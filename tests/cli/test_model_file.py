@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import EMULATED
 
 SAVED = Path(__file__).parents[1] / "data"
 
@@ -108,7 +109,11 @@ def test_a_kill_during_a_write_leaves_the_earlier_file(tessom, model, stop):
             assert process.poll() is None
             time.sleep(0.001)
         process.send_signal(stop)
-    assert process.returncode == -stop
+    if EMULATED == "windows":
+        assert process.returncode != 0
+        time.sleep(1)  # Wine's server closes the files of a process after it ends.
+    else:
+        assert process.returncode == -stop
     assert (tessom.folder / "out.csv").read_text() == "earlier"
     assert set(tessom.folder.iterdir()) == before
 
@@ -117,10 +122,11 @@ def has_written(pid):
     """Whether a file that is open for writing has data in it."""
     for info in Path(f"/proc/{pid}/fdinfo").iterdir():
         try:
-            _, position, _, flags, *_ = info.read_text().split()
+            flags = int(info.read_text().split()[3], 8)
+            size = Path(f"/proc/{pid}/fd/{info.name}").stat().st_size
         except OSError:
             continue
-        if int(info.name) > 2 and int(flags, 8) & 1 and int(position) > 0:
+        if int(info.name) > 2 and flags & 1 and size > 0:
             return True
     return False
 
@@ -136,8 +142,9 @@ def test_an_output_that_is_an_input_is_refused(tessom, model):
         ["export", "m.som", "-o", "twin.csv"],
     ]:
         assert "also an input" in tessom.error(*command)
-    with (tessom.folder / "data.npy").open("rb") as stream:
-        assert "also an input" in tessom.error("train", "-", "-o", "data.npy", stdin=stream)
+    if EMULATED != "windows":  # Wine cannot tell which file Linux has opened for it.
+        with (tessom.folder / "data.npy").open("rb") as stream:
+            assert "also an input" in tessom.error("train", "-", "-o", "data.npy", stdin=stream)
     assert (tessom.folder / "data.npy").read_bytes() == data
     assert (tessom.folder / "m.som").read_bytes() == model
 

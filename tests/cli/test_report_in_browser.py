@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import Tessom
+from conftest import Tessom, not_on_windows
 from playwright.sync_api import expect, sync_playwright
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -22,10 +22,13 @@ pytestmark = pytest.mark.skipif(Tessom.is_sanitized, reason="the page is the sam
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None and "CI" not in os.environ:
-        pytest.skip("Chromium is not installed")
+    # Ubuntu's is a snap, which cannot read the tests' files. Playwright's own then stands in.
+    program = shutil.which("chromium", path="/usr/bin")
     with sync_playwright() as playwright:
+        if not (
+            program or Path(playwright.chromium.executable_path).exists() or "CI" in os.environ
+        ):
+            pytest.skip("Chromium is not installed")
         yield playwright.chromium.launch(executable_path=program)
 
 
@@ -120,6 +123,7 @@ def test_the_keyboard_alone(open_report, towns):
     expect(page.locator("#details h3")).to_have_text("Town 40")
 
 
+@not_on_windows
 def test_hostile_text_stays_text_and_fits_a_phone(tessom, open_report, rng):
     x = np.repeat([0, 9, 18, 27], 15) + rng.normal(size=60)
     columns = {

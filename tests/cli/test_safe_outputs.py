@@ -7,6 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from conftest import not_on_windows
 
 TABLE = "a,b\n1,2\n3,5\n4,1\n"
 
@@ -72,12 +73,14 @@ def test_results_are_saved_though_nothing_can_be_printed(tessom, data, ending):
 
 
 @pytest.mark.parametrize("path", ["/dev/fd/1 >>", "/dev/stdout >>", "/proc/self/fd/3 3>>"])
+@not_on_windows
 def test_an_open_descriptor_is_appended_to(tessom, data, path):
     shell(tessom, f"echo first > log; tessom convert d.csv -o {path} log")
     assert (tessom.folder / "log").read_text() == "first\n" + TABLE
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+@not_on_windows
 def test_a_replaced_file_keeps_its_owner(tessom, data):
     os.chown(tessom.folder / "m.som", 1234, 5678)
     tessom("train", data, "-o", "m.som")
@@ -116,6 +119,7 @@ def test_a_report_holds_only_what_its_author_would_expect(tessom, rng):
     assert shown(*named, "--label=email", "--report") == (["@example.com"], "email\n")
 
 
+@not_on_windows
 def test_control_characters_never_reach_the_terminal(tessom):
     data = tessom.write("d\x1b[2J.csv", "a\x9b,b,k\n1,2,x\x1b[31m\n3,5,y\x07\n4,1,y\x9b\n")
     for command in (

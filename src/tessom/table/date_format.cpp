@@ -97,7 +97,7 @@ class DateScanner {
     int hours = 0;
     int minutes = 0;
     if (!has_digit_at(0) || !has_digit_at(1) || !take_number(0, 99, hours)) return false;
-    take_letter(':');
+    if (has_digit_at(1)) take_letter(':');
     if (has_digit_at(0) && !(has_digit_at(1) && take_number(0, 99, minutes))) return false;
     date_.zone_minutes = sign * (60 * hours + minutes);
     return minutes < 60;

@@ -49,10 +49,6 @@ std::wstring final_path(int descriptor) {
   return path;
 }
 
-std::int64_t joined_halves(DWORD high, DWORD low) {
-  return static_cast<std::int64_t>(std::uint64_t{high} << 32U | low);
-}
-
 OVERLAPPED position(std::uint64_t offset) {
   OVERLAPPED place = {};
   place.Offset = static_cast<DWORD>(offset);
@@ -155,12 +151,15 @@ int open_scratch(const fs::path& folder) {
 
 std::optional<FileStatus> status(int descriptor) {
   if (GetFileType(handle_of(descriptor)) != FILE_TYPE_DISK) return FileStatus();
-  BY_HANDLE_FILE_INFORMATION found = {};
-  if (GetFileInformationByHandle(handle_of(descriptor), &found) == 0) return std::nullopt;
-  return FileStatus{
-      true, (found.dwFileAttributes & FILE_ATTRIBUTE_TEMPORARY) == 0,
-      joined_halves(found.nFileSizeHigh, found.nFileSizeLow),
-      joined_halves(found.ftLastWriteTime.dwHighDateTime, found.ftLastWriteTime.dwLowDateTime)};
+  FILE_BASIC_INFO found = {};
+  LARGE_INTEGER size = {};
+  if (GetFileInformationByHandleEx(handle_of(descriptor), FileBasicInfo, &found, sizeof found) ==
+          0 ||
+      GetFileSizeEx(handle_of(descriptor), &size) == 0) {
+    return std::nullopt;
+  }
+  const bool is_scratch = (found.FileAttributes & FILE_ATTRIBUTE_TEMPORARY) != 0;
+  return FileStatus{true, !is_scratch, size.QuadPart, found.LastWriteTime.QuadPart};
 }
 
 bool is_at_start(int descriptor) {
