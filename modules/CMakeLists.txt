@@ -19,13 +19,13 @@ set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/tessom/table/formats/module.cpp TA
   PROPERTY COMPILE_DEFINITIONS TESSOM_MODULE_FOLDERS="${folders}" TESSOM_MODULE_SUFFIX="${suffix}")
 
 foreach(name IN LISTS TESSOM_BUILT_IN)
-  string(APPEND declarations "extern \"C\" const void* const tessom_${name}_module;\n")
+  string(APPEND declarations "extern \"C\" tessom::ModuleEntry tessom_${name}_module;\n")
   string(APPEND choices "name == \"${name}\" ? tessom_${name}_module : ")
 endforeach()
 file(CONFIGURE OUTPUT built_in.cpp @ONLY CONTENT [=[
 #include "tessom/table/formats/module.h"
 @declarations@
-const void* tessom::built_in_module([[maybe_unused]] std::string_view name) {
+tessom::ModuleEntry* tessom::built_in_module([[maybe_unused]] std::string_view name) {
   return @choices@nullptr;
 }
 ]=])
@@ -52,7 +52,7 @@ function(tessom_add_module name)
   endif()
   add_library(tessom_${name} MODULE ${name}.cpp)
   target_link_libraries(tessom_${name} PRIVATE tessom_module_os ${ARGN})
-  target_link_options(tessom_${name} PRIVATE $<$<BOOL:${MSVC}>:/EXPORT:tessom_${name}_module,DATA>)
+  target_link_options(tessom_${name} PRIVATE $<$<BOOL:${MSVC}>:/EXPORT:tessom_${name}_module>)
   set_target_properties(tessom_${name} PROPERTIES
     PREFIX "" SUFFIX ${suffix} INSTALL_RPATH_USE_LINK_PATH ON)
   add_dependencies(tessom_cli tessom_${name})

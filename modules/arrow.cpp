@@ -19,7 +19,7 @@
 #include <limits>
 #include <numeric>
 
-#include "tessom/core/error.h"
+#include "entry.h"
 #include "tessom/core/os/file.h"
 #include "tessom/table/arrow/arrow_module.h"
 #include "tessom/table/formats/iso_time.h"
@@ -36,11 +36,11 @@ constexpr std::string_view not_written = "cannot write the Parquet file in $TMPD
 
 [[noreturn]] void refuse(std::string_view what, std::string detail) {
   if (detail.find("crypt") != std::string::npos) {
-    throw Error("it is an encrypted Parquet file; save it without encryption");
+    throw_error("it is an encrypted Parquet file; save it without encryption");
   }
   detail.resize(std::min({detail.size(), detail.find('\n'), std::size_t{200}}));
   std::erase_if(detail, [](char c) { return c < ' ' || c > '~'; });
-  throw Error(std::string(what) + ": " + detail);
+  throw_error(std::string(what) + ": " + detail);
 }
 
 void check(const arrow::Status& status, std::string_view what) {
@@ -463,5 +463,4 @@ constexpr ArrowModule arrow_functions = {
 }  // namespace
 }  // namespace tessom
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_arrow_module =
-    &tessom::arrow_functions;
+TESSOM_MODULE(arrow, tessom::arrow_functions)

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <optional>
 
-#include "tessom/core/error.h"
+#include "entry.h"
 #include "tessom/core/os/file.h"
 #include "tessom/table/netcdf/variable.h"
 
@@ -22,11 +22,11 @@ using Name = std::array<char, NC_MAX_NAME + 1>;
 
 void check(int status) {
   if (status == NC_NOERR) return;
-  throw Error(std::string("it is damaged, cut short or not NetCDF (") + nc_strerror(status) + ")");
+  throw_error(std::string("it is damaged, cut short or not NetCDF (") + nc_strerror(status) + ")");
 }
 
 void check_writing(int status) {
-  if (status != NC_NOERR) throw Error(std::string("cannot write NetCDF: ") + nc_strerror(status));
+  if (status != NC_NOERR) throw_error(std::string("cannot write NetCDF: ") + nc_strerror(status));
 }
 
 // In the order of NumberType.
@@ -187,7 +187,7 @@ std::string file_bytes(const std::vector<Variable>& variables,
   try {
     put_attributes(file, NC_GLOBAL, attributes);
     put_variables(file, variables);
-  } catch (const Error&) {
+  } catch (...) {
     nc_abort(file);
     throw;
   }
@@ -202,5 +202,4 @@ constexpr Module calls = {open_variables, file_bytes};
 }  // namespace
 }  // namespace tessom::netcdf
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_netcdf_module =
-    &tessom::netcdf::calls;
+TESSOM_MODULE(netcdf, tessom::netcdf::calls)

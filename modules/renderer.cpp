@@ -1,6 +1,7 @@
 // Draws one of tessom's SVG documents with Cairo, and its text with Pango. It knows only the
 // elements that figure/svg.cpp writes.
 #include "tessom/figure/renderer.h"
+#include "entry.h"
 #include "tessom/core/os/process.h"
 
 #include <cairo-pdf.h>
@@ -329,5 +330,4 @@ constexpr Renderer cairo_renderer = {render};
 }  // namespace
 }  // namespace tessom
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_renderer_module =
-    &tessom::cairo_renderer;
+TESSOM_MODULE(renderer, tessom::cairo_renderer)

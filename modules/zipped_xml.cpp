@@ -12,7 +12,7 @@
 #include <span>
 #include <vector>
 
-#include "tessom/core/error.h"
+#include "entry.h"
 #include "tessom/core/os/file.h"
 
 namespace tessom {
@@ -25,7 +25,7 @@ constexpr std::size_t most_pieces_in_tag = 32;
 constexpr std::size_t deepest_nesting = 256;
 
 [[noreturn]] void refuse_damage(const std::string& detail) {
-  throw Error("it is a workbook or a zip archive that is damaged or cut short: " + detail);
+  throw_error("it is a workbook or a zip archive that is damaged or cut short: " + detail);
 }
 
 // What minizip reads and writes through, since a scratch file has no name to give it.
@@ -215,7 +215,7 @@ class MinizipReader final : public ZipReader {
     unz_file_info64 info = {};
     unzGetCurrentFileInfo64(zip_.get(), &info, name.data(), name.size() - 1, nullptr, 0, nullptr,
                             0);
-    if ((info.flag & 1U) != 0) throw Error("it is encrypted; save it without a password");
+    if ((info.flag & 1U) != 0) throw_error("it is encrypted; save it without a password");
     unzGetFilePos64(zip_.get(), &parts_[key_of(name.data())]);
     unpacked_ += std::min<std::uint64_t>(info.uncompressed_size, UINT64_MAX - unpacked_);
   }
@@ -254,7 +254,7 @@ class MinizipWriter final : public ZipWriter {
 
   static void check(int status) {
     if (status == ZIP_OK) return;
-    throw Error("cannot write the workbook in $" + std::string(os::scratch_variable) + ": " +
+    throw_error("cannot write the workbook in $" + std::string(os::scratch_variable) + ": " +
                 os::last_error());
   }
 
@@ -269,5 +269,4 @@ constexpr ZipModule zip_functions = {
 }  // namespace
 }  // namespace tessom
 
-extern "C" [[gnu::visibility("default")]] const void* const tessom_zipped_xml_module =
-    &tessom::zip_functions;
+TESSOM_MODULE(zipped_xml, tessom::zip_functions)

@@ -9,5 +9,5 @@ fi
 [[ $1 == /* ]] && folder=$1 || folder=$PWD/$1
 shift
 rm -rf "$folder"
-micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$folder" "$@"
+micromamba create --yes --override-channels --channel conda-forge --prefix "$folder" "$@" >/dev/null
 touch "$folder/complete"

@@ -11,7 +11,7 @@ case $OSTYPE in
     packaging/conda-env.sh build/portable/pango "${pango[@]}"
     # ICU would need a newer C++ library than old systems have, and libnetcdf does without it.
     echo 'pinned_packages: ["icu <0.0a0"]' >build/portable/no-icu.yml
-    packaging/conda-env.sh build/portable/netcdf --rc-file build/portable/no-icu.yml libnetcdf
+    packaging/conda-env.sh build/portable/netcdf libnetcdf --rc-file build/portable/no-icu.yml
     ;;
   darwin*) # In one folder, since delocate refuses two libraries of one name.
     packaging/conda-env.sh build/portable/pango "${pango[@]}" libnetcdf

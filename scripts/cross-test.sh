@@ -52,11 +52,7 @@ test_windows() {
   python3 packaging/notices.py dist/licences
   cp /usr/share/doc/mingw-w64-common/copyright dist/licences/mingw-w64.txt
 
-  export WINEPREFIX=$PWD/build/windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-  mkdir -p "$WINEPREFIX"
-  wineserver --persistent # Otherwise every run would start Wine again.
-  trap 'wineserver --kill' EXIT
-  wine wineboot --init &>/dev/null
+  source scripts/wine.sh
   write_script build/windows/run /usr/lib/wine/wine64 "$PWD/dist/tessom.exe"
   export TESSOM_EMULATED=windows TESSOM_MISSING_MODULES="arrow netcdf renderer"
   run_tests windows build/windows/run

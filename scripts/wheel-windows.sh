@@ -26,7 +26,7 @@ rm -rf "$folder/unrepaired"
 mkdir -p dist
 build/venv/bin/python packaging/repair.py "$folder"/unrepaired/*.whl dist
 
-export WINEPREFIX=$folder/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+source scripts/wine.sh
 "${pip[@]}" download --platform win_amd64 --only-binary :all: --dest "$folder/wheels" dist/*win_amd64.whl
 rm -rf "$folder/venv"
 # Python for Windows takes only pipes and consoles for its streams under Wine.

@@ -19,10 +19,12 @@ tools=$portable/compiler/bin/$(uname -m)-conda-linux-gnu
 export CC=$tools-gcc CXX=$tools-g++ LDFLAGS="-static-libstdc++ -Wl,--exclude-libs,ALL"
 packaging/wheel-libraries.sh
 
+# From a copy, or the sdist's builder would walk through all of build/.
 work=$portable/work
 rm -rf "$work" dist/tessom-*{linux*,.tar.gz}
-python -m build --sdist --outdir dist >/dev/null
-mkdir "$work"
+mkdir -p "$work/checkout"
+git ls-files -z | xargs -0 cp --parents --target-directory "$work/checkout"
+python -m build --sdist --outdir dist "$work/checkout" >/dev/null
 tar --extract --file dist/tessom-*.tar.gz --directory "$work" --strip-components 1
 
 export CMAKE_ARGS=-DCMAKE_PROJECT_tessom_INCLUDE=$PWD/packaging/wheel.cmake

@@ -261,7 +261,7 @@ def ranks(tessom):
     gets a network namespace that has only loopback."""
     program = tessom.program.with_name("tessom-mpi")
     if not (program.exists() and shutil.which("mpirun")):
-        pytest.skip("there is no MPI; scripts/setup.sh installs it")
+        pytest.skip("this build has no MPI; scripts/setup.sh installs it")
     apart = ROOT / "scripts/on-loopback.sh"
     if subprocess.run([apart, "true"], capture_output=True, check=False).returncode != 0:
         pytest.skip("this system allows no network namespace for mpirun")

@@ -40,11 +40,14 @@ std::filesystem::path path_of_module(const std::string& file) {
 }  // namespace
 
 const void* load_module(const std::string& name, std::string_view advice) {
-  if (const void* const built_in = built_in_module(name)) return built_in;
-  const os::Symbol entry = os::load_symbol(path_of_module("tessom_" + name + TESSOM_MODULE_SUFFIX),
-                                           "tessom_" + name + "_module");
-  if (!entry.address) fail("{} ({})", advice, entry.error);
-  return *static_cast<const void* const*>(entry.address);
+  ModuleEntry* entry = built_in_module(name);
+  if (!entry) {
+    const os::Symbol symbol = os::load_symbol(
+        path_of_module("tessom_" + name + TESSOM_MODULE_SUFFIX), "tessom_" + name + "_module");
+    if (!symbol.address) fail("{} ({})", advice, symbol.error);
+    entry = reinterpret_cast<ModuleEntry*>(const_cast<void*>(symbol.address));
+  }
+  return entry([](const std::string& message) { throw Error(message); });
 }
 
 }  // namespace tessom

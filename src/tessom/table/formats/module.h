@@ -7,11 +7,15 @@
 
 namespace tessom {
 
-// The object that the module exports as `tessom_NAME_module`. It stays loaded. If it cannot be
-// loaded, the error ends in `advice`.
+using ThrowError = void (*)(const std::string& message);
+
+// What a module exports as `tessom_NAME_module`. It returns the module's table of functions.
+using ModuleEntry = const void*(ThrowError);
+
+// That table. The module stays loaded. If it cannot be loaded, the error ends in `advice`.
 const void* load_module(const std::string& name, std::string_view advice);
 
-// That of a module that the build linked into the library, or null. CMake writes it.
-const void* built_in_module(std::string_view name);
+// The entry of a module that the build linked into the library, or null. CMake writes this.
+ModuleEntry* built_in_module(std::string_view name);
 
 }  // namespace tessom
