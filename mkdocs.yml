@@ -30,6 +30,7 @@ markdown_extensions:
 
 nav:
   - Your first map: index.md
+  - install.md
   - Guides:
       - training.md
       - files.md
