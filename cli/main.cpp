@@ -23,11 +23,14 @@ struct NoCommand : std::exception {};
 
 void add_option(CLI::App& app, const Option& option, const std::string& group) {
   const bool is_named = !is_argument(option.id);
-  const auto take_each = [take = option.take, is_named](const CLI::results_t& values) {
+  const auto take_each = [option, is_named](const CLI::results_t& values) {
     for (const std::string& value : values) {
-      for (const std::string& each : is_named ? std::vector{value} : os::expand_wildcards(value)) {
-        take({each});
+      const auto matches = is_named ? std::vector{value} : os::expand_wildcards(value);
+      if (matches.size() > 1 && !option.takes_list) {
+        throw Error(fmt::format("{} matches {} files, and {} is one file", value, matches.size(),
+                                option.id));
       }
+      for (const std::string& each : matches) option.take({each});
     }
     return true;
   };

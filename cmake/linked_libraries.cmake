@@ -4,6 +4,9 @@ find_package(fmt 8 REQUIRED)
 if(fmt_VERSION VERSION_GREATER_EQUAL 12) # Where fmt/core.h would otherwise lack fmt::format.
   set_property(TARGET fmt::fmt APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS FMT_DEPRECATED_HEAVY_CORE)
 endif()
+if(fmt_VERSION VERSION_LESS 9) # There fmt/format.h cannot follow a use of fmt/core.h.
+  set_property(TARGET fmt::fmt APPEND PROPERTY INTERFACE_COMPILE_OPTIONS "SHELL:-include fmt/format.h")
+endif()
 find_package(hwy 1.0 REQUIRED)
 find_package(ZLIB REQUIRED)
 

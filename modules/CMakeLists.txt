@@ -4,8 +4,8 @@ set(TESSOM_BUILT_IN "" CACHE STRING "Modules to link into the library instead, s
 if(SKBUILD)
   # From the extension module, and from the command in each place where pip may put it.
   find_package(Python REQUIRED COMPONENTS Interpreter)
-  set(folders . ../lib/*/site-packages/tessom ../lib/*/dist-packages/tessom
-    ../Lib/site-packages/tessom ../site-packages/tessom)
+  set(folders . ../tessom ../lib/*/site-packages/tessom ../lib64/*/site-packages/tessom
+    ../lib/*/dist-packages/tessom ../Lib/site-packages/tessom ../site-packages/tessom)
   set(destination DESTINATION tessom COMPONENT python)
 else()
   # From the installed command, from an installed shared library, and from anything built here.

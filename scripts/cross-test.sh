@@ -50,7 +50,6 @@ test_windows() {
   mkdir -p dist
   x86_64-w64-mingw32-strip -o dist/tessom.exe build/windows/tessom/tessom.exe
   python3 packaging/notices.py dist/licences
-  cp /usr/share/doc/mingw-w64-common/copyright dist/licences/mingw-w64.txt
 
   source scripts/wine.sh
   write_script build/windows/run /usr/lib/wine/wine64 "$PWD/dist/tessom.exe"

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import numpy as np
+import pytest
 from conftest import EMULATED, ROOT
 
 PENGUINS = ROOT / "examples/penguins.csv"
@@ -15,6 +16,14 @@ def test_a_model_from_linux_places_rows_as_it_does_there(tessom):
     expected = np.loadtxt(ROOT / "tests/data/penguin_units.txt", dtype=int)
     units = tessom.units(ROOT / "tests/data/penguins.som", PENGUINS)
     assert [-1 if unit is None else unit for unit in units] == list(expected)
+
+
+@pytest.mark.skipif(EMULATED != "windows", reason="elsewhere the shell expands wildcards")
+def test_a_wildcard_gives_all_its_files_or_is_refused(tessom):
+    for name in ("a.csv", "b.csv"):
+        tessom.write(name, PENGUINS.read_bytes())
+    assert tessom.json("train", "*.csv")["rows"] == 2 * 344
+    assert "matches 2 files" in tessom.error("inspect", "*.csv")
 
 
 def test_every_path_and_column_may_be_in_any_script(tessom):

@@ -20,6 +20,14 @@ TEST(Decoder, BytesMayBeCutAnywhere) {
   }
 }
 
+TEST(Decoder, StopsAtAByteThatWindows1252Lacks) {
+  std::string_view bytes = "\x80\xE9\x81z";
+  std::string text;
+  EXPECT_FALSE(Decoder("Windows-1252").decode(bytes, text, false));
+  EXPECT_EQ(text, "€é");
+  EXPECT_EQ(bytes, "\x81z");
+}
+
 TEST(Decoder, KnowsWhatIsNotUtf8) {
   EXPECT_TRUE(is_utf8("plain ASCII, and then: Curaçao, 数据, 🐧"));
   EXPECT_TRUE(is_utf8(""));

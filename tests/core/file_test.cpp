@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstdlib>
 #include <iterator>
 
 #include "support/checks.h"
@@ -121,7 +122,11 @@ TEST(Process, ExpandsWildcardsAsAShellWould) {
   const std::string start = utf8_of(folder.path()) + "\\";
   EXPECT_EQ(os::expand_wildcards(start + "*.ab"),
             (std::vector{start + "a.ab", start + "b.ab", start + "é.ab"}));
-  EXPECT_EQ(os::expand_wildcards(start + "*.csv"), std::vector{start + "*.csv"});
+  for (const char* pattern : {"*.csv", "*;1.ab"}) {
+    EXPECT_EQ(os::expand_wildcards(start + pattern), std::vector{start + pattern});
+  }
+  ASSERT_EQ(std::system(("attrib +h " + start + "b.ab").c_str()), 0);
+  EXPECT_EQ(os::expand_wildcards(start + "*.ab").size(), 2U);
 }
 #endif
 

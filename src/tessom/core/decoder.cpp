@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
@@ -31,7 +32,9 @@ std::string beyond_ascii(std::string_view text) {
 }  // namespace
 
 struct Decoder::State {
-  explicit State(const std::string& encoding) : converter(iconv_open("UTF-8", encoding.c_str())) {
+  explicit State(const std::string& encoding)
+      : converter(iconv_open("UTF-8", encoding.c_str())),
+        undefined(folded(encoding) == "windows-1252" ? "\x81\x8D\x8F\x90\x9D" : "") {
     if (reinterpret_cast<std::intptr_t>(converter) != -1) return;
     fail(
         "⟦encoding⟧ cannot be {}; try utf-8, utf-16 or windows-1252, or any other that iconv knows",
@@ -42,6 +45,8 @@ struct Decoder::State {
   ~State() { iconv_close(converter); }
 
   iconv_t converter;
+  // Windows takes these for letters, but they are the sign that a file is in another encoding.
+  std::string_view undefined;
 };
 
 Decoder::Decoder(const std::string& encoding) : state_(std::make_unique<State>(encoding)) {}
@@ -54,10 +59,12 @@ bool Decoder::decode(std::string_view& bytes, std::string& text, bool are_last) 
   char* out = decoded.data();
   std::size_t room = decoded.size();
   char* in = const_cast<char*>(bytes.data());
-  std::size_t left = bytes.size();
+  std::size_t defined = bytes.size();
+  for (const char byte : state_->undefined) defined = std::min(defined, bytes.find(byte));
+  std::size_t left = defined;
   if (left > 0) iconv(state_->converter, &in, &left, &out, &room);
-  bytes.remove_prefix(bytes.size() - left);
-  const bool is_cut = errno == EINVAL && !are_last;
+  const bool is_cut = left > 0 && errno == EINVAL && !are_last;
+  bytes.remove_prefix(defined - left);
   // Some decoders hold a letter back, in case an accent follows.
   if (are_last) iconv(state_->converter, nullptr, nullptr, &out, &room);
   text.append(decoded.data(), out);

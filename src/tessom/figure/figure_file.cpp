@@ -13,8 +13,8 @@ namespace {
 const Renderer& renderer() {
   static const void* const loaded =
       load_module("renderer",
-                  "PNG and PDF need a build of tessom with Cairo and Pango, which scripts/setup.sh "
-                  "installs; an .svg file needs neither");
+                  "this tessom cannot write PNG or PDF; use .svg, or the wheel for Linux, or "
+                  "install Cairo and Pango and build it again");
   return *static_cast<const Renderer*>(loaded);
 }
 

@@ -72,20 +72,27 @@ std::vector<std::string> start_command(int /*argc*/, char** /*argv*/) {
   return arguments;
 }
 
-// Names are matched here, since the system's own search takes *.xls to fit a.xlsx too.
 std::vector<std::string> expand_wildcards(const std::string& argument) {
   const std::size_t name_start = argument.find_last_of("/\\:") + 1;
   if (argument.find_first_of("*?", name_start) == std::string::npos) return {argument};
-  const std::string folder = argument.substr(0, name_start);
-  const std::wstring pattern = to_utf16(argument.substr(name_start));
+  WIN32_FIND_DATAW found = {};
+  HANDLE search = FindFirstFileW(to_utf16(argument).c_str(), &found);
+  if (search == INVALID_HANDLE_VALUE) return {argument};  // NOLINT(performance-no-int-to-ptr)
+
+  // The search takes *.xls to fit a.xlsx too, so each name is matched again. There, ; would be
+  // "or".
+  std::wstring pattern = to_utf16(argument.substr(name_start));
+  std::ranges::replace(pattern, L';', L'?');
   std::vector<std::string> files;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(to_utf16(folder + "."), missing)) {
-    const std::wstring name = entry.path().filename();
-    if (!name.starts_with(L'.') && PathMatchSpecW(name.c_str(), pattern.c_str()) != 0) {
-      files.push_back(folder + to_utf8(name));
+  do {
+    // Such as the ~$a.xlsx that Excel keeps beside an open workbook.
+    const bool is_hidden =
+        (found.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN) != 0 || found.cFileName[0] == L'.';
+    if (!is_hidden && PathMatchSpecW(found.cFileName, pattern.c_str()) != 0) {
+      files.push_back(argument.substr(0, name_start) + to_utf8(found.cFileName));
     }
-  }
+  } while (FindNextFileW(search, &found) != 0);
+  FindClose(search);
   std::ranges::sort(files);
   return files.empty() ? std::vector{argument} : files;
 }

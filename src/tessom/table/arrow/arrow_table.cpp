@@ -231,8 +231,8 @@ class ArrowTable {
 const ArrowModule& arrow_module() {
   static const auto* const module = static_cast<const ArrowModule*>(load_module(
       "arrow",
-      "this tessom cannot read or write Parquet and Feather; use CSV, or install Apache Arrow (as "
-      "scripts/setup.sh does, from the pyarrow package) and build it again"));
+      "this tessom cannot read or write Parquet and Feather; use CSV, or the wheel for Linux, or "
+      "install Apache Arrow (the pyarrow package will do) and build it again"));
   return *module;
 }
 

@@ -7,9 +7,10 @@
 namespace tessom {
 
 const netcdf::Module& netcdf::library() {
-  static const void* const loaded = load_module(
-      "netcdf",
-      "NetCDF files need a build of tessom with libnetcdf, which scripts/setup.sh installs");
+  static const void* const loaded =
+      load_module("netcdf",
+                  "this tessom cannot read or write NetCDF; use xarray in Python, or the wheel for "
+                  "Linux, or install libnetcdf and build it again");
   return *static_cast<const Module*>(loaded);
 }
 
