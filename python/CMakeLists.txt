@@ -9,7 +9,7 @@ if(NOT SKBUILD)
   set(Python_EXECUTABLE ${TESSOM_PYTHON})
 endif()
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
-find_package(nanobind CONFIG REQUIRED)
+find_package(nanobind CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH) # It is source code, for any system.
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(tessom_python STABLE_ABI NB_SUPPRESS_WARNINGS PROTECT_STACK NOMINSIZE ${sources})

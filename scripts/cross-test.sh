@@ -52,7 +52,8 @@ test_windows() {
   python3 packaging/notices.py dist/licences
 
   source scripts/wine.sh
-  write_script build/windows/run /usr/lib/wine/wine64 "$PWD/dist/tessom.exe"
+  # With random addresses, one that Wine needs is now and then taken, and it ends with no word.
+  write_script build/windows/run setarch --addr-no-randomize /usr/lib/wine/wine64 "$PWD/dist/tessom.exe"
   export TESSOM_EMULATED=windows TESSOM_MISSING_MODULES="arrow netcdf renderer"
   run_tests windows build/windows/run
 }

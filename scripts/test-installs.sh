@@ -30,7 +30,7 @@ require_no_system_package() {
 # install WAY PYTHON_VERSION makes ./env.
 install() {
   if [[ $1 == conda ]]; then
-    micromamba create --quiet --yes --prefix "$PWD/env" --file "$checkout/environment.yml" "python=$2"
+    micromamba create --yes --prefix "$PWD/env" --file "$checkout/environment.yml" "python=$2" >/dev/null
     git clone --quiet "$checkout" source
     micromamba run --prefix "$PWD/env" pip install ./source
     return
@@ -46,7 +46,9 @@ install() {
 }
 
 for way in "${ways[@]}"; do
-  for version in 3.11 3.15; do
+  newest=3.15
+  [[ $way != conda ]] || newest=3.14 # The newest for which SciPy could be had from conda-forge.
+  for version in 3.11 $newest; do
     cd "$work" && rm -rf trial && mkdir trial && cd trial
     install "$way" "$version"
     env/bin/python "$checkout/tests/python/installed.py"

@@ -59,7 +59,8 @@ def test_a_terminal_gets_a_progress_bar(tessom):
     shown = b""
     while b"not saved" not in shown:  # A terminal hands over its text in pieces.
         shown += os.read(screen, 65536)
-    assert re.search(rb"\rtraining \[[#.]+\] +\d+%", shown)
+    shown = re.sub(rb"\x1b\[[\d?]*[A-Za-z]", b"", shown)  # Wine's console adds those.
+    assert re.search(rb"[\r\n]training \[[#.]+\] +\d+%", shown)
 
 
 @pytest.mark.parametrize(

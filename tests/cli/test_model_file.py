@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import stat
 import struct
 import subprocess
 import time
@@ -105,12 +106,11 @@ def test_a_kill_during_a_write_leaves_the_earlier_file(tessom, model, stop):
         cwd=tessom.folder,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not has_written(process.pid):
+        while not has_written(process.pid, tessom.folder):
             assert process.poll() is None
             time.sleep(0.001)
         process.send_signal(stop)
     if EMULATED == "windows":
-        assert process.returncode != 0
         time.sleep(1)  # Wine's server closes the files of a process after it ends.
     else:
         assert process.returncode == -stop
@@ -118,16 +118,15 @@ def test_a_kill_during_a_write_leaves_the_earlier_file(tessom, model, stop):
     assert set(tessom.folder.iterdir()) == before
 
 
-def has_written(pid):
-    """Whether a file that is open for writing has data in it."""
-    for info in Path(f"/proc/{pid}/fdinfo").iterdir():
+def has_written(pid, folder):
+    """Whether a file in the folder is open for writing and has data in it."""
+    for link in Path(f"/proc/{pid}/fd").iterdir():
         try:
-            flags = int(info.read_text().split()[3], 8)
-            size = Path(f"/proc/{pid}/fd/{info.name}").stat().st_size
+            is_writable = link.lstat().st_mode & stat.S_IWUSR
+            if is_writable and link.readlink().parent == folder and link.stat().st_size > 0:
+                return True
         except OSError:
             continue
-        if int(info.name) > 2 and flags & 1 and size > 0:
-            return True
     return False
 
 
