@@ -129,7 +129,7 @@ def test_the_embedding_is_that_of_place_and_leads_back_to_the_prototypes(penguin
 @pytest.mark.parametrize("order", ["shuffled", "by class"])
 def test_batches_give_nearly_the_map_of_all_the_rows(order):
     X, y = make_blobs(4000, 6, centers=8, random_state=0)
-    X = X if order == "shuffled" else X[np.argsort(y)]
+    X = X if order == "shuffled" else X[np.argsort(y, kind="stable")]
     whole = SOM((10, 8), scale="none", refine=False).fit(X)
     som = SOM((10, 8), scale="none")
     for batch in np.split(X, 20):
