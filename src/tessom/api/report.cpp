@@ -33,8 +33,9 @@ class FolderNames {
       if (slash == std::string::npos || slash <= start) continue;
       std::string folder = word.substr(start, slash + 1 - start);
       std::error_code missing;  // As for a column named km/h.
-      if (std::filesystem::is_directory(path_from_utf8(folder), missing))
+      if (std::filesystem::is_directory(path_from_utf8(folder), missing)) {
         folders_.push_back(std::move(folder));
+      }
     }
     std::ranges::sort(folders_, std::greater(), [](auto& folder) { return folder.size(); });
   }

@@ -449,8 +449,9 @@ Table read_tables(const std::vector<fs::path>& paths, ReadOptions options, const
 void add_file_column(Table& table, std::size_t memory) {
   std::set<fs::path> paths;
   std::set<fs::path> names;
-  for (const FileRun& file : table.files)
+  for (const FileRun& file : table.files) {
     names.insert(paths.insert(path_from_utf8(file.path)).first->filename());
+  }
   std::vector<Texts> cells(1);
   TextAllowance allowance(memory);
   for (const auto& [path, rows] : table.files) {

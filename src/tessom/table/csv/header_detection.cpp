@@ -15,8 +15,9 @@ namespace {
 template <class Count>
 std::size_t commonest(const std::vector<const Record*>& records, Count count) {
   std::map<std::size_t, std::size_t> votes;
-  for (const Record* record : records)
+  for (const Record* record : records) {
     votes[count(*record)] += std::min(record->filled(), std::size_t{3});
+  }
   const auto best = std::max_element(votes.rbegin(), votes.rend(),
                                      [](auto& a, auto& b) { return a.second < b.second; });
   return best == votes.rend() ? 0 : best->first;
