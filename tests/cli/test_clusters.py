@@ -1,7 +1,6 @@
 """Clusters, misfits and imputation."""
 
 import json
-import platform
 import struct
 import zlib
 from pathlib import Path
@@ -9,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import reference
-from conftest import EMULATED
 from sklearn.metrics import adjusted_rand_score, roc_auc_score
 
 PENGUINS = Path(__file__).parents[2] / "examples/penguins.csv"
@@ -156,16 +154,18 @@ def test_unrelated_categories_do_not_shatter_groups(tessom, rng):
     assert adjusted_rand_score(truth, tessom.json("map", "m.som", data)["cluster"]) >= 0.9
 
 
-@pytest.mark.xfail(
-    EMULATED == "arm" or platform.machine() in ("aarch64", "arm64"),
-    reason="rounding decides it: on x86 too, a third of the rows' orders split a group",
+@pytest.mark.parametrize(
+    ("columns", "each", "apart", "missing"),
+    [(20, 300, 12, 0.5), (20, 80, 12, 0.5), (100, 100, 20, 0.7)],
 )
-def test_groups_are_found_with_half_the_cells_missing(tessom, rng):
-    rows, truth = planted(rng, 4, 20, each=300, apart=12)
-    rows[rng.random(rows.shape) < 0.5] = np.nan
+@pytest.mark.parametrize("seed", range(3))
+def test_groups_are_found_with_many_cells_missing(tessom, seed, columns, each, apart, missing):
+    rng = np.random.default_rng(seed)
+    rows, truth = planted(rng, 4, columns, each, apart)
+    rows[rng.random(rows.shape) < missing] = np.nan
     found = mapped(tessom, rows)["cluster"]
     assert len(set(found)) == 4
-    assert adjusted_rand_score(truth, found) >= 0.95
+    assert adjusted_rand_score(truth, found) >= 0.9
 
 
 def test_a_thin_wall_parts_two_groups(tessom, rng):

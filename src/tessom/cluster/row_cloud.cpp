@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 
+#include "tessom/cluster/hot_deck.h"
 #include "tessom/cluster/jitter.h"
 #include "tessom/cluster/row_sample.h"
 #include "tessom/core/parallel.h"
@@ -92,61 +94,24 @@ RowCloud without_copies(RowCloud cloud, const std::vector<bool>& is_category) {
   return kept.size() == size ? std::move(cloud) : rows_at(cloud, kept);
 }
 
-// For each row, the mean of a column's known values in its winner and the linked units. A refined
-// prototype follows its few rows too closely to stand in for a value.
-void set_local_means(const Lattice& lattice, const Matrix<float>& prototypes, std::size_t k,
-                     const std::vector<Unit>& winners, const std::vector<float>& column,
-                     std::vector<float>& means) {
-  constexpr double of_neighbour = 0.5;
-  constexpr double of_prototype = 1e-3;
-  std::vector<double> sums(lattice.units());
-  std::vector<double> counts(sums.size());
-  for (std::size_t i = 0; i < column.size(); ++i) {
-    if (std::isnan(column[i])) continue;
-    sums[winners[i]] += column[i];
-    ++counts[winners[i]];
-  }
-  for (std::size_t i = 0; i < column.size(); ++i) {
-    double sum = sums[winners[i]] + of_prototype * prototypes(winners[i], k);
-    double count = counts[winners[i]] + of_prototype;
-    for (const Unit other : lattice.neighbours(winners[i])) {
-      sum += of_neighbour * sums[other];
-      count += of_neighbour * counts[other];
-    }
-    means[i] = static_cast<float>(sum / count);
-  }
-}
-
-// A missing value is the local mean, plus another row's difference from its own (a residual hot
-// deck). Without that, the rows would huddle around each prototype.
-void fill_missing(std::vector<float>& column, const std::vector<float>& local_means,
-                  Random& random) {
-  std::vector<float> residuals;
-  for (std::size_t i = 0; i < column.size(); ++i) {
-    if (!std::isnan(column[i])) residuals.push_back(column[i] - local_means[i]);
-  }
-  if (residuals.empty()) residuals = {0};
-  for (std::size_t i = 0; i < column.size(); ++i) {
-    if (!std::isnan(column[i])) continue;
-    column[i] = local_means[i] + residuals[random.below(residuals.size())];
-  }
-}
-
 // The clouds begin alike, and each gets noise of its own.
-void make_continuous(const Lattice& lattice, const Matrix<float>& prototypes,
-                     const std::vector<bool>& is_category, std::vector<RowCloud>& clouds,
-                     std::size_t threads) {
+void make_continuous(const Matrix<float>& prototypes, const std::vector<bool>& is_category,
+                     std::vector<RowCloud>& clouds, std::size_t threads) {
   const RowCloud& source = clouds[0];
   const std::size_t rows = source.points.rows();
+  std::optional<LocalMeans> local;
+  if (known_columns(source.points.values()) < source.points.values().size()) {
+    local.emplace(source, prototypes, threads);
+  }
   const auto treat = [&](std::size_t first, std::size_t last) {
     std::vector<float> plain(rows);
     std::vector<float> column;
-    std::vector<float> local_means(rows);
     for (std::size_t k = first; k < last; ++k) {
       for (std::size_t i = 0; i < rows; ++i) plain[i] = source.points(i, k);
       const Jitter jitter(plain, is_category[k]);
-      const bool has_missing = known_columns(plain) < rows;
-      if (has_missing) set_local_means(lattice, prototypes, k, source.winners, plain, local_means);
+      const bool has_missing = local && known_columns(plain) < rows;
+      const std::vector<float> local_means =
+          has_missing ? local->of(plain, k) : std::vector<float>();
       for (std::uint64_t seed = 0; seed < clouds.size(); ++seed) {
         Random random(scrambled(seed) + k);
         column = plain;
@@ -286,7 +251,7 @@ std::vector<RowCloud> clouds_of(const Map& map, const Prepared& rows, const Plac
   for (double& weight : cloud.weights) weight = std::max(weight / mean_weight, 1e-30);
   std::vector<RowCloud> clouds(count - 1, cloud);
   clouds.push_back(std::move(cloud));
-  make_continuous(map.lattice, coordinates.prototypes, is_category, clouds, threads);
+  make_continuous(coordinates.prototypes, is_category, clouds, threads);
   const std::size_t threads_each = count == 1 ? threads : 1;
   parallel_for(count, 1, threads, [&](std::size_t i, std::size_t) {
     Matrix<float>& points = clouds[i].points;
