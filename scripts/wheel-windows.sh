@@ -27,6 +27,9 @@ mkdir -p dist
 build/venv/bin/python packaging/repair.py "$folder"/unrepaired/*.whl dist
 
 source scripts/wine.sh
+wine winecfg -v win10 &>/dev/null
+# Python crashes on Wine's WMI, and a debugger would then wait for ever. The C library is conda's.
+export WINEDLLOVERRIDES='wbemprox,winedbg.exe=;ucrtbase=n,b'
 "${pip[@]}" download --platform win_amd64 --only-binary :all: --dest "$folder/wheels" dist/*win_amd64.whl
 rm -rf "$folder/venv"
 # Python for Windows takes only pipes and consoles for its streams under Wine.
