@@ -13,6 +13,9 @@ packaging/apt.sh arm64 install --download-only --yes --no-install-recommends \
 for package in build/apt/arm64/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
 rm build/apt/arm64/archives/*.deb
 
+# QEMU looks here first, so these few fonts would hide the system's.
+rm -rf "$root/usr/share/fonts"
+
 # An absolute link would lead out of the folder.
 find "$root" -type l -lname '/*' | while read -r link; do
   ln --symbolic --force --no-dereference "$root$(readlink "$link")" "$link"

@@ -9,6 +9,7 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
+from conftest import EMULATED
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -398,10 +399,10 @@ def test_unusual_npy_files_are_read(tessom):
     plain = tessom.array("plain.npy", values)
     old = (tessom.folder / plain).read_bytes().replace(b"(4, 3), }  ", b"(4L, 3L), }")
     assert b"4L" in old
-    for name in (
-        tessom.array("long.npy", values.astype(np.longdouble)),
-        tessom.write("old.npy", old),
-    ):
+    names = [tessom.write("old.npy", old)]
+    if EMULATED != "arm":  # This NumPy saves the long doubles of another processor.
+        names.append(tessom.array("long.npy", values.astype(np.longdouble)))
+    for name in names:
         assert tessom("convert", name).stdout == tessom("convert", plain).stdout
     empty = tessom.array("empty.npy", values[:0])
     assert tessom.json("train", empty, plain, empty)["rows"] == 4
