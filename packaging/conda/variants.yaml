@@ -13,3 +13,5 @@ c_stdlib_version:
     then: "12.0"
   - if: win
     then: "2022"
+python:
+  - "3.14"
