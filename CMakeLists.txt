@@ -65,6 +65,10 @@ set_target_properties(tessom_cli PROPERTIES OUTPUT_NAME tessom)
 target_link_libraries(tessom_cli PRIVATE tessom_commands CLI11::CLI11)
 # They only parse, call and print, so optimising them would only slow the build.
 set_property(TARGET tessom_commands tessom_cli APPEND PROPERTY COMPILE_OPTIONS ${unoptimised})
+# A linker keeps the first copy of each template, so the library's optimised ones must come first.
+set(optimised_objects
+  $<$<STREQUAL:$<TARGET_PROPERTY:tessom,TYPE>,STATIC_LIBRARY>:$<TARGET_OBJECTS:tessom>>)
+target_sources(tessom_cli PRIVATE ${optimised_objects})
 
 add_subdirectory(modules)
 include(cmake/install.cmake)

@@ -5,7 +5,7 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
-add_executable(tessom_mpi mpi_group.cpp $<TARGET_OBJECTS:tessom_cli>)
+add_executable(tessom_mpi mpi_group.cpp ${optimised_objects} $<TARGET_OBJECTS:tessom_cli>)
 add_dependencies(tessom_mpi tessom_cli)
 set_target_properties(tessom_mpi PROPERTIES
   OUTPUT_NAME tessom-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
