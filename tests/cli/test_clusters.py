@@ -165,7 +165,7 @@ def test_groups_are_found_with_many_cells_missing(tessom, seed, columns, each, a
     rows[rng.random(rows.shape) < missing] = np.nan
     found = mapped(tessom, rows)["cluster"]
     assert len(set(found)) == 4
-    assert adjusted_rand_score(truth, found) >= 0.9
+    assert adjusted_rand_score(truth, found) >= 0.95
 
 
 def test_a_thin_wall_parts_two_groups(tessom, rng):
